@@ -165,4 +165,38 @@ import WhereforeStore
       #expect(try errorCodes { _ = try store.ids("Note", "s MATCHES '(b+)+'") } == ["regex-limit"])
     }
   #endif
+
+  @Test func aProjectedArrayErasesNothingAndAChangedOneReplacesIt() throws {
+    let whole: QueryValue = [["kind": "axe", "count": 2], ["kind": "bow", "count": 1]]
+    try store.pin(["objectId": "p1", "items": whole], className: "Player")
+    try store.pin(["objectId": "p1", "items": [["kind": "axe"], ["kind": "bow"]]], className: "Player")
+    #expect(try store.object("Player", "p1")?["items"] == whole)
+    for changed: QueryValue in [[["kind": "bow"], ["kind": "axe"]], []] {
+      try store.pin(["objectId": "p1", "items": changed], className: "Player")
+      #expect(try store.object("Player", "p1")?["items"] == changed)
+    }
+  }
+
+  @Test func anOldIncludedCopyOnlyAddsKeys() throws {
+    try store.pin(["objectId": "t1", "wins": 9, "updatedAt": "2024-06-01T00:00:00Z"], className: "Team")
+    let old = included("Team", ["objectId": "t1", "wins": 1, "town": "Oslo", "updatedAt": "2023-01-01T00:00:00Z"])
+    try store.pin(["objectId": "p1", "team": old], className: "Player")
+    #expect(try store.ids("Team", "wins == 9 AND town == 'Oslo' AND updatedAt > date('2024-01-01')") == ["t1"])
+  }
+
+  @Test func aUserKeepsTheirRightsWhenTheyGetTheirRealId() throws {
+    try store.pin(["objectId": "local_1"], className: "_User")
+    try store.pin(["objectId": "n1", "ACL": ["local_1": ["read": true]]], className: "Note")
+    try store.replaceLocalId(of: pointer("_User", "local_1"), with: "u1")
+    #expect(try store.object(pointer("Note", "n1"), as: .user("u1"))?["ACL"] == ["u1": ["read": true]])
+  }
+
+  @Test func oneTransactionCanChangeATypeAndTheObjectsThatHaveIt() throws {
+    try store.pin(["objectId": "p1", "level": "3"], className: "Player")
+    try store.pool.write { writer in
+      try writer.setCatalog(SchemaCatalog(["Player": ["level": .number]]))
+      try writer.pin([["objectId": "p1", "level": 3]], className: "Player", label: nil, mode: .replace)
+    }
+    #expect(try store.ids("Player", "level == 3") == ["p1"])
+  }
 }

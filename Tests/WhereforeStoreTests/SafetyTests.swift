@@ -146,4 +146,14 @@ import WhereforeStore
     #expect(try store.ids("Note").count == 200)
     #expect(try store.labels().map(\.count) == [50, 50, 50, 50])
   }
+
+  @Test func anEmptyFileIsLeftAloneByWhatOnlyOpensStores() throws {
+    let directory = try ScratchDirectory()
+    try Data().write(to: URL(filePath: directory.path()))
+    var configuration = ObjectStore.Configuration()
+    configuration.createsFile = false
+    #expect(
+      try errorCodes { _ = try ObjectStore(path: directory.path(), configuration: configuration) } == ["foreign-store"])
+    #expect(try Data(contentsOf: URL(filePath: directory.path())).isEmpty)
+  }
 }

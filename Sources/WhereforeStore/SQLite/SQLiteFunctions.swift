@@ -86,9 +86,7 @@ final class FunctionState {
       return .bool(answer)
     case .regexp: return .bool(try search(text, for: RegexPattern(pattern.text, options: [])))
     case .matches:
-      guard let whole = RegexPattern(wholeMatch: pattern.text, options: options) else {
-        throw QueryError(.invalidRegex, RegexPattern.unbalanced)
-      }
+      let whole = try RegexPattern(wholeMatch: pattern.text, options: options, at: .unknown)
       return .bool(try search(options.intersection(.diacriticInsensitive).fold(text, in: &arena), for: whole))
     }
   }

@@ -36,7 +36,7 @@ package final class ConnectionPool: @unchecked Sendable {
       try transaction(writes: true) { connection, directory in
         let writer = StoreWriter(connection: connection, directory: directory, limits: configuration.options.limits)
         let value = try body(writer)
-        try writer.removeUnheldObjects()
+        try writer.finish()
         return value
       }
     }
@@ -62,7 +62,7 @@ package final class ConnectionPool: @unchecked Sendable {
   {
     let connection = try Connection(path: path, createsFile: createsFile, options: configuration.options)
     let timeout = min(max(configuration.busyTimeout, .zero), .seconds(2_000_000)) / .milliseconds(1)
-    try StoreFormat.prepare(connection, waitingUpTo: Int32(timeout))
+    try StoreFormat.prepare(connection, mayCreate: createsFile, waitingUpTo: Int32(timeout))
     if let bytes = configuration.maximumBytes, let pageSize = try connection.integer("PRAGMA page_size") {
       try connection.execute(script: "PRAGMA max_page_count = \(max(1, Int64(bytes) / pageSize))")
     }

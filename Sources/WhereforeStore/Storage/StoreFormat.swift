@@ -49,11 +49,11 @@ enum StoreFormat {
   }
 
   /// Makes a store of an empty file, and refuses any other file that is not one, before anything can change it.
-  static func prepare(_ connection: Connection, waitingUpTo timeout: Int32) throws {
+  static func prepare(_ connection: Connection, mayCreate: Bool, waitingUpTo timeout: Int32) throws {
     sqlite3_busy_timeout(connection.handle, timeout)
     // A newer format may show only in the log, which closing would otherwise copy into the file.
     wherefore_checkpoint_on_close(connection.handle, 0)
-    if try isEmpty(connection) {
+    if try isEmpty(connection), mayCreate {
       try connection.transaction(writes: true) {
         // Another process may have got here first.
         if try connection.integer("SELECT count(*) FROM sqlite_schema") == 0 { try connection.execute(script: tables) }

@@ -67,8 +67,7 @@ extension StoreWriter {
       for row in try connection.rows(
         "SELECT id FROM objects_\(classId) WHERE instr(doc, ?)", [.text(mention)], { $0.integer(0) })
       {
-        let changed = QueryValue.object(try self.object(at: Slot(classId: classId, row: row))).replacing(
-          local, with: real)
+        let changed = try self.object(at: Slot(classId: classId, row: row)).replacing(local, with: real)
         try connection.execute("UPDATE objects_\(classId) SET doc = ? WHERE id = ?", .text(changed.json), .integer(row))
       }
     }

@@ -24,7 +24,7 @@ extension StoreWriter {
     return directory.joinTable(key: key, of: className)
   }
 
-  /// Keeps a catalog, after checking the objects of each class that it describes anew.
+  /// Keeps a catalog. The stored objects are held to it at the end of the transaction, which may yet replace them.
   package func setCatalog(_ catalog: SchemaCatalog?) throws {
     guard catalog != directory.catalog else { return }
     let earlier = directory
@@ -32,15 +32,21 @@ extension StoreWriter {
     try connection.execute("UPDATE store SET catalog = ?", .text(catalog?.json ?? ""))
     try revise()
     for (name, classId) in directory.classes where directory.fields(of: name.text) != earlier.fields(of: name.text) {
-      try connection.forEachRow("SELECT doc FROM objects_\(classId)", []) {
-        _ = try storedForm(of: try $0.object(0, limits: limits), className: name.text)
-      }
+      uncheckedClasses.insert(name)
       // A key's type decides how it is spelled in SQL, and so what its indexes are on.
       for (id, key) in try connection.rows(
         "SELECT id, key FROM indexes WHERE class = ?", [.integer(classId)], { ($0.integer(0), $0.text(1)) })
       {
         try dropIndexes(numbered: id)
         try buildIndexes(numbered: id, on: key, className: name.text)
+      }
+    }
+  }
+
+  func checkRedescribedClasses() throws {
+    for name in uncheckedClasses {
+      try connection.forEachRow("SELECT doc FROM objects_\(directory.id(of: name.text))", []) {
+        _ = try storedForm(of: try $0.object(0, limits: limits), className: name.text)
       }
     }
   }

@@ -15,9 +15,17 @@ package final class StoreWriter {
   let limits: QueryLimits
   /// Whether some object has lost a holder, and is listed in the table `suspects`.
   var hasSuspects = false
+  /// The classes that a new catalog describes anew.
+  var uncheckedClasses: Set<ExactString> = []
 
   init(connection: Connection, directory: Directory, limits: QueryLimits) {
     (self.connection, self.directory, self.limits) = (connection, directory, limits)
+  }
+
+  /// Does what has to wait until all the changes are made.
+  func finish() throws {
+    try removeUnheldObjects()
+    try checkRedescribedClasses()
   }
 
   /// Stores objects, and adds them to the end of a label. One that is in it already keeps its place.
@@ -129,9 +137,9 @@ package final class StoreWriter {
   }
 
   /// The included objects go first, so that where one is a copy of its own parent, the parent has the last word.
-  private func write(_ form: StoredForm, mode: ObjectStore.WriteMode) throws -> Slot {
+  private func write(_ form: StoredForm, mode: ObjectStore.WriteMode, isIncluded: Bool = false) throws -> Slot {
     // Nothing tells whether an included copy is whole.
-    let targets = try form.included.map { try write($0, mode: .merge) }
+    let targets = try form.included.map { try write($0, mode: .merge, isIncluded: true) }
     let classId = try classId(of: form.pointer.className)
     try connection.execute(
       "INSERT OR IGNORE INTO objects_\(classId) (objectId, doc) VALUES (?, ?)", .text(form.pointer.objectId),
@@ -143,10 +151,14 @@ package final class StoreWriter {
         _ in
       }
     }
-    if !isNew {
-      try overwrite(
-        slot, with: mode == .merge ? try object(at: slot).merging(form.object) : form.object, pointer: form.pointer)
+    guard !isNew else { return slot }
+    var object = form.object
+    if mode == .merge {
+      // A parent may carry a copy from long ago, which then only adds keys.
+      let stored = try self.object(at: slot)
+      object = isIncluded && object.wasUpdated(before: stored) ? object.merging(stored) : stored.merging(object)
     }
+    try overwrite(slot, with: object, pointer: form.pointer)
     return slot
   }
 

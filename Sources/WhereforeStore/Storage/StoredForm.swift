@@ -107,31 +107,3 @@ extension FieldType {
 extension ObjectPointer {
   var phrase: String { "the \(className) \(objectId.quoted)" }
 }
-
-extension QueryObject {
-  /// This object with a newer copy's keys, which may be only some of them. An ACL is one value, so that a reader who
-  /// was taken off it does not stay.
-  func merging(_ newer: QueryObject, isStored: Bool = true) -> QueryObject {
-    let older = Dictionary(members.map { ($0.key, $0.value) }) { $1 }
-    let merged = newer.members.map { member -> (String, QueryValue) in
-      guard let old = older[member.key]?.object, let new = member.value.object, old["__type"] == new["__type"],
-        !isStored || member.key != "ACL"
-      else { return (member.key.text, member.value) }
-      return (member.key.text, .object(old.merging(new, isStored: false)))
-    }
-    return QueryObject(members.map { ($0.key.text, $0.value) } + merged)
-  }
-}
-
-extension QueryValue {
-  var pointers: [ObjectPointer] { pointer.map { [$0] } ?? children.flatMap(\.pointers) }
-
-  func replacing(_ old: ObjectPointer, with new: ObjectPointer) -> QueryValue {
-    switch self {
-    case .pointer(old): .pointer(new)
-    case .array(let elements): .array(elements.map { $0.replacing(old, with: new) })
-    case .object(let object): .object(QueryObject(object.map { ($0.key, $0.value.replacing(old, with: new)) }))
-    default: self
-    }
-  }
-}
