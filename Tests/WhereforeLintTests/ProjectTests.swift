@@ -108,6 +108,29 @@ import WhereforeLint
     #expect(added.output == "a.swift:4:24: error: IS NULL is written == nil. Fix: a == nil [foreign-syntax]\n")
   }
 
+  @Test func aBaselineDoesNotHideAnotherJSONQuery() throws {
+    let project = try Workspace(["a.json": #"{"a":{"$gtt":1}}"#])
+    _ = try project.shell("wherefore check --format json > .baseline")
+    for (json, status) in [(#"{ "a": { "$gtt": 1 } }"#, 0), (#"{"b":{"$gtt":1}}"#, 1)] {
+      #expect(try project.shell("echo '\(json)' > a.json; wherefore check --baseline .baseline").status == status)
+    }
+  }
+
+  @Test func proseAndOtherToolsFilesAreNotTakenForOurs() throws {
+    let project = try Workspace([
+      "a.swift": "\(broken) // Never use wherefore:ignore here.", "event.json": #"{"properties":{"$os":"iOS"}}"#,
+    ])
+    #expect(try project.findings() == ["a.swift:1 error foreign-syntax"])
+  }
+
+  @Test func aGenericCallStillChoosesTheRules() throws {
+    let project = try Workspace([
+      "a.swift": #"PFQuery<PFObject>(className: "A", predicate: NSPredicate(format: "a LIKE 'b*'"))"#,
+      ".wherefore.json": #"{"overrides":[{"calls":["PFQuery"],"profile":"ios-sdk"}]}"#,
+    ])
+    #expect(try project.findings() == ["a.swift:1 error sdk-refuses"])
+  }
+
   @Test func onlyErrorsFailUnlessStrict() throws {
     let project = try Workspace(["a.predicate": "1 == 1"])
     #expect(try project.shell("wherefore check").status == 0)

@@ -22,6 +22,7 @@ import WhereforeLint
     (#"request.predicate = .init(format: "a == ‸")"#, "expected-value"),
     (#"NSPredicate(format: "a == %@ AND b == ‸%@", f(x, y))"#, "missing-argument"),
     (#"NSPredicate(format: "a == %@ AND b == ‸%@", argumentArray: [[1, 2]])"#, "missing-argument"),
+    (#"NSPredicate(format: "a == %d AND b == %d AND c == ‸%@", x << 1, y < z)"#, "missing-argument"),
     (#"‸NSPredicate(format: "a == %@", x, y)"#, "unused-argument"),
     (#"NSPredicate(format: "a == ‸'%@'")"#, "quoted-specifier"),
     (#"NSPredicate(format: "a == '‸\(f("x)"))' AND b == \(c)")"#, "interpolated-format"),

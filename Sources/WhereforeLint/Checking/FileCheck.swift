@@ -35,17 +35,17 @@ struct FileCheck {
   private func checkJSON(into report: inout CheckReport) {
     let (rules, json) = (rules([]), try? JSONReader.read(data: source, limits: QueryLimits()))
     report.queryCount += 1
-    for var diagnostic in Inspection(rules).json(
-      source, isRequest: json.map(QueryFile.isRequest) ?? false, shape: { $0 }
-    ).compactMap(
-      rules.grading)
+    let isRequest = json.map(QueryFile.isRequest) ?? false
+    // A baseline knows a finding by its query, however that is laid out.
+    let query = String(decoding: source.bytes.filter { $0 > 0x20 }, as: UTF8.self)
+    for var diagnostic in Inspection(rules).json(source, isRequest: isRequest, shape: { $0 }).compactMap(rules.grading)
     {
       // A `where` that is sent as a string has places of its own, which are not the file's.
-      if let json, QueryFile.isRequest(json), let text = json["where"], text.string != nil {
+      if isRequest, let text = json?["where"], text.string != nil {
         diagnostic.place(at: text.range, in: source)
       }
       if diagnostic.line == nil { diagnostic.place(at: 0..<0, in: source) }
-      report.findings.append(CheckReport.Finding(diagnostic: diagnostic, query: ""))
+      report.findings.append(CheckReport.Finding(diagnostic: diagnostic, query: query))
     }
   }
 

@@ -13,6 +13,10 @@ struct Suppressions {
     for comment in comments {
       guard let found = file.withUnsafeBufferPointer({ marker.withBytes($0.part(comment).offset) }) else { continue }
       let start = comment.lowerBound + found
+      // Prose that only mentions the marker hides nothing.
+      guard
+        file[comment.lowerBound..<start].last(where: { $0 != " " && $0 != "\t" }).map("/*#\n\r".utf8.contains) == true
+      else { continue }
       var rest = file[start + marker.utf8.count..<comment.upperBound].prefix { !$0.endsLine }
       let isForFile = rest.starts(with: "-file".utf8)
       rest = rest.dropFirst(isForFile ? 5 : 0)

@@ -77,8 +77,9 @@ struct CallFinder {
     return found
   }
 
-  /// Where the name before a parenthesis is. For `Type.init(` that is the type's.
+  /// Where the name before a parenthesis is. For `Type.init(` and `Type<Argument>(` that is the type's.
   private func calledName(before parenthesis: Int) -> Int {
+    if isSymbol(">", at: parenthesis - 1), isSymbol("<", at: parenthesis - 3) { return parenthesis - 4 }
     let isInitializer = isSymbol(".", at: parenthesis - 2) && text(parenthesis - 1) == "init"
     return parenthesis - (isInitializer && isWord(at: parenthesis - 3) && text(parenthesis - 3) != "return" ? 3 : 1)
   }
@@ -91,7 +92,7 @@ struct CallFinder {
 
   /// The class in `PFQuery(className: "Player", …)` or `queryWithClassName:@"Player"`, from where the call's name is.
   private func className(givenTo name: Int) -> String? {
-    let label = text(name) == "queryWithClassName" ? name : name + 2
+    let label = text(name) == "queryWithClassName" ? name : name + (isSymbol("<", at: name + 1) ? 5 : 2)
     guard label == name || text(label) == "className", isSymbol(":", at: label + 1),
       isSymbol(",", at: label + 3) || isWord(at: label + 3)
     else { return nil }
@@ -170,7 +171,9 @@ struct CallFinder {
         return true
       }
       if token.isSymbol("#"), code.language == .objectiveC { return true }
-      angles += token.isSymbol("<") ? 1 : token.isSymbol(">") ? -1 : 0
+      // A type's bracket touches its name, and an operator seldom does.
+      let touchesName = isWord(at: index - 1) && tokens[index - 1].range.upperBound == token.range.lowerBound
+      angles += token.isSymbol("<") && touchesName && !isSymbol("<", at: index + 1) ? 1 : token.isSymbol(">") ? -1 : 0
       index = (closers[index] ?? index) + 1
     }
     return angles > 0

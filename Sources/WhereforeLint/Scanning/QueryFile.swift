@@ -71,7 +71,10 @@ enum QueryFile {
     } == true
   }
 
-  private static func isNearOperator(_ key: String) -> Bool { Spelling.nearest(to: key, among: operators) != nil }
+  /// Any key as short as `$os` is a slip away from some operator.
+  private static func isNearOperator(_ key: String) -> Bool {
+    operators.contains(key) || key.utf8.count > 3 && Spelling.nearest(to: key, among: operators) != nil
+  }
 
   private static let connectives = ["$and", "$or", "$nor", "$relatedTo"]
   /// Parse's operators on a field, and those of MongoDB that people take for them.
