@@ -73,4 +73,10 @@ import Wherefore
     #expect(
       try plan.pushed.restRequest(options: plan.options).parameters["where"] == ["createdAt": ["$lt": .date(now)]])
   }
+
+  @Test func anSDKIsNotTrustedWithMoreThanAThousandResults() throws {
+    let queries = try [players("level > 3"), players("level > 3").limit(1001), players("level > 3").limit(1000)]
+    let codes = try queries.map { try $0.plan(for: .parse(.iOSSDK)).assumptions.map(\.code) }
+    #expect(codes == [["assumed-paging"], ["assumed-paging"], []])
+  }
 }

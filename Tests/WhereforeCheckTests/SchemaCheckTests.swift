@@ -62,4 +62,14 @@ import Wherefore
     #expect(try errorCodes { _ = try query.parseWhere(options: strict) } == ["unknown-key"])
     #expect(query.diagnostics(for: .parseServer, options: strict).map(\.severity) == [.error])
   }
+
+  @Test(arguments: [
+    ("wins == 1 / 0", ["nil-result"]), ("createdAt != now() - 3600", ["nil-result"]), ("wins == 6 / 2", []),
+    ("SELF == pointer('Team', 't')", ["never-matches"]),
+    ("SUBQUERY(members, $m, $m.score > 1).@count > 0", ["never-matches"]),
+    ("SUBQUERY(members, $m, $m.objectId == 'p').@count > 0", []),
+  ])
+  func warnsOfWhatCannotMeanWhatItSeemsTo(format: String, codes: [String]) throws {
+    #expect(ObjectQuery("Team").where(try Condition(parsing: format)).codes() == codes)
+  }
 }

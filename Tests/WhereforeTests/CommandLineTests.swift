@@ -37,6 +37,7 @@ import Wherefore
     ("filter 'n > 0' rows.jsonl --schema bad.jsonl", "bad.jsonl:2:1: error"),
     ("filter 'n > 0' rows.jsonl > /dev/full", "[write-failed]"),
     ("filter 'm > 0' rows.jsonl --strict", "[key-never-seen]"),
+    ("filter 'n > 0' --order m rows.jsonl --strict", "[key-never-seen]"),
     ("filter 'n > %@' --arg 1 rows.jsonl --strict", "[type-never-seen]"),
   ])
   func aFaultIsStatusOneAndNamesItsCause(arguments: String, message: String) throws {

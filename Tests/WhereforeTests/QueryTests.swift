@@ -78,6 +78,11 @@ import Wherefore
     #expect(try ObjectQuery(restRequest: request.parameters.json, className: "A/B") == query)
   }
 
+  @Test func aBuiltInRouteTakesAnId() throws {
+    #expect(try ObjectQuery(restRequest: "/parse/users/u1") == ObjectQuery(restRequest: "/classes/_User/u1"))
+    #expect(throws: QueryError.self) { try ObjectQuery(restRequest: "/parse/users/me") }
+  }
+
   @Test func aServersAnswerIsReadOrThrown() throws {
     let results = try QueryResults(restResponse: #"{"results":[{"objectId":"a"}],"count":9}"#.utf8)
     #expect(results.objects == [["objectId": "a"]] && results.count == 9)

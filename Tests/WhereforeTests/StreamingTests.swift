@@ -81,6 +81,31 @@ import Wherefore
     }
   }
 
+  @Test(arguments: [1, 5, 1 << 20], ["", "  ", "\t"])
+  func skippingKeepsIndentedRowsAndDropsTheInsideOfABrokenOne(chunkBytes: Int, indent: String) throws {
+    let lines = [
+      #"{"n":1}"#, #"{"n":tru}"#, #"  {"n":2}"#, #"{"n":1,"#, #"{"n":3}"#,
+      "{", #"  "n": [oops,"#, "", #"    {"n":9}"#, "  ]", "}", #"{"n":4}"#,
+    ]
+    #expect(
+      try scan(lines.map { indent + $0 }.joined(separator: "\n"), chunkBytes: chunkBytes, skips: true)
+        == Scan(rows: [["n": 1], ["n": 2], ["n": 3], ["n": 4]], faults: [2, 4, 7]))
+  }
+
+  @Test(arguments: [[], [SortKey.ascending("n")]]) func aBadValueInAProjectedRowIsPlacedAndSkipped(order: [SortKey])
+    throws
+  {
+    var (settings, found) = (ScanSettings(), Scan())
+    settings.skipInvalid = { found.faults.append($0.diagnostics[0].line) }
+    let query = ObjectQuery("A").order(by: order).select("n")
+    let text = #"{"n":1,"d":0}\#n{"n":2,"d":{"__type":"Date","iso":"x"}}\#n{"n":3}"#
+    try CompileOptions().executor(on: nil).run(
+      CompileOptions().resolve(query), projection: query.projection, counts: false,
+      in: TextRows(texts: ["A": text], settings: settings)
+    ) { found.rows += $0.values }
+    #expect(found == Scan(rows: [["n": 1], ["n": 3]], faults: [2]))
+  }
+
   @Test(arguments: [#"[{"n":1}"#, #"[{"n":1},"#, #"[{"n":1} {"n":1}]"#, #"{"results":[{"n":1}]"#, #"[{"n":1}] x"#])
   func aBrokenContainerIsAnErrorEvenWhenSkipping(text: String) throws {
     for chunkBytes in [1, 1 << 20] { #expect(try scan(text, chunkBytes: chunkBytes, skips: true).faults == [1]) }

@@ -42,4 +42,21 @@ import Wherefore
     let warnings = try Condition(parsing: "name == '%@'").warnings
     #expect(warnings.map(\.code) == ["quoted-specifier"] && warnings[0].fix == "name == %@")
   }
+
+  @Test func aListOfOneStringInParenthesesIsAWarningWithAFix() throws {
+    let warnings = try Condition(parsing: "name IN ('abc')").warnings
+    #expect(warnings.map(\.code) == ["parenthesized-string"] && warnings[0].fix == "name IN {'abc'}")
+    #expect(try Condition(parsing: "name IN 'abc' OR name IN (nick)").warnings.isEmpty)
+  }
+
+  @Test func anArgumentAfterADotIsAKey() throws {
+    #expect(try Condition(format: "SELF.%@ == 1", arguments: ["a.b"]) == Condition(parsing: "a.b == 1"))
+    #expect(throws: QueryError.self) { try Condition(format: "SELF.%@ == 1", arguments: [7]) }
+  }
+
+  @Test(arguments: [("a >> 1", "shift bits"), ("a TOKENMATCHES[cd] 'x'", "TOKENMATCHES")])
+  func theMessageNamesWhatWasWritten(format: String, words: String) {
+    let error = #expect(throws: QueryError.self) { try Condition(parsing: format) }
+    #expect(error?.diagnostics.only?.message.contains(words) == true)
+  }
 }

@@ -52,11 +52,14 @@ struct Planner {
     let found = findings(pushed, on: target)
     if found.contains(where: { $0.severity == .error }) { throw QueryError(found) }
     var assumptions = found.filter { $0.kind == .assumption }
-    if case .parse = target.kind, pushed.limitCount == nil {
-      pushed.limitCount = RESTRequest.largestCount
+    if case .parse(let profile) = target.kind {
+      let limit = pushed.limitCount ?? RESTRequest.largestCount
+      pushed.limitCount = limit
       let message =
         "This assumes that one request gives every match; if the server caps its limit, fetch all the pages."
-      if !isFinal { assumptions.append(QueryDiagnostic(.assumedPaging, message)) }
+      if !isFinal || profile != .server && limit > HostedBounds.largestLimit {
+        assumptions.append(QueryDiagnostic(.assumedPaging, message))
+      }
     }
     return QueryPlan(
       pushed: pushed, remainder: remainder == ObjectQuery(query.className) ? nil : remainder, assumptions: assumptions,

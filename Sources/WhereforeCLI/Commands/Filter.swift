@@ -28,7 +28,7 @@ extension Command {
 
     let executor = input.options.executor(on: directory.map { JSONFiles(settings: settings, paths: $0.paths) })
     let query = try input.options.resolve(input.query, as: try executor.addingRoles(to: input.viewer))
-    settings.sample = DataSample(query.filter)
+    settings.sample = DataSample(query)
     let rows = JSONFiles(settings: settings) { _ in paths }
     if printer.printsCount {
       try printer.finish(count: try executor.count(query, in: rows))

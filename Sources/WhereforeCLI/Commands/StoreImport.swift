@@ -87,9 +87,9 @@ private struct Importer {
     let options = CompileOptions()
     let everything = try options.resolve(ObjectQuery(""))
     let rows = JSONFiles(settings: settings) { _ in [path] }
-    try options.executor(on: nil).run(everything, projection: Projection(), counts: false, in: rows) { hits in
+    try options.executor(on: nil).forEachBatch(of: everything, in: rows) { batch in
       do {
-        try take(try hits.objects(limits: options.limits).map(Self.object))
+        try take(try batch.map(Self.object))
       } catch let error as QueryError {
         // The store's message names the object, and only we know its file.
         guard let found = error.diagnostics.only, [.unstorableObject, .malformedRow].contains(found.cause) else {

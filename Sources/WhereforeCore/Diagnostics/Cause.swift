@@ -20,6 +20,7 @@ package enum Cause: String, Sendable, CaseIterable {
   case unknownFunction = "unknown-function"
   case droppedBackslash = "dropped-backslash"
   case unquotedDate = "unquoted-date"
+  case parenthesizedString = "parenthesized-string"
   case invalidJSON = "invalid-json"
   case repeatedKey = "repeated-key"
   case invalidWhere = "invalid-where"
@@ -45,6 +46,7 @@ package enum Cause: String, Sendable, CaseIterable {
   case wrongArguments = "wrong-arguments"
   case betweenNeedsBounds = "between-needs-bounds"
   case neverMatches = "never-matches"
+  case nilResult = "nil-result"
   case emptyNeedle = "empty-needle"
   case unknownClass = "unknown-class"
   case unknownKey = "unknown-key"
@@ -112,49 +114,42 @@ package enum Cause: String, Sendable, CaseIterable {
     case .emptyQuery, .unexpectedCharacter, .typographicCharacter, .unclosedString, .invalidEscape, .invalidNumber,
       .invalidSpecifier, .invalidOption, .expectedValue, .expectedOperator, .unexpectedToken, .unclosedBracket,
       .misplacedNot, .misplacedQuantifier, .reservedWord, .foreignSyntax, .chainedComparison, .unknownFunction,
-      .droppedBackslash, .unquotedDate, .invalidJSON, .repeatedKey, .invalidWhere, .unknownOperator, .invalidRequest,
-      .invalidRegex, .invalidKey:
+      .droppedBackslash, .unquotedDate, .parenthesizedString, .invalidJSON, .repeatedKey, .invalidWhere,
+      .unknownOperator, .invalidRequest, .invalidRegex, .invalidKey:
       .syntax
     case .missingArgument, .unsuitableArgument, .missingVariable, .quotedSpecifier, .quotedInterpolation,
-      .interpolatedFormat,
-      .unusedArgument, .classNeeded, .sourceNeeded, .invalidPaging, .invalidUnion, .unmappedKeyPath:
+      .interpolatedFormat, .unusedArgument, .classNeeded, .sourceNeeded, .invalidPaging, .invalidUnion,
+      .unmappedKeyPath:
       .arguments
-    case .invalidValue, .wrongArguments, .betweenNeedsBounds, .neverMatches, .emptyNeedle, .unknownClass, .unknownKey,
-      .typeMismatch, .alwaysTrue, .alwaysFalse, .unquotedString:
+    case .invalidValue, .wrongArguments, .betweenNeedsBounds, .neverMatches, .nilResult, .emptyNeedle, .unknownClass,
+      .unknownKey, .typeMismatch, .alwaysTrue, .alwaysFalse, .unquotedString:
       .type
     case .unsupportedForm, .unsupportedClause, .unsupportedKey, .unsupportedOrder, .unsupportedProjection,
       .regexUnavailable, .serverRejects, .sdkRefuses, .forbiddenOperator, .partsLeftOut, .functionsNeeded,
       .unreadFormat:
       .unsupported
-    case .assumedType, .assumedPaging:
+    case .assumedType, .assumedTable, .assumedPaging:
       .assumption
     case .keyOrder, .specialKey, .flatGeoIndex, .serverQuirk, .sdkDropsOption, .sdkFlipsNot, .sdkOverwrites,
       .sdkMisreads:
       .hazard
     case .textTooLong, .tooDeep, .tooManyNodes, .tooManyItems, .rowTooLarge, .regexLimit, .loopLimit, .targetLimit,
-      .hostedBound,
-      .limitCapped:
+      .matchedRowByRow, .hostedBound, .limitCapped:
       .limit
     case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .keyNeverSeen,
-      .typeNeverSeen:
+      .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeFailed, .unstorableObject, .notInStore:
       .data
-    case .foreignStore, .newerStore, .storeBusy, .storeFull, .storeFailed, .unstorableObject, .notInStore:
-      .data
-    case .matchedRowByRow: .limit
-    case .assumedTable: .assumption
     }
   }
 
   package var severity: QueryDiagnostic.Severity {
     switch self {
-    case .droppedBackslash, .unquotedDate, .quotedSpecifier, .unusedArgument, .neverMatches, .emptyNeedle,
-      .partsLeftOut, .keyNeverSeen, .typeNeverSeen:
-      .warning
-    case .interpolatedFormat, .unknownClass, .unknownKey, .typeMismatch, .alwaysTrue, .alwaysFalse, .unquotedString,
-      .hostedBound, .limitCapped, .functionsNeeded:
+    case .droppedBackslash, .unquotedDate, .parenthesizedString, .quotedSpecifier, .interpolatedFormat,
+      .unusedArgument, .neverMatches, .nilResult, .emptyNeedle, .unknownClass, .unknownKey, .typeMismatch, .alwaysTrue,
+      .alwaysFalse, .unquotedString, .partsLeftOut, .functionsNeeded, .matchedRowByRow, .hostedBound, .limitCapped,
+      .keyNeverSeen, .typeNeverSeen:
       .warning
     case .unreadFormat: .note
-    case .matchedRowByRow: .warning
     default: kind == .assumption ? .note : kind == .hazard ? .warning : .error
     }
   }

@@ -128,11 +128,10 @@ extension Resolver {
     case .like: return constant.string.map { .text(TextPattern(like: $0, options: options)) }
     case .matches:
       guard let source = constant.string else { return nil }
-      if let pattern = RegexPattern(wholeMatch: source, options: options) {
-        return checked(pattern, at: context.origin)
+      let pattern = log.attempt { () throws(QueryError) in
+        try RegexPattern(wholeMatch: source, options: options, at: context.origin)
       }
-      log.report(.invalidRegex, RegexPattern.unbalanced, at: context.origin)
-      return nil
+      return pattern.map { checked($0, at: context.origin) }
     case .ordered(let inequality):
       if isField ? constant.type.isOrdered : constant.type.isOrderedWhenComputed {
         return .ordered(inequality, constant, options)
@@ -145,6 +144,11 @@ extension Resolver {
   private mutating func apply(_ test: Test, to side: Side, at origin: Origin) -> Logic {
     if let key = side.key, side.isField {
       let logic = self.test(key, test, at: origin)
+      if key == KeyReference(FieldPath()), case .oneOf(let values, _) = test,
+        values.contains(where: { $0.type == .pointer })
+      {
+        log.report(.neverMatches, "SELF is not compared with pointers; compare objectId with their ids.", at: origin)
+      }
       // On an object, `'key' IN SELF` asks for the key.
       guard key == KeyReference(FieldPath()), case .contains(.string(let name), _, _) = test,
         let path = try? FieldPath(dotted: name)

@@ -15,15 +15,18 @@ extension Resolver {
     let column = key.path.keys.first.flatMap { key in
       if let fields = scope.fields { fields[key] } else { SchemaCatalog.standardType(of: key) }
     }
-    let (path, next) = (ResolvedPath(key.path, column: column), key.path.keys.dropFirst().first)
-    if let next, path.isRelation, next != "objectId", next != "className", next.arrayIndex == nil {
-      log.report(.neverMatches, "A path does not look inside the members of a Relation; use a sub-query.", at: origin)
-    }
+    let path = ResolvedPath(key.path, column: column)
+    if path.isRelation { checkKey(ofRelationMember: key.path.keys.dropFirst().first, at: origin) }
     // Following a pointer is a sub-query, and so two levels.
     if scope.depth > limits.nesting / 2, join(at: path) != nil {
       log.add(limits.tooDeep(at: origin).diagnostics)
     }
     return path
+  }
+
+  mutating func checkKey(ofRelationMember key: ExactString?, at origin: Origin) {
+    guard let key, key != "objectId", key != "className", key.arrayIndex == nil else { return }
+    log.report(.neverMatches, "A path does not look inside the members of a Relation; use a sub-query.", at: origin)
   }
 
   func join(at path: ResolvedPath) -> Join? {

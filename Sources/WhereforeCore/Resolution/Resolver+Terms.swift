@@ -11,10 +11,33 @@ extension Resolver {
       return Self.constants(terms).map { .constant(.array($0)) } ?? .list(terms)
     case .call(let function, let arguments):
       let terms = terms(arguments, at: origin)
-      return Self.constants(terms).map { .constant(function.apply(to: $0)) } ?? .call(function, terms)
+      return Self.constants(terms).map { .constant(result(of: function, on: $0, at: origin)) } ?? .call(function, terms)
     case .filter(let collection, let variable, let condition):
       let elements = term(collection, at: origin)
-      return binding(variable) { resolver, level in .filter(elements, level: level, resolver.resolve(condition)) }
+      return binding(variable) { resolver, level in
+        let body = resolver.resolve(condition)
+        if case .path(let path) = elements, path.isRelation { resolver.checkMembers(at: level, in: body) }
+        return .filter(elements, level: level, body)
+      }
+    }
+  }
+
+  private mutating func result(of function: Function, on arguments: [QueryValue], at origin: Origin) -> QueryValue {
+    func isKnown(_ value: QueryValue) -> Bool { value != .null && !StandIn.isValue(value) }
+    let result = function.apply(to: arguments)
+    guard result == .null, arguments.allSatisfy({ isKnown($0) && $0.type != .array && $0.type != .object }) else {
+      return result
+    }
+    let advice = arguments.contains { $0.type == .date } ? " For a date, write relativeTime('1 hour ago')." : ""
+    log.report(.nilResult, "This computation on constants has no answer, and gives nil.\(advice)", at: origin)
+    return result
+  }
+
+  /// Warns of tests on the keys of a Relation's members, which are only pointers.
+  private mutating func checkMembers(at level: Int, in body: Logic) {
+    body.forEachTest { logic in
+      guard case .field(let path, _, let origin) = logic, path.element == level else { return }
+      checkKey(ofRelationMember: path.keys.first, at: origin)
     }
   }
 

@@ -76,6 +76,13 @@ extension TextOptions {
     return groups
   }
 
+  /// What ``diacriticInsensitive`` makes of the scalars in a range, where that is not in the range itself.
+  static func bases(outside range: ClosedRange<UInt32>) -> [UInt32] {
+    let table = UnicodeTables.bases
+    return stride(from: 0, to: table.count, by: 2).lazy
+      .filter { range.contains(table[$0]) && !range.contains(table[$0 + 1]) }.map { table[$0 + 1] }.uniqued()
+  }
+
   /// The runs of scalars that ``diacriticInsensitive`` drops.
   package static var marks: [ClosedRange<UInt32>] {
     stride(from: 0, to: UnicodeTables.marks.count, by: 2).map { UnicodeTables.marks[$0]...UnicodeTables.marks[$0 + 1] }

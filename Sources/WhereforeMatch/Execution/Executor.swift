@@ -40,12 +40,19 @@ package struct Executor {
       if !waiting.isEmpty { try emit(Hits(count: waiting.count, values: try shaper.shape(waiting))) }
       waiting = []
     }
-    let count = try page(query, giving: .row, counts: counts, in: rows) { hits in
+    let count = try page(query, giving: .object, counts: counts, in: rows) { hits in
       waiting += try hits.objects(limits: limits)
       if waiting.count >= shaper.batchSize { try flush() }
     }
     try flush()
     return count
+  }
+
+  /// Hands on the results as values, a few at a time.
+  package func forEachBatch(of query: ResolvedQuery, in rows: some RowSource, take: ([QueryValue]) throws -> Void)
+    throws
+  {
+    _ = try page(query, giving: .object, counts: false, in: rows) { try take(try $0.objects(limits: limits)) }
   }
 
   private func page(
@@ -77,7 +84,7 @@ package struct Executor {
       className: className, filter: .field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown),
       readers: readers)
     var objects: [QueryObject] = []
-    _ = try page(query, giving: .row, counts: false, ids: ids, in: try requireSource(for: className, at: .unknown)) {
+    _ = try page(query, giving: .object, counts: false, ids: ids, in: try requireSource(for: className, at: .unknown)) {
       hits in
       objects += try hits.objects(limits: limits).compactMap(\.object)
     }

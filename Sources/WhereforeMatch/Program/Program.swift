@@ -7,7 +7,10 @@ package final class Program: @unchecked Sendable {
   /// What a scan hands on for each row that matches.
   enum Yield {
     case nothing
+    /// The row as its source has it.
     case row
+    /// The row, with every value in it known to be valid.
+    case object
     case value(Computation)
   }
 

@@ -4,7 +4,7 @@ import WhereforeCore
 struct ProgramBuilder {
   /// What is wanted of each row that matches.
   enum Output {
-    case nothing, row
+    case nothing, row, object
     case value(Term)
   }
 
@@ -25,6 +25,7 @@ struct ProgramBuilder {
       switch output {
       case .nothing: .nothing
       case .row: .row
+      case .object: .object
       case .value(let term): .value(try builder.compile(term))
       }
     let order = try query.order.map { try builder.compile($0) }

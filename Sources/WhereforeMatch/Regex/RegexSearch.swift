@@ -17,9 +17,7 @@ final class RegexSearch: Sendable {
   /// MATCHES with a pattern that comes from the row.
   func matches(_ text: Bytes, pattern source: String, options: TextOptions, _ scratch: inout Scratch) -> Bool {
     do throws(QueryError) {
-      guard let pattern = RegexPattern(wholeMatch: source, options: options) else {
-        throw QueryError(.invalidRegex, RegexPattern.unbalanced, at: origin)
-      }
+      let pattern = try RegexPattern(wholeMatch: source, options: options, at: origin)
       let subject = options.intersection(.diacriticInsensitive).fold(text, in: &scratch.arena)
       return run(try compiler(pattern, origin), on: subject, &scratch)
     } catch {

@@ -29,6 +29,14 @@ struct JSONRow: RowReader {
     return try decode(&position, in: &arena)
   }
 
+  func value() throws(QueryError) -> QueryValue {
+    try Arena.withTemporary { arena throws(QueryError) in
+      do throws(ValueFault) { return QueryValue(try whole(in: &arena)) } catch {
+        throw QueryError(.malformedRow, error.message)
+      }
+    }
+  }
+
   @inline(__always) private func decode(_ position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
     switch position[0] {
     case "\"": return .string(Self.string(&position, in: &arena))

@@ -1,12 +1,9 @@
 import WhereforeCore
 
-// The structure around the rows, and what to do when it or a row is broken.
+// The structure around the rows.
 extension ChunkScanner {
   /// How much of an object that starts like an export is read in search of a key that makes it a row.
-  private static let lookahead = 256 << 10
-
-  /// A fault this close to the end may only be a word or an escape that is cut short.
-  private static let longestLexeme = 6
+  static let lookahead = 256 << 10
 
   mutating func structure(at start: Position) -> Bool {
     switch framing {
@@ -20,7 +17,7 @@ extension ChunkScanner {
       if let end = endOfExport(from: start) { return move(to: end, .closed) }
       guard chunk.isLast || limit - start > Self.lookahead else { return false }
       return broken("Only a count may follow the results of an export.", at: start)
-    case .rows, .beforeRow, .recovering: return false
+    case .rows, .beforeRow, .brokenLine, .brokenRow: return false
     }
   }
 
@@ -37,7 +34,7 @@ extension ChunkScanner {
     return next > position && move(to: next, framing)
   }
 
-  private mutating func move(to next: Position, _ framing: Framing) -> Bool {
+  mutating func move(to next: Position, _ framing: Framing) -> Bool {
     (position, self.framing) = (next, framing)
     return true
   }
@@ -105,48 +102,5 @@ extension ChunkScanner {
     return (
       Arena.withTemporary { JSONLexeme.unescape(Bytes(start: key + 1, count: end - key - 2), in: &$0).text.text }, value
     )
-  }
-
-  private func needsMore(after fault: Position) -> Bool { !chunk.isLast && limit - fault < Self.longestLexeme }
-
-  /// For a row that the chunk's end cuts short: waits for the rest, unless it is too large already.
-  mutating func awaitsMore(of start: Position, lines: Int) -> Bool {
-    limit - start > program.limits.rowBytes + Self.lookahead
-      && skip(start, lines: lines, program.limits.rowTooLarge, at: start)
-  }
-
-  mutating func malformedRow(at start: Position, lines: Int) -> Bool {
-    guard var (fault, place) = scanner.failure else { return false }
-    if needsMore(after: place) { return awaitsMore(of: start, lines: lines) }
-    // Files that were joined keep their byte-order marks.
-    if framing == .rows, Bytes(start: start, count: 3).elementsEqual([0xEF, 0xBB, 0xBF]) {
-      return move(to: start + 3, .rows)
-    }
-    if place >= limit { fault = .truncated }
-    // A line that is cut short runs on into the rows after it, which are not to blame.
-    let lineEnd = Bytes(start: start, count: place - start).firstIndex(of: UInt8(ascii: "\n")).map { start + $0 }
-    if framing == .rows, let lineEnd, lineEnd[1] == "{" || lineEnd + 1 == limit {
-      (fault, place) = (.truncated, lineEnd)
-    }
-    return skip(start, lines: lines, QueryError(fault == .tooDeep ? .tooDeep : .malformedRow, fault.message), at: place)
-  }
-
-  private mutating func skip(_ start: Position, lines: Int, _ error: QueryError, at place: Position) -> Bool {
-    scanner.lines = lines
-    scanner.found.update(repeating: nil, count: program.inputs.count)
-    return report(error, at: place, isSkippable: framing == .rows) && move(to: start, .recovering)
-  }
-
-  /// Moves to the next line that is not the indented inside, or the closing bracket, of the broken row.
-  mutating func recover() -> Bool {
-    let rest = Bytes(start: position, count: limit - position)
-    guard let newline = rest.firstIndex(of: UInt8(ascii: "\n")) else {
-      return !rest.isEmpty && move(to: limit, .recovering)
-    }
-    let next = position + newline + 1
-    guard next < limit else { return newline > 0 && move(to: next - 1, .recovering) }
-    scanner.lines += 1
-    let continuesRow = next[0].isJSONSpace || next[0] | 0x20 == "}"
-    return move(to: next, continuesRow ? .recovering : .rows)
   }
 }

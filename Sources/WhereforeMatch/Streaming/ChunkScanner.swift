@@ -59,7 +59,8 @@ struct ChunkScanner: ~Copyable {
 
   /// Deals with the next row or piece of structure. False if that needs more input, or the scan is over.
   @inline(__always) private mutating func advance() -> Bool {
-    guard framing != .recovering else { return recover() }
+    if case .brokenLine(let indent, let isOpen) = framing { return skipFirstLine(indent: indent, isOpen: isOpen) }
+    if case .brokenRow(let indent) = framing { return skipLaterLine(indent: indent) }
     let start = scanner.skipSpace(position)
     guard start < limit else { return finish(at: start) }
     switch framing {
@@ -98,6 +99,12 @@ struct ChunkScanner: ~Copyable {
 
   /// With no `text`, the row spans lines and is put on one.
   private mutating func collect(_ row: JSONRow, text: Range<Position>?) throws(QueryError) {
+    var decoded: QueryValue?
+    if case .object = program.yield { decoded = try row.value() }
+    // Rows that wait for their order take less room as text.
+    if let decoded, program.order.isEmpty {
+      return try evaluator.collect(row, for: program, into: &hits) { $0.values.append(decoded) }
+    }
     try evaluator.collect(row, for: program, into: &hits) { hits in
       hits.lines.append { line in
         if let text { line += Bytes(start: text.lowerBound, count: text.count) } else { row.appendCompact(to: &line) }
@@ -125,13 +132,13 @@ struct ChunkScanner: ~Copyable {
 }
 
 extension UnsafePointer<UInt8> {
-  fileprivate var endOfBlanks: Self {
+  var endOfBlanks: Self {
     var position = self
     while position[0].isJSONSpace, position[0] != "\n" { position += 1 }
     return position
   }
 
-  fileprivate func startOfBlanks(from floor: Self) -> Self {
+  func startOfBlanks(from floor: Self) -> Self {
     var position = self
     while position > floor, position[-1] != "\n" { position -= 1 }
     return position

@@ -19,7 +19,10 @@ package final class DataSample {
   private var expectations: [Expectation] = []
   private var rows = 0
 
-  package init(_ filter: Logic) { gather(filter) }
+  package init(_ query: ResolvedQuery) {
+    gather(query.filter)
+    for case .key(let path, _) in query.order { expect(path, types: [], at: .unknown) }
+  }
 
   var isComplete: Bool { rows >= Self.size || expectations.allSatisfy(\.isMet) }
 

@@ -2,11 +2,13 @@ import WhereforeCore
 
 /// The bounds that the hosted services behind the two SDKs documented. Parse Server itself has none of them.
 package enum HostedBounds {
+  package static let largestLimit = 1000
+
   package static func check(_ query: ObjectQuery, profile: ParseProfile, log: inout DiagnosticLog) {
     var geoKeys: [String: FieldPath] = [:]
     query.forEachPart { part, className, origin in
       func warn(_ bound: String) { log.report(.hostedBound, "The hosted service \(bound).", at: origin) }
-      if case .query(let query) = part, let limit = query.limitCount, !(1...1000).contains(limit),
+      if case .query(let query) = part, let limit = query.limitCount, !(1...largestLimit).contains(limit),
         limit != 0 || !query.asksForCount
       {
         warn("takes a limit from 1 to 1,000")

@@ -66,6 +66,8 @@ package struct RequestText {
       (className, objectId) = (parts[marker + 1], marker + 2 < parts.count ? last : nil)
     } else if let builtIn = RESTRequest.builtInRoutes[last] {
       className = builtIn
+    } else if let builtIn = parts.dropLast().last.flatMap({ RESTRequest.builtInRoutes[$0] }), last != "me" {
+      (className, objectId) = (builtIn, last)
     } else {
       let message = "A request is a URL such as /classes/Player?limit=5, its query string, or its parameters as JSON."
       throw QueryError(.invalidRequest, message, at: source.origin(path.indices))

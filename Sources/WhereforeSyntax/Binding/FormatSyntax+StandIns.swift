@@ -14,7 +14,7 @@ extension FormatSyntax {
       // An interpolated value has no index, and is the same as no other.
       let number = specifier.index.map { $0 % source.bytes.count } ?? 2 * source.bytes.count + range.lowerBound
       arguments.interpolated[range.lowerBound] =
-        specifier.kind == .key
+        specifier.kind == .key || shapes.keys.contains(specifier.offset)
         ? specifier.index.flatMap { keys[$0] } ?? StandIn.key(number)
         : Self.standIn(number, items: shapes.lists[range.lowerBound] ?? 0)
     }
@@ -38,6 +38,7 @@ extension FormatSyntax {
 private struct Shapes {
   /// By the offset of the specifier.
   var lists: [Int: Int] = [:]
+  var keys: Set<Int> = []
   var variables: [String: Int] = [:]
   var calls: [(name: String, range: Range<Int>)] = []
 
@@ -63,6 +64,7 @@ private struct Shapes {
     case .path(let base, let steps):
       if let base { visit(base) }
       for case .index(let index) in steps { visit(index) }
+      for case .specifier(let specifier, _) in steps { keys.insert(specifier.offset) }
     case .list(let parts), .operation(_, let parts): for part in parts { visit(part) }
     case .call(let name, let arguments):
       calls.append((name, expression.range))

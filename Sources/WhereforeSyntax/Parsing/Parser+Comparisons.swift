@@ -18,7 +18,9 @@ extension Parser {
     let relation = token.kind.comparisonOperator ?? .equal
     advance()
     let options = try options()
+    let opener = token
     let right = try expression()
+    if relation == .isIn, opener.kind == .symbol(.openParenthesis) { warnIfMeantAsList(right) }
     if relation == .between, let problem = sqlBetween(lowerBound: right) { throw problem }
     let comparison = ComparisonSyntax(
       quantifier: quantifier, left: left, relation: relation, options: options, right: right)
@@ -48,9 +50,8 @@ extension Parser {
       return whole
     }
     let isSelector = if case .word = token.kind { peek().kind == .symbol(.colon) } else { false }
-    guard isSelector || token.kind == .keyword(.conformsToType) || token.kind == .keyword(.equalsType) else {
-      throw missingOperator(after: left)
-    }
+    let isFoundationOnly = ["UTI-CONFORMS-TO", "UTI-EQUALS", "TOKENMATCHES"].contains(source[token.range].uppercased())
+    guard isSelector || isFoundationOnly else { throw missingOperator(after: left) }
     advance()
     if isSelector { advance() }
     _ = try options()

@@ -198,7 +198,8 @@ extension Parser {
       case .word("length"): .length
       case .word(let name), .escapedWord(let name): .key(name)
       case .aggregate(let name): .aggregate(name, token.range)
-      case .specifier(let specifier) where specifier.kind == .key: .specifier(specifier, token.range)
+      case .specifier(let specifier) where specifier.kind == .key || specifier.kind == .value && specifier.index != nil:
+        .specifier(specifier, token.range)
       case .keyword(.object): nil
       default: .key(try reservedWordAsKey())
       }

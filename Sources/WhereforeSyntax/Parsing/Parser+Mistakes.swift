@@ -77,6 +77,7 @@ extension Parser {
     let advice =
       switch left.kind {
       case .subquery: "a SUBQUERY is a collection, so test it with .@count > 0"
+      case .operation(.shiftLeft, _), .operation(.shiftRight, _): "<< and >> shift bits, while < and > compare"
       case .specifier: "an argument is one value, never a predicate"
       case .path where token.kind == .end || token.kind.isConnective: "a Boolean key is tested with == YES"
       default: "an operator such as ==, IN or CONTAINS makes a comparison"
@@ -132,6 +133,15 @@ extension Parser {
     let place = token.range
     position += length + 1
     return Problem(.foreignSyntax, "BETWEEN takes its bounds as a list, as in {1, 9}.", at: place, fix: fix)
+  }
+
+  /// SQL's list of one string is, after IN, a string to look inside.
+  mutating func warnIfMeantAsList(_ operand: ExpressionSyntax) {
+    guard case .literal(.string) = operand.kind else { return }
+    let (start, end) = (operand.range.lowerBound, operand.range.upperBound)
+    let message = "IN looks inside this string; a list is written in braces, as in {'a'}."
+    let fix = [Edit(start..<start + 1, "{"), Edit(end - 1..<end, "}")]
+    problems.append(Problem(.parenthesizedString, message, at: operand.range, fix: fix))
   }
 
   func unknownFunction(_ name: String) -> Problem {

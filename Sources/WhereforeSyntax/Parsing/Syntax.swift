@@ -55,7 +55,7 @@ enum StepSyntax {
   case key(String)
   case length
   case aggregate(String, Range<Int>)
-  /// `%K`.
+  /// `%K`, or `%@` after a dot.
   case specifier(Specifier, Range<Int>)
   indirect case index(ExpressionSyntax)
   case last

@@ -1,0 +1,66 @@
+import WhereforeCore
+
+// Rows that are cut short or malformed, and finding the row after them.
+extension ChunkScanner {
+  /// A fault this close to the end may only be a word or an escape that is cut short.
+  private static let longestLexeme = 6
+
+  func needsMore(after fault: Position) -> Bool { !chunk.isLast && limit - fault < Self.longestLexeme }
+
+  /// For a row that the chunk's end cuts short: waits for the rest, unless it is too large already.
+  mutating func awaitsMore(of start: Position, lines: Int) -> Bool {
+    limit - start > program.limits.rowBytes + Self.lookahead
+      && skip(start, lines: lines, program.limits.rowTooLarge, at: start)
+  }
+
+  mutating func malformedRow(at start: Position, lines: Int) -> Bool {
+    guard var (fault, place) = scanner.failure else { return false }
+    if needsMore(after: place) { return awaitsMore(of: start, lines: lines) }
+    // Files that were joined keep their byte-order marks.
+    if framing == .rows, Bytes(start: start, count: 3).elementsEqual([0xEF, 0xBB, 0xBF]) {
+      return move(to: start + 3, .rows)
+    }
+    if place >= limit { fault = .truncated }
+    // A line that is cut short runs on into the rows after it, which are not to blame.
+    let lineEnd = Bytes(start: start, count: place - start).firstIndex(of: UInt8(ascii: "\n")).map { start + $0 }
+    if framing == .rows, let lineEnd {
+      let next = (lineEnd + 1).endOfBlanks
+      if next == limit || next[0] == "{" && next - lineEnd <= indent(of: start) + 1 {
+        (fault, place) = (.truncated, lineEnd)
+      }
+    }
+    return skip(start, lines: lines, QueryError(fault == .tooDeep ? .tooDeep : .malformedRow, fault.message), at: place)
+  }
+
+  private mutating func skip(_ start: Position, lines: Int, _ error: QueryError, at place: Position) -> Bool {
+    scanner.lines = lines
+    scanner.found.update(repeating: nil, count: program.inputs.count)
+    return report(error, at: place, isSkippable: framing == .rows)
+      && move(to: start, .brokenLine(indent: indent(of: start), isOpen: false))
+  }
+
+  private func indent(of start: Position) -> Int { start - start.startOfBlanks(from: position) }
+
+  private var restOfLine: Bytes {
+    Bytes(rebasing: Bytes(start: position, count: limit - position).prefix { $0 != "\n" })
+  }
+
+  /// A broken row goes on past its first line only if that line is left open.
+  mutating func skipFirstLine(indent: Int, isOpen: Bool) -> Bool {
+    let line = restOfLine
+    let isOpen = line.last { !$0.isJSONSpace }.map("{[,:".utf8.contains) ?? isOpen
+    let end = position + line.count
+    guard end < limit else { return !line.isEmpty && move(to: end, .brokenLine(indent: indent, isOpen: isOpen)) }
+    return move(to: end, isOpen ? .brokenRow(indent: indent) : .rows)
+  }
+
+  /// Moves to the next line, which starts a row unless it is blank, indented further or closes a bracket.
+  mutating func skipLaterLine(indent: Int) -> Bool {
+    guard position[0] == "\n" else { return position < limit && move(to: position + restOfLine.count, framing) }
+    let (next, first) = (position + 1, (position + 1).endOfBlanks)
+    let isDeeper = first - next > indent
+    guard isDeeper || first < limit else { return false }
+    scanner.lines += 1
+    return move(to: next, isDeeper || first[0] == "\n" || first[0] | 0x20 == "}" ? framing : .rows)
+  }
+}
