@@ -20,6 +20,7 @@ let package = Package(
   ],
   targets: [
     .systemLibrary(name: "CPCRE2", pkgConfig: "libpcre2-8", providers: [.apt(["libpcre2-dev"]), .brew(["pcre2"])]),
+    .systemLibrary(name: "CPrefetch"),
     .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"])]),
     .target(name: "WhereforeCore"),
     .target(name: "WhereforeSyntax", dependencies: ["WhereforeCore"]),
@@ -27,7 +28,7 @@ let package = Package(
     .target(name: "WhereforeSQL", dependencies: ["WhereforeCore"]),
     .target(
       name: "WhereforeMatch",
-      dependencies: ["WhereforeCore", .target(name: "CPCRE2", condition: .when(traits: ["PCRE2"]))]),
+      dependencies: ["WhereforeCore", "CPrefetch", .target(name: "CPCRE2", condition: .when(traits: ["PCRE2"]))]),
     .target(
       name: "Wherefore",
       dependencies: ["WhereforeCore", "WhereforeSyntax", "WhereforeREST", "WhereforeSQL", "WhereforeMatch"]),

@@ -118,14 +118,17 @@ def filtering(work: Path) -> list[bool]:
 
 
 def library(work: Path) -> list[bool]:
-    data, ns, answers = work / "scores.jsonl", {}, {}
-    # Each group starts on a fresh heap, as the peer does.
-    groups: list[list[Path | str]] = [[LIBRARY, data, group] for group in ("structs", "subquery", "dynamic", "parse")]
-    groups.append([work / "gnustep", data, QUERIES["Q1"].format])
-    for arguments in groups:
+    data, answers = work / "scores.jsonl", {}
+    times: dict[str, list[float]] = {}
+    # Each group starts on a fresh heap, as the peer does. Those that are compared with its process take turns with it.
+    once: list[list[Path | str]] = [[LIBRARY, data, group] for group in ("structs", "subquery", "dynamic numbers", "dynamic strings")]
+    in_turns: list[list[Path | str]] = [[LIBRARY, data, "dynamic Q1"], [work / "gnustep", data, QUERIES["Q1"].format], [LIBRARY, data, "parse"]]
+    for arguments in once + in_turns * 5:
         for line in subprocess.run(list(map(str, arguments)), stdout=subprocess.PIPE, check=True).stdout.splitlines():
             result = json.loads(line)
-            ns[result["name"]], answers[result["name"]] = result["ns"], result["answer"]
+            times.setdefault(result["name"], []).append(result["ns"])
+            answers[result["name"]] = result["answer"]
+    ns = {name: statistics.median(runs) for name, runs in times.items()}
 
     def pair(title: str, ours: str, peer: str, theirs: str, floor: float = 0, same_answer: bool = True) -> bool:
         if same_answer:

@@ -13,7 +13,8 @@ for module in Wherefore WhereforeStore WhereforeLint; do
   graphs=.build/symbol-graphs/$module
   rm -rf "$graphs"
   mkdir -p "$graphs" .build/docs
-  swift symbolgraph-extract -module-name "$module" -target "$triple" -I "$products/Modules" -I Sources/CPCRE2 -I Sources/CSQLite \
+  swift symbolgraph-extract -module-name "$module" -target "$triple" -I "$products/Modules" \
+    -I Sources/CPCRE2 -I Sources/CPrefetch -I Sources/CSQLite \
     -output-dir "$graphs" -skip-synthesized-members -emit-extension-block-symbols \
     -experimental-allowed-reexported-modules="$([ "$module" = Wherefore ] && echo $parts)"
   catalog=$(find "Sources/$module" -name '*.docc')

@@ -64,4 +64,11 @@ import WhereforeCore
   func refusesBadJSON(json: String) {
     #expect(throws: QueryError.self) { try QueryValue(json: json) }
   }
+
+  /// Short strings are copied by their layout, which this would show to have changed.
+  @Test(arguments: ["a", "é", "\0"]) func aStringOfAnyLengthKeepsItsBytesInAnArena(unit: String) {
+    for text in (0...20).map({ String(repeating: unit, count: $0) }) {
+      #expect(Arena.withTemporary { Array($0.store(text: text)) } == Array(text.utf8))
+    }
+  }
 }

@@ -38,6 +38,15 @@
   }
 
   @inlinable @inline(__always) package mutating func store(text: String) -> UnsafeBufferPointer<UInt8> {
+    #if _pointerBitWidth(_64) && _endian(little) && !os(Android)
+      // A string of up to 15 bytes is those bytes, then a flag and their count. Copying it whole saves a call.
+      let words = unsafeBitCast(text, to: (UInt64, UInt64).self)
+      if words.1 & 1 << 61 != 0 {
+        return UnsafeBufferPointer(
+          start: UnsafeRawPointer(store(one: words)).assumingMemoryBound(to: UInt8.self), count: Int(words.1 >> 56 & 15)
+        )
+      }
+    #endif
     var text = text
     return text.withUTF8 { bytes in
       let room = allocate(UInt8.self, count: bytes.count)

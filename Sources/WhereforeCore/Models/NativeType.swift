@@ -25,25 +25,11 @@
 
 /// A property of a model.
 @usableFromInline package struct NativeProperty {
-  @usableFromInline let type: NativeType
+  @usableFromInline package let type: NativeType
   /// Zero where `type` itself finds the property, as for a class.
-  @usableFromInline let offset: Int
+  @usableFromInline package let offset: Int
 
   package init(_ type: NativeType, at offset: Int = 0) { (self.type, self.offset) = (type, offset) }
-
-  /// Loads something from the memory that holds the property's value.
-  @inlinable @inline(__always) package func touch(in model: UnsafeRawPointer) -> Int {
-    switch type {
-    case .strings:
-      // An array's header lies just before its elements, so even an empty one has a last byte.
-      let strings = (model + offset).strings
-      return strings.baseAddress.map {
-        Int(UnsafeRawPointer($0 + strings.count).load(fromByteOffset: -1, as: UInt8.self))
-      } ?? 0
-    case .other: return 0
-    default: return Int(model.load(fromByteOffset: offset, as: UInt8.self))
-    }
-  }
 
   @inlinable @inline(__always) package func cell(of model: UnsafeRawPointer, levels: Int, in arena: inout Arena)
     throws(QueryError) -> Cell
@@ -64,7 +50,7 @@
 
 extension UnsafeRawPointer {
   /// The array at this address keeps them alive. Counting a reference to it would stall on memory that is not yet cached.
-  @inlinable @inline(__always) var strings: UnsafeBufferPointer<String> {
+  @inlinable @inline(__always) package var strings: UnsafeBufferPointer<String> {
     value([String].self).withUnsafeBufferPointer { $0 }
   }
 

@@ -4,7 +4,15 @@ import WhereforeCore
 protocol RowArray {
   associatedtype Row: RowReader
 
+  var start: UnsafeRawPointer { get }
+  var stride: Int { get }
+
   subscript(position: Int) -> Row { get }
+
+  /// Reads one input of some of the rows, after asking for all the memory that holds it.
+  func read(
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ scratch: inout Scratch)
 }
 
 // Rows that are all at hand go through one step together. The answers then move rows without a branch that the
@@ -30,6 +38,7 @@ extension Evaluator {
     for first in stride(from: 0, to: count, by: Self.batchSize) {
       let size = min(Self.batchSize, count - first)
       var accepted = SIMD4<UInt64>.zero
+      var upcoming = UpcomingRows(start: array.start + (first &+ size) &* array.stride, stride: array.stride)
       for index in 0..<size { batch[index] = first &+ index }
       pending.append((entry, 0..<size))
       while let (target, rows) = pending.popLast() {
@@ -37,11 +46,13 @@ extension Evaluator {
         case .reject: break
         case .accept:
           for index in rows {
+            (array.start + batch[index] &* array.stride).prefetchReferents(ofValueOfSize: array.stride)
             accepted[(batch[index] &- first) &>> 6] |= 1 &<< UInt64(truncatingIfNeeded: batch[index])
           }
         case .step(let step):
           scratch.arena.reset()
-          ask(step, of: UnsafeBufferPointer(rebasing: batch[rows]), in: array, cells: cells, answers: answers)
+          ask(step, of: UnsafeBufferPointer(rebasing: batch[rows]), in: array, cells: cells, answers: answers, upcoming)
+          upcoming.stride = 0
           let split = Self.partition(rows, of: batch, by: answers)
           if split < rows.upperBound { pending.append((step.pointee.ifFalse, split..<rows.upperBound)) }
           if split > rows.lowerBound { pending.append((step.pointee.ifTrue, rows.lowerBound..<split)) }
@@ -57,20 +68,18 @@ extension Evaluator {
   /// Reading and testing are separate loops, so that no test holds up the next read.
   private mutating func ask(
     _ step: UnsafePointer<Step>, of positions: UnsafeBufferPointer<Int>, in array: some RowArray,
-    cells: UnsafeMutableBufferPointer<Cell>, answers: UnsafeMutableBufferPointer<UInt8>
+    cells: UnsafeMutableBufferPointer<Cell>, answers: UnsafeMutableBufferPointer<UInt8>, _ upcoming: UpcomingRows
   ) {
     guard case .key(let slot, let check) = step.pointee.probe else {
       for index in positions.indices {
+        upcoming.prefetch(index)
         scratch.arena.reset()
         answers[index] = passes(step, array[positions[index]]) ? 1 : 0
       }
       return
     }
-    var loaded = 0
-    for position in positions { loaded &+= array[position].touch(slot) }
-    touched = loaded
-    for index in positions.indices { cells[index] = array[positions[index]].input(slot, &scratch) }
-    check.answer(UnsafeBufferPointer(rebasing: cells[..<positions.count]), into: answers, &scratch)
+    array.read(slot, at: positions, into: cells, &scratch)
+    check.answer(UnsafeBufferPointer(rebasing: cells[..<positions.count]), into: answers, upcoming, &scratch)
   }
 
   /// Moves the rows that pass to the front, and gives where they end.
@@ -98,9 +107,11 @@ extension Evaluator {
 
 extension UnsafePointer<Check> {
   @inline(never) fileprivate func answer(
-    _ cells: UnsafeBufferPointer<Cell>, into answers: UnsafeMutableBufferPointer<UInt8>, _ scratch: inout Scratch
+    _ cells: UnsafeBufferPointer<Cell>, into answers: UnsafeMutableBufferPointer<UInt8>, _ upcoming: UpcomingRows,
+    _ scratch: inout Scratch
   ) {
     for index in cells.indices {
+      upcoming.prefetch(index)
       answers[index] = passes(field: cells[index], arrival: .direct, &scratch) ? 1 : 0
     }
   }

@@ -3,13 +3,6 @@ import WhereforeCore
 /// A row of some kind, as a program reads it.
 protocol RowReader {
   func input(_ slot: Int, _ scratch: inout Scratch) -> Cell
-
-  /// Loads something from where an input lies, with no branch on what it finds, so that reading it later need not wait.
-  func touch(_ slot: Int) -> Int
-}
-
-extension RowReader {
-  func touch(_ slot: Int) -> Int { 0 }
 }
 
 /// Runs a program on one row after another, on one thread.
@@ -23,8 +16,6 @@ struct Evaluator: ~Copyable {
   private let regexSteps: Int
   /// The work done on the row in hand, if the program has loops. They multiply, so a short query can ask for any amount.
   private var work = 0
-  /// Keeps the loads of ``RowReader/touch(_:)`` from being optimized away.
-  var touched = 0
 
   @inline(__always) init(
     _ program: Program, startingIn memory: UnsafeMutableRawBufferPointer = .init(start: nil, count: 0)

@@ -7,8 +7,6 @@ private struct NativeRow: RowReader {
   let entries: UnsafeBufferPointer<KeyIndex.Entry>
   let levels: Int
 
-  @inline(__always) func touch(_ slot: Int) -> Int { properties[slot].touch(in: address) }
-
   @inline(__always) func input(_ slot: Int, _ scratch: inout Scratch) -> Cell {
     do {
       return entries[slot].settled(try properties[slot].cell(of: address, levels: levels, in: &scratch.arena), &scratch)
@@ -29,6 +27,39 @@ private struct NativeRows: RowArray {
       row.address += position &* stride
       return row
     }
+  }
+
+  var start: UnsafeRawPointer { first.address }
+
+  func read(
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ scratch: inout Scratch
+  ) {
+    let property = first.properties[slot]
+    let base = start + property.offset
+    // A call with a constant becomes a loop for that type alone.
+    @inline(__always) func read(as type: NativeType, _ arena: inout Arena) throws(QueryError) {
+      for index in positions.indices {
+        cells[index] = try type.cell(at: base + positions[index] &* stride, levels: first.levels, in: &arena)
+      }
+    }
+    do throws(QueryError) {
+      switch property.type {
+      case .int: try read(as: .int, &scratch.arena)
+      case .double: try read(as: .double, &scratch.arena)
+      case .bool: try read(as: .bool, &scratch.arena)
+      case .string: try read(as: .string, &scratch.arena)
+      case .strings:
+        for position in positions { (base + position &* stride).strings.prefetchCount(andBytes: 128) }
+        try read(as: .strings, &scratch.arena)
+      default: try read(as: property.type, &scratch.arena)
+      }
+    } catch {
+      scratch.fail(error)
+      cells.update(repeating: .missing)
+    }
+    guard first.entries[slot].reading != .asItIs else { return }
+    for index in positions.indices { cells[index] = first.entries[slot].settled(cells[index], &scratch) }
   }
 }
 

@@ -35,9 +35,14 @@ struct ObjectRow: RowReader {
     (members, tags, self.keys, self.levels) = (object.members.withUnsafeBufferPointer { $0 }, object.tags, keys, levels)
   }
 
-  @inline(__always) func touch(_ slot: Int) -> Int {
-    let position = tags.positions(of: keys.pointee.entries[slot].tag).trailingZeroBitCount
-    return position < members.count ? members[position].key.text.utf8.count : 0
+  @inline(__always) func prefetch(_ slot: Int) {
+    guard let first = members.baseAddress else { return }
+    let position = tags.positions(of: keys.pointee.entries[slot].tag).trailingZeroBitCount & 15
+    let member = UnsafeRawPointer(first + position)
+    members.prefetchCount()
+    // A member can straddle two cache lines.
+    member.prefetch()
+    (member + MemoryLayout<QueryObject.Member>.size - 1).prefetch()
   }
 
   @inline(__always) func input(_ slot: Int, _ scratch: inout Scratch) -> Cell {
@@ -58,12 +63,28 @@ struct ObjectRow: RowReader {
 }
 
 private struct ObjectArray: RowArray {
-  let objects: UnsafeBufferPointer<QueryObject>
+  let objects: UnsafePointer<QueryObject>
   let keys: UnsafePointer<KeyIndex>
   let levels: Int
 
   subscript(position: Int) -> ObjectRow {
     @inline(__always) get { ObjectRow(objects[position], keys: keys, levels: levels) }
+  }
+
+  var start: UnsafeRawPointer { UnsafeRawPointer(objects) }
+  var stride: Int { MemoryLayout<QueryObject>.stride }
+
+  func read(
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ scratch: inout Scratch
+  ) {
+    // About as many loads as a core can have under way.
+    let lead = 16
+    for position in positions.prefix(lead) { self[position].prefetch(slot) }
+    for index in positions.indices {
+      if index &+ lead < positions.count { self[positions[index &+ lead]].prefetch(slot) }
+      cells[index] = self[positions[index]].input(slot, &scratch)
+    }
   }
 }
 
@@ -90,9 +111,10 @@ extension Program {
   }
 
   package func positions(ofMatchesAmong objects: UnsafeBufferPointer<QueryObject>) throws(QueryError) -> [Int] {
+    guard let first = objects.baseAddress else { return [] }
     var evaluator = Evaluator(self)
     return try evaluator.positions(
-      ofMatchesAmong: objects.count, in: ObjectArray(objects: objects, keys: keyIndex, levels: limits.rowNesting))
+      ofMatchesAmong: objects.count, in: ObjectArray(objects: first, keys: keyIndex, levels: limits.rowNesting))
   }
 
   package func matches(_ value: QueryValue) throws(QueryError) -> Bool {
