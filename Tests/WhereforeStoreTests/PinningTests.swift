@@ -177,11 +177,19 @@ import WhereforeStore
     }
   }
 
-  @Test func anOldIncludedCopyOnlyAddsKeys() throws {
-    try store.pin(["objectId": "t1", "wins": 9, "updatedAt": "2024-06-01T00:00:00Z"], className: "Team")
-    let old = included("Team", ["objectId": "t1", "wins": 1, "town": "Oslo", "updatedAt": "2023-01-01T00:00:00Z"])
+  @Test func aLaterCopyTakesKeysOutOfAnArray() throws {
+    try store.pin(
+      ["objectId": "t1", "fans": [["admin": true]], "updatedAt": "2023-01-01T00:00:00Z"], className: "Team")
+    try store.pin(["objectId": "t1", "fans": [[:]], "updatedAt": "2024-01-01T00:00:00Z"], className: "Team")
+    #expect(try store.object("Team", "t1")?["fans"] == [[:]])
+  }
+
+  @Test func anOldIncludedCopyChangesNothing() throws {
+    let team: QueryObject = ["objectId": "t1", "wins": 9, "updatedAt": "2024-06-01T00:00:00.000Z"]
+    try store.pin(team, className: "Team")
+    let old = included("Team", ["objectId": "t1", "wins": 1, "ACL": [:], "updatedAt": "2023-01-01T00:00:00Z"])
     try store.pin(["objectId": "p1", "team": old], className: "Player")
-    #expect(try store.ids("Team", "wins == 9 AND town == 'Oslo' AND updatedAt > date('2024-01-01')") == ["t1"])
+    #expect(try store.object("Team", "t1") == team)
   }
 
   @Test func aUserKeepsTheirRightsWhenTheyGetTheirRealId() throws {

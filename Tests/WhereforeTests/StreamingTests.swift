@@ -85,11 +85,12 @@ import Wherefore
   func skippingKeepsIndentedRowsAndDropsTheInsideOfABrokenOne(chunkBytes: Int, indent: String) throws {
     let lines = [
       #"{"n":1}"#, #"{"n":tru}"#, #"  {"n":2}"#, #"{"n":1,"#, #"{"n":3}"#,
-      "{", #"  "n": [oops,"#, "", #"    {"n":9}"#, "  ]", "}", #"{"n":4}"#,
+      "{", #"  "n": [oops,"#, "", #"    {"n":9}"#, "  ]", "}", #"{"n":4},"#,
+      #"{"n":5}"#, #"{"s":"\"]}","list":[{"n":8}"#, #"  {"n":9}"#, "]}", #"{"n":6}"#,
     ]
     #expect(
       try scan(lines.map { indent + $0 }.joined(separator: "\n"), chunkBytes: chunkBytes, skips: true)
-        == Scan(rows: [["n": 1], ["n": 2], ["n": 3], ["n": 4]], faults: [2, 4, 7]))
+        == Scan(rows: (1...6).map { ["n": $0.queryValue] }, faults: [2, 4, 7, 12, 15]))
   }
 
   @Test(arguments: [[], [SortKey.ascending("n")]]) func aBadValueInAProjectedRowIsPlacedAndSkipped(order: [SortKey])

@@ -8,15 +8,14 @@ extension RegexPattern {
   package var settled: RegexPattern {
     let tokens = tokens
     let usesUnicodeClasses = tokens.contains { $0.text == "(*UCP)" }
-    let isCaseless = options.contains(.caseInsensitive) || tokens.first?.text == "(?i)"
-    let texts = tokens.map { Self.settled($0, unicodeClasses: usesUnicodeClasses, caseless: isCaseless) }
+    let texts = tokens.map { Self.settled($0, unicodeClasses: usesUnicodeClasses) }
     guard !texts.elementsEqual(tokens.lazy.map(\.text)) else { return self }
     var pattern = RegexPattern(texts.joined(), options: options)
     pattern.dropsDiacritics = dropsDiacritics
     return pattern
   }
 
-  private static func settled(_ token: RegexToken, unicodeClasses: Bool, caseless: Bool) -> String {
+  private static func settled(_ token: RegexToken, unicodeClasses: Bool) -> String {
     let word = "[\(wordCharacters)]"
     let boundary = "(?:(?<=\(word))(?!\(word))|(?<!\(word))(?=\(word)))"
     switch token.kind {
@@ -26,15 +25,16 @@ extension RegexPattern {
     case .escape("p"), .escape("P"):
       let name = token.text.dropFirst(3).dropLast()
       if ["Latin", "Greek", "Cyrillic"].contains(name) { return token.text.prefix(3) + "sc=\(name)}" }
-      return caseless && ["Lu", "Ll", "Lt"].contains(name) ? token.text.prefix(3) + "L&}" : token.text
+      return token.isCaseless && ["Lu", "Ll", "Lt"].contains(name) ? token.text.prefix(3) + "L&}" : token.text
     case .escape("w") where unicodeClasses: return token.isInClass ? wordCharacters : word
     case .escape("W") where unicodeClasses && !token.isInClass: return "[^\(wordCharacters)]"
     case .escape("b") where unicodeClasses && !token.isInClass: return boundary
     case .escape("B") where unicodeClasses && !token.isInClass: return "(?!\(boundary))"
     case .posixClass where unicodeClasses && token.text == "[:word:]": return wordCharacters
     case .posixClass where unicodeClasses && token.text == "[:xdigit:]": return "0-9A-Fa-f"
-    case .posixClass where unicodeClasses && caseless && ["[:upper:]", "[:lower:]"].contains(token.text):
-      return #"\p{L&}"#
+    case .posixClass where unicodeClasses && token.isCaseless:
+      return ["[:upper:]", "[:lower:]"].contains(token.text)
+        ? #"\p{L&}"# : ["[:^upper:]", "[:^lower:]"].contains(token.text) ? #"\P{L&}"# : token.text
     default: return token.text
     }
   }

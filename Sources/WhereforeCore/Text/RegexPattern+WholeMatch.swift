@@ -5,7 +5,7 @@ extension RegexPattern {
 
   /// The search that does what MATCHES does: the whole string, Unicode classes, `.` across lines and ICU's `\uXXXX`.
   package init(wholeMatch pattern: String, options: TextOptions, at origin: Origin) throws(QueryError) {
-    let tokens = Self.readingUnicodeEscapes(RegexTokenizer.tokens(of: pattern, isExtended: false))
+    let tokens = Self.readingUnicodeEscapes(RegexTokenizer.tokens(of: pattern, options: []))
     guard !Self.breaksOutOfItsGroup(tokens) else {
       throw QueryError(.invalidRegex, "The pattern closes a parenthesis that it did not open.", at: origin)
     }
@@ -47,6 +47,10 @@ extension RegexPattern {
         }
         text += TextOptions.bases(outside: low.value...high.value).map(escaped).joined()
         continue
+      }
+      if token.kind == .symbol("-"), rest.first?.text == "-", followsSet || rest.dropFirst().first?.isSet == true {
+        let message = "A class cannot subtract with --; put a look-ahead before it, as in (?!\\d)\\w."
+        throw QueryError(.invalidRegex, message, at: origin)
       }
       // ICU reads the `-` of `[\w-.]` as itself, where PCRE2 refuses it.
       let isPlainHyphen = token.kind == .symbol("-") && (followsSet || rest.first?.isSet == true)

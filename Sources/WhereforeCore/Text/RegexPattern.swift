@@ -45,7 +45,7 @@ package struct RegexPattern: Hashable, Sendable {
     self.options = options
   }
 
-  package var tokens: [RegexToken] { RegexTokenizer.tokens(of: source.text, isExtended: options.contains(.extended)) }
+  package var tokens: [RegexToken] { RegexTokenizer.tokens(of: source.text, options: options) }
 
   /// The pattern with its options written in, after any leading `(*…)` settings.
   package var withInlineOptions: String {

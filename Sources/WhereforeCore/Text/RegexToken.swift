@@ -23,6 +23,7 @@ package struct RegexToken: Hashable, Sendable {
   package let kind: Kind
   package let text: String
   package let isInClass: Bool
+  var isCaseless = false
 }
 
 /// Splits a pattern into tokens whose texts join up to it. It accepts anything; PCRE2 judges what is valid.
@@ -31,20 +32,23 @@ struct RegexTokenizer {
   private var offset = 0
   private var isInClass = false
   private var isQuoting = false
-  /// Whether extended mode is on, for each open group.
-  private var extended: [Bool]
+  /// The options in force in each open group.
+  private var modes: [RegexOptions]
   private var tokens: [RegexToken] = []
 
-  static func tokens(of pattern: String, isExtended: Bool) -> [RegexToken] {
-    var tokenizer = Self(scalars: Array(pattern.unicodeScalars), extended: [isExtended])
+  static func tokens(of pattern: String, options: RegexOptions) -> [RegexToken] {
+    var tokenizer = Self(scalars: Array(pattern.unicodeScalars), modes: [options])
     while tokenizer.offset < tokenizer.scalars.count {
       let (start, wasInClass) = (tokenizer.offset, tokenizer.isInClass)
       let kind = tokenizer.next()
-      tokenizer.tokens.append(RegexToken(kind: kind, text: tokenizer.text(from: start), isInClass: wasInClass))
+      let (text, isCaseless) = (tokenizer.text(from: start), tokenizer.mode.contains(.caseInsensitive))
+      tokenizer.tokens.append(RegexToken(kind: kind, text: text, isInClass: wasInClass, isCaseless: isCaseless))
     }
     if tokenizer.isQuoting { tokenizer.tokens.append(RegexToken(kind: .ignored, text: "\\E", isInClass: false)) }
     return tokenizer.tokens
   }
+
+  private var mode: RegexOptions { modes.last ?? [] }
 
   private mutating func next() -> RegexToken.Kind {
     if take("\\E") {
@@ -56,7 +60,7 @@ struct RegexTokenizer {
     if isQuoting { return .literal(scalar) }
     if scalar == "\\" { return escape() }
     if isInClass { return classMember(scalar) }
-    if extended.last == true, scalar == "#" || scalar.properties.isPatternWhitespace {
+    if mode.contains(.extended), scalar == "#" || scalar.properties.isPatternWhitespace {
       if scalar == "#" { skip(through: "\n") }
       return .ignored
     }
@@ -72,7 +76,7 @@ struct RegexTokenizer {
     case "(":
       return group()
     case ")":
-      if extended.count > 1 { extended.removeLast() }
+      if modes.count > 1 { modes.removeLast() }
       return .symbol(scalar)
     case ".", "^", "$", "|":
       return .symbol(scalar)
@@ -102,7 +106,7 @@ struct RegexTokenizer {
 
   private mutating func group() -> RegexToken.Kind {
     let start = offset
-    var isExtended = extended.last == true
+    var mode = mode
     if take("?#") {
       skip(through: ")")
       return .ignored
@@ -111,13 +115,16 @@ struct RegexTokenizer {
       _ = take(")") || take(":")
     } else if take("?") {
       skip { "imnsxJU-^".unicodeScalars.contains($0) }
-      let switches = text(from: start).parts(separatedBy: "-")
-      isExtended =
-        switches[0].contains("x") || isExtended && !switches.contains { $0.contains("x") || $0.contains("^") }
+      var turnsOn = true
+      for letter in scalars[start..<offset] {
+        if letter == "^" { mode = [] } else if letter == "-" { turnsOn = false }
+        let option = RegexOptions(letters: String(letter)) ?? []
+        mode = turnsOn ? mode.union(option) : mode.subtracting(option)
+      }
       _ = [")", ":", "=", "!", "<=", "<!", ">", "|"].contains { take($0) }
     }
-    if offset > start, scalars[offset - 1] == ")" { extended.removeLast() }
-    extended.append(isExtended)
+    if offset > start, scalars[offset - 1] == ")" { modes.removeLast() }
+    modes.append(mode)
     return .group
   }
 

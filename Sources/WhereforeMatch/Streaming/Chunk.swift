@@ -76,8 +76,8 @@ enum Framing: Equatable {
   case start
   /// Between rows that follow one another, as in JSON Lines.
   case rows
-  /// In the first line of a malformed row. It is open if what has been seen of it ends as if more must follow.
-  case brokenLine(indent: Int, isOpen: Bool)
+  /// In the first line of a malformed row.
+  case brokenLine(indent: Int, BracketCount)
   /// In a later line of that row.
   case brokenRow(indent: Int)
   case opened(Container)

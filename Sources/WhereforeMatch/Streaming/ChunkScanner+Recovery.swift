@@ -36,7 +36,7 @@ extension ChunkScanner {
     scanner.lines = lines
     scanner.found.update(repeating: nil, count: program.inputs.count)
     return report(error, at: place, isSkippable: framing == .rows)
-      && move(to: start, .brokenLine(indent: indent(of: start), isOpen: false))
+      && move(to: start, .brokenLine(indent: indent(of: start), BracketCount()))
   }
 
   private func indent(of start: Position) -> Int { start - start.startOfBlanks(from: position) }
@@ -45,13 +45,12 @@ extension ChunkScanner {
     Bytes(rebasing: Bytes(start: position, count: limit - position).prefix { $0 != "\n" })
   }
 
-  /// A broken row goes on past its first line only if that line is left open.
-  mutating func skipFirstLine(indent: Int, isOpen: Bool) -> Bool {
+  /// A broken row goes on past its first line only if that line leaves a bracket open.
+  mutating func skipFirstLine(indent: Int, after earlier: BracketCount) -> Bool {
     let line = restOfLine
-    let isOpen = line.last { !$0.isJSONSpace }.map("{[,:".utf8.contains) ?? isOpen
-    let end = position + line.count
-    guard end < limit else { return !line.isEmpty && move(to: end, .brokenLine(indent: indent, isOpen: isOpen)) }
-    return move(to: end, isOpen ? .brokenRow(indent: indent) : .rows)
+    let (brackets, end) = (line.reduce(into: earlier) { $0.add($1) }, position + line.count)
+    guard end < limit else { return !line.isEmpty && move(to: end, .brokenLine(indent: indent, brackets)) }
+    return move(to: end, brackets.open > 0 ? .brokenRow(indent: indent) : .rows)
   }
 
   /// Moves to the next line, which starts a row unless it is blank, indented further or closes a bracket.
@@ -62,5 +61,21 @@ extension ChunkScanner {
     guard isDeeper || first < limit else { return false }
     scanner.lines += 1
     return move(to: next, isDeeper || first[0] == "\n" || first[0] | 0x20 == "}" ? framing : .rows)
+  }
+}
+
+/// Counts the brackets outside strings, in text that need not be JSON.
+struct BracketCount: Equatable {
+  private(set) var open = 0
+  private var isInString = false
+  private var isEscaped = false
+
+  mutating func add(_ byte: UInt8) {
+    if isInString {
+      (isInString, isEscaped) = (isEscaped || byte != "\"", !isEscaped && byte == "\\")
+    } else {
+      isInString = byte == "\""
+      open += byte | 0x20 == "{" ? 1 : byte | 0x20 == "}" ? -1 : 0
+    }
   }
 }

@@ -59,7 +59,7 @@ struct ChunkScanner: ~Copyable {
 
   /// Deals with the next row or piece of structure. False if that needs more input, or the scan is over.
   @inline(__always) private mutating func advance() -> Bool {
-    if case .brokenLine(let indent, let isOpen) = framing { return skipFirstLine(indent: indent, isOpen: isOpen) }
+    if case .brokenLine(let indent, let brackets) = framing { return skipFirstLine(indent: indent, after: brackets) }
     if case .brokenRow(let indent) = framing { return skipLaterLine(indent: indent) }
     let start = scanner.skipSpace(position)
     guard start < limit else { return finish(at: start) }

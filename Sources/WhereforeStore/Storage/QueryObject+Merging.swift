@@ -4,16 +4,20 @@ import Wherefore
 extension QueryObject {
   /// This object with a newer copy's keys, which may be only some of them. An ACL is one value, so that a reader who
   /// was taken off it does not stay.
-  func merging(_ newer: QueryObject, isStored: Bool = true) -> QueryObject {
+  func merging(_ newer: QueryObject) -> QueryObject {
+    var merged = merging(newer, arraysMayHaveChanged: wasUpdated(before: newer))
+    if let acl = newer["ACL"] { merged["ACL"] = acl }
+    return merged
+  }
+
+  private func merging(_ newer: QueryObject, arraysMayHaveChanged: Bool) -> QueryObject {
     let older = valuesByKey
     let merged = newer.members.map { member -> (String, QueryValue) in
-      guard let old = older[member.key], !isStored || member.key != "ACL" else {
-        return (member.key.text, member.value)
-      }
+      guard let old = older[member.key] else { return (member.key.text, member.value) }
       if let old = old.object, let new = member.value.object, old["__type"] == new["__type"] {
-        return (member.key.text, .object(old.merging(new, isStored: false)))
+        return (member.key.text, .object(old.merging(new, arraysMayHaveChanged: arraysMayHaveChanged)))
       }
-      return (member.key.text, member.value.isProjection(of: old) ? old : member.value)
+      return (member.key.text, !arraysMayHaveChanged && member.value.isProjection(of: old) ? old : member.value)
     }
     return QueryObject(members.map { ($0.key.text, $0.value) } + merged)
   }

@@ -154,9 +154,9 @@ package final class StoreWriter {
     guard !isNew else { return slot }
     var object = form.object
     if mode == .merge {
-      // A parent may carry a copy from long ago, which then only adds keys.
+      // A parent may carry a copy from long ago.
       let stored = try self.object(at: slot)
-      object = isIncluded && object.wasUpdated(before: stored) ? object.merging(stored) : stored.merging(object)
+      object = isIncluded && object.wasUpdated(before: stored) ? stored : stored.merging(object)
     }
     try overwrite(slot, with: object, pointer: form.pointer)
     return slot
