@@ -6,7 +6,10 @@ let package = Package(
   name: "Wherefore",
   platforms: [.iOS(.v17), .macOS(.v14)],
   products: [
-    .library(name: "Wherefore", targets: ["Wherefore"]),
+    // The API check sees only the modules that a product lists, and most public types are in the re-exported ones.
+    .library(
+      name: "Wherefore",
+      targets: ["Wherefore", "WhereforeCore", "WhereforeSyntax", "WhereforeREST", "WhereforeSQL", "WhereforeMatch"]),
     .library(name: "WhereforeStore", targets: ["WhereforeStore"]),
     .library(name: "WhereforeLint", targets: ["WhereforeLint"]),
     .executable(name: "wherefore", targets: ["WhereforeCLI"]),
