@@ -12,12 +12,14 @@ package final class Shell {
 
   package init(files: [String: String] = [:]) throws {
     try FileManager.default.createDirectory(at: directory, withIntermediateDirectories: true)
-    for (name, text) in files { try write(Array(text.utf8), to: name) }
+    for (name, text) in files { try write(text.utf8, to: name) }
   }
 
   deinit { try? FileManager.default.removeItem(at: directory) }
 
-  package func write(_ bytes: [UInt8], to name: String) throws {
+  package func path(_ name: String) -> String { directory.appending(path: name).path }
+
+  package func write(_ bytes: some Sequence<UInt8>, to name: String) throws {
     let file = directory.appending(path: name)
     try FileManager.default.createDirectory(at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
     try Data(bytes).write(to: file)

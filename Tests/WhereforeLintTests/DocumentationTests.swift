@@ -48,17 +48,17 @@ import Wherefore
   func theExampleGivesItsCode(_ entry: Entry) throws {
     if let found = try Self.swiftExample(of: entry.code) { return #expect(found.map(\.code) == [entry.code]) }
     let setUp = try Page("docs/diagnostics.md").blocks("sh")[0]
-    let run = try Workspace().shell(setUp + "\n" + entry.example)
+    let run = try Shell().run(setUp + "\n" + entry.example)
     #expect((run.output + run.errors).contains("[\(entry.code)]"), "\(run.output.prefix(300))\(run.errors.prefix(300))")
   }
 
   @Test func theExplanationIsWhatTheToolPrints() throws {
     let lines = try Page("docs/targets.md").blocks("console")[0].components(separatedBy: "\n")
-    #expect(try Workspace().shell(String(lines[0].dropFirst(2))).output == lines.dropFirst().map { $0 + "\n" }.joined())
+    #expect(try Shell().run(String(lines[0].dropFirst(2))).output == lines.dropFirst().map { $0 + "\n" }.joined())
   }
 
   @Test func theConfigurationTellsCoreDataFromParse() throws {
-    let project = try Workspace([
+    let project = try Shell(files: [
       ".wherefore.json": try Page("docs/checking.md").blocks("json")[0],
       "schema.json": #"[{"className":"Player","fields":{"name":{"type":"String"}}},{"className":"Team","fields":{}}]"#,
       "Sources/App.swift": """

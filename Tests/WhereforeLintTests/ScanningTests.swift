@@ -1,4 +1,5 @@
 import Foundation
+import TestSupport
 import Testing
 import WhereforeLint
 
@@ -93,7 +94,7 @@ import WhereforeLint
 
   @Test(arguments: [String.Encoding.utf8, .utf16, .utf16BigEndian, .isoLatin1], ["\n", "\r\n", "\r"])
   func encodingsAndLineEndingsDoNotMatter(encoding: String.Encoding, lineEnd: String) throws {
-    let project = try Workspace()
+    let project = try Shell()
     let files = [
       "a.swift": "// ©\nNSPredicate(format: \"\"\"\n  a == 1 AND\n  b IS NULL\n  \"\"\")\n",
       "c.json": "{\n\n\n\"a\":{\"$gtt\":1}}", "b.predicate": "// ©\n\na == 1\nb IS NULL\n",
