@@ -40,7 +40,7 @@ extension ObjectStore {
 
   /// Takes objects out of a label, or out of those pinned with none. An object that nothing else holds is removed.
   public func unpin(_ pointers: [ObjectPointer], label: String? = nil) throws {
-    try pool.write { try $0.unpin(pointers, label: label) }
+    try pool.write { _ = try $0.unpin(pointers, label: label) }
   }
 
   /// Takes one object out of a label, or out of those pinned with none.

@@ -43,6 +43,19 @@ import Testing
     #expect(try Data(contentsOf: URL(filePath: directory.path())) == before)
   }
 
+  @Test func aMistypedClassOrAForgottenLabelDrawsAWarning() throws {
+    #expect(try store("import", file("Player.jsonl", #"{"objectId":"a"}"#), "--label=top").status == 0)
+    for (outcome, warning) in [
+      (try store("query", "{}", "--class=player"), "Did you mean 'Player'? [unknown-class]"),
+      (try store("index", "score", "--class=Playr"), "Did you mean 'Player'? [unknown-class]"),
+      (try store("unpin", "a", "--class=Player"), "without a label. [not-in-store]"),
+      (try store("unpin", "b", "--class=Player", "--label=top"), "under the label 'top'. [not-in-store]"),
+    ] {
+      #expect(outcome.status == 0 && outcome.text.contains(warning), "\(outcome.text)")
+    }
+    #expect(try store("query", "{}", "--class=Player", "--count") == (0, "1\n"))
+  }
+
   @Test func onlyAnImportCreatesAFile() throws {
     #expect(try store("query", "{}", "--class=Player").status == 1)
     #expect(try store("import", directory.path("Missing.jsonl")).status == 1)

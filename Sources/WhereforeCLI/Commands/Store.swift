@@ -28,6 +28,7 @@ extension Command {
     query.asksForCount = query.asksForCount && printer.showsCount
     let (label, viewer) = (invocation[.label], input.viewer)
     try store.requireLabel(label)
+    if try store.catalog() == nil { try store.checkClass(query.className, reportingTo: console) }
     try store.pool.read { reader in
       if invocation.has(.plan) {
         for step in try reader.plan(of: query, label: label, viewer: viewer) { try console.write(line: step) }
@@ -44,13 +45,15 @@ extension Command {
     name: "store index", operands: "DATABASE KEY... --class NAME [OPTION...]",
     summary: "Index keys of a class in a store.", options: [.className, .remove],
     examples: ["wherefore store index app.sqlite score stats.hp --class Player"]
-  ) { invocation, _ in
+  ) { invocation, console in
     let (path, keys) = try invocation.database()
     guard let className = invocation[.className], !keys.isEmpty else {
       throw UsageError("store index needs at least one key, and --class.")
     }
     let change = invocation.has(.remove) ? StoreWriter.removeIndex : StoreWriter.createIndex
-    try ObjectStore(existing: path).pool.write { writer in for key in keys { try change(writer)(key, className) } }
+    let store = try ObjectStore(existing: path)
+    try store.checkClass(className, reportingTo: console)
+    try store.pool.write { writer in for key in keys { try change(writer)(key, className) } }
   }
 
   private static let storeLabels = Command(
@@ -75,7 +78,7 @@ extension Command {
       "wherefore store unpin app.sqlite --label leaders --all",
       "wherefore store unpin app.sqlite p01 p02 --class Player",
     ]
-  ) { invocation, _ in
+  ) { invocation, console in
     let (path, ids) = try invocation.database()
     let (className, label) = (invocation[.className], invocation[.label])
     guard invocation.has(.all) ? ids.isEmpty && className == nil : !ids.isEmpty && className != nil else {
@@ -84,7 +87,11 @@ extension Command {
     let store = try ObjectStore(existing: path)
     try store.requireLabel(label)
     guard let className else { return try store.unpinAll(label: label) }
-    try store.unpin(ids.map { ObjectPointer(className: className, objectId: $0) }, label: label)
+    let pointers = ids.map { ObjectPointer(className: className, objectId: $0) }
+    let place = label.map { "under the label \($0.quoted)" } ?? "without a label"
+    for missed in try store.pool.write({ try $0.unpin(pointers, label: label) }) {
+      console.report([QueryDiagnostic(.notInStore, "Nothing pins \(missed.phrase) \(place).", severity: .warning)])
+    }
   }
 }
 
@@ -106,6 +113,14 @@ extension ObjectStore {
     guard let given = options.catalog, given != (try catalog()) else { return }
     throw QueryError(
       .invalidSchema, "The store does not have this schema; give it one with store import --schema.", inFile: path)
+  }
+
+  /// A mistyped class would otherwise look like an empty one.
+  fileprivate func checkClass(_ name: String, reportingTo console: Console) throws {
+    let known = try pool.read(\.classNames) + (catalog()?.classNames ?? [])
+    guard !known.contains(name) else { return }
+    let hint = Spelling.hint(for: name, among: known)
+    console.report([QueryDiagnostic(.unknownClass, "The store has no class \(name.quoted).\(hint)")])
   }
 
   /// A mistyped label would otherwise look like an empty one.

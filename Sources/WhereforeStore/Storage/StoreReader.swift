@@ -62,6 +62,9 @@ package struct StoreReader {
     }
   }
 
+  /// The classes that have ever been stored or indexed.
+  package var classNames: [String] { directory.classes.keys.map(\.text) }
+
   private func rows(in label: String?) -> StoredRows {
     StoredRows(connection: connection, directory: directory, label: label)
   }

@@ -53,14 +53,19 @@ package final class StoreWriter {
     _ = try write(form, mode: mode)
   }
 
-  func unpin(_ pointers: [ObjectPointer], label: String?) throws {
-    guard let labelId = try connection.id(ofLabel: label) else { return }
+  /// Gives the pointers that the label did not hold.
+  @discardableResult
+  package func unpin(_ pointers: [ObjectPointer], label: String?) throws -> [ObjectPointer] {
+    guard let labelId = try connection.id(ofLabel: label) else { return pointers }
     _ = try extend(label, by: 0)
-    for slot in try pointers.compactMap(slot) {
+    return try pointers.uniqued().filter { pointer in
+      guard let slot = try slot(of: pointer) else { return true }
       try connection.execute(
         "DELETE FROM pins WHERE class = ? AND object = ? AND label = ?", .integer(slot.classId), .integer(slot.row),
         .integer(labelId))
+      guard connection.changes > 0 else { return true }
       try suspect("VALUES (?, ?)", slot.bindings)
+      return false
     }
   }
 

@@ -105,5 +105,5 @@ extension FieldType {
 }
 
 extension ObjectPointer {
-  var phrase: String { "the \(className) \(objectId.quoted)" }
+  package var phrase: String { "the \(className) \(objectId.quoted)" }
 }
