@@ -80,7 +80,11 @@ import Wherefore
 
   @Test func aBuiltInRouteTakesAnId() throws {
     #expect(try ObjectQuery(restRequest: "/parse/users/u1") == ObjectQuery(restRequest: "/classes/_User/u1"))
-    #expect(throws: QueryError.self) { try ObjectQuery(restRequest: "/parse/users/me") }
+  }
+
+  @Test(arguments: ["/parse/users/me", "/parse/files/users/a.png", "/functions/roles", "/aggregate/users?limit=1"])
+  func otherRoutesAreNoQueries(url: String) {
+    #expect(throws: QueryError.self) { try ObjectQuery(restRequest: url) }
   }
 
   @Test func aServersAnswerIsReadOrThrown() throws {

@@ -7,6 +7,8 @@ package struct RequestText {
   package static let parameterNames = [
     "where", "order", "limit", "skip", "keys", "excludeKeys", "include", "includeAll", "count",
   ]
+  /// Routes that are no query, though what follows them may be called `users` or `roles`.
+  private static let otherRoutes: Set = ["aggregate", "events", "files", "functions", "jobs", "purge", "schemas"]
   package static let fieldOperators = WhereReader.fieldOperators
 
   package private(set) var className: String?
@@ -64,14 +66,19 @@ package struct RequestText {
     guard let last = parts.last else { return }
     if let marker = parts.suffix(3).firstIndex(of: "classes"), marker < parts.count - 1 {
       (className, objectId) = (parts[marker + 1], marker + 2 < parts.count ? last : nil)
-    } else if let builtIn = RESTRequest.builtInRoutes[last] {
+    } else if let builtIn = Self.builtInClass(endingPath: parts[...]) {
       className = builtIn
-    } else if let builtIn = parts.dropLast().last.flatMap({ RESTRequest.builtInRoutes[$0] }), last != "me" {
+    } else if let builtIn = Self.builtInClass(endingPath: parts.dropLast()), last != "me" {
       (className, objectId) = (builtIn, last)
     } else {
       let message = "A request is a URL such as /classes/Player?limit=5, its query string, or its parameters as JSON."
       throw QueryError(.invalidRequest, message, at: source.origin(path.indices))
     }
+  }
+
+  private static func builtInClass(endingPath parts: ArraySlice<String>) -> String? {
+    parts.dropLast().suffix(1).contains(where: otherRoutes.contains)
+      ? nil : parts.last.flatMap { RESTRequest.builtInRoutes[$0] }
   }
 }
 
