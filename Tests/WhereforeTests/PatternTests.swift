@@ -11,7 +11,7 @@ import Wherefore
     ("[c]", "(?-i)[[:upper:]]", "A", "a"), ("", "(?i:[[:upper:]])[[:upper:]]", "aA", "aa"),
     ("[c]", #"(?-i:\p{Lu})\p{Lu}"#, "Aa", "aa"),
   ])
-  func matchesReadsAPatternAsFoundationDoes(options: String, pattern: String, hit: String, miss: String) throws {
+  func matchesReadsRangesFlagsAndClasses(options: String, pattern: String, hit: String, miss: String) throws {
     let constant = try Condition(parsing: "text MATCHES\(options) %@", arguments: [pattern])
     for condition in [constant, try Condition(parsing: "text MATCHES\(options) pattern")] {
       let matcher = try condition.matcher()

@@ -20,20 +20,19 @@
 
 extension Field {
   /// The object that is being tested.
-  static let root = Field(computing: .key(KeyReference(FieldPath())))
+  static let root = Field(computing: .key(.itself))
 
   func member(_ keyPath: AnyKeyPath, of model: any QueryableFields.Type) -> Field {
     var field = self
     let key = Result { () throws(QueryError) in try model.fieldTable.key(for: keyPath) }
-    let itself = Operand.key(KeyReference(FieldPath()))
     // A pointer holds its object's id, even if the object is gone.
-    if let object = model as? any QueryableObject.Type, let holder = try? operand.get(), holder != itself,
+    if let object = model as? any QueryableObject.Type, let holder = try? operand.get(), holder != .key(.itself),
       key != .success("objectId")
     {
       guard case .key(let pointer) = holder else {
         return failing(.unsupportedForm, "A pointer can be followed only where a key holds it.")
       }
-      (field.hops, field.operand) = (hops + [Hop(key: pointer, className: object.className)], .success(itself))
+      (field.hops, field.operand) = (hops + [Hop(key: pointer, className: object.className)], .success(.key(.itself)))
     }
     return field.mapping { operand throws(QueryError) in operand.appending(FieldPath([try key.get()])) }
   }

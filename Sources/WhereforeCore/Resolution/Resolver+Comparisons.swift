@@ -141,19 +141,19 @@ extension Resolver {
     }
   }
 
+  /// A test of SELF. On an object, `'key' IN SELF` asks for the key.
+  private mutating func testObject(_ test: Test, at origin: Origin) -> Logic {
+    let logic = self.test(.itself, test, at: origin)
+    if case .oneOf(let values, _) = test, values.contains(where: { $0.type == .pointer }) {
+      log.report(.neverMatches, "SELF is not compared with pointers; compare objectId with their ids.", at: origin)
+    }
+    guard case .contains(.string(let name), _, _) = test, let path = try? FieldPath(dotted: name) else { return logic }
+    return .any(of: [self.test(KeyReference(path), .exists, at: origin), logic])
+  }
+
   private mutating func apply(_ test: Test, to side: Side, at origin: Origin) -> Logic {
     if let key = side.key, side.isField {
-      let logic = self.test(key, test, at: origin)
-      if key == KeyReference(FieldPath()), case .oneOf(let values, _) = test,
-        values.contains(where: { $0.type == .pointer })
-      {
-        log.report(.neverMatches, "SELF is not compared with pointers; compare objectId with their ids.", at: origin)
-      }
-      // On an object, `'key' IN SELF` asks for the key.
-      guard key == KeyReference(FieldPath()), case .contains(.string(let name), _, _) = test,
-        let path = try? FieldPath(dotted: name)
-      else { return logic }
-      return .any(of: [self.test(KeyReference(path), .exists, at: origin), logic])
+      return key == .itself ? testObject(test, at: origin) : self.test(key, test, at: origin)
     }
     let test = side.key.map { coercedPastJoins(test, for: $0, at: origin) } ?? test
     if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }

@@ -1,5 +1,8 @@
 /// A path from the object, or from the element that a SUBQUERY variable names.
 package struct KeyReference: Hashable, Sendable {
+  /// SELF: the object that is being tested.
+  package static let itself = KeyReference(FieldPath())
+
   package var variable: ExactString?
   package var path: FieldPath
 

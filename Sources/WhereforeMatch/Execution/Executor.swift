@@ -49,10 +49,10 @@ package struct Executor {
   }
 
   /// Hands on the results as values, a few at a time.
-  package func forEachBatch(of query: ResolvedQuery, in rows: some RowSource, take: ([QueryValue]) throws -> Void)
-    throws
-  {
-    _ = try page(query, giving: .object, counts: false, in: rows) { try take(try $0.objects(limits: limits)) }
+  package func forEachBatch(
+    of query: ResolvedQuery, ids: [String]? = nil, in rows: some RowSource, take: ([QueryValue]) throws -> Void
+  ) throws {
+    _ = try page(query, giving: .object, counts: false, ids: ids, in: rows) { try take(try $0.objects(limits: limits)) }
   }
 
   private func page(
@@ -84,9 +84,8 @@ package struct Executor {
       className: className, filter: .field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown),
       readers: readers)
     var objects: [QueryObject] = []
-    _ = try page(query, giving: .object, counts: false, ids: ids, in: try requireSource(for: className, at: .unknown)) {
-      hits in
-      objects += try hits.objects(limits: limits).compactMap(\.object)
+    try forEachBatch(of: query, ids: ids, in: try requireSource(for: className, at: .unknown)) {
+      objects += $0.compactMap(\.object)
     }
     return objects
   }

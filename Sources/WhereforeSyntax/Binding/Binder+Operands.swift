@@ -1,12 +1,10 @@
 import WhereforeCore
 
 extension Binder {
-  private static let object = Operand.key(KeyReference(FieldPath()))
-
   mutating func operand(_ expression: ExpressionSyntax) throws(QueryError) -> Operand {
     switch expression.kind {
     case .literal(let value): return .value(value)
-    case .object: return Self.object
+    case .object: return .key(.itself)
     case .specifier, .variable: return try placeholder(expression)
     case .path: return try path(expression)
     case .list(let items): return .list(of: try operands(items))
@@ -44,7 +42,7 @@ extension Binder {
       return .key(KeyReference(FieldPath([ExactString(key)])))
     }
     let (base, steps) = try flattened(expression)
-    var result = if let base { try operand(base) } else { Self.object }
+    var result = if let base { try operand(base) } else { Operand.key(.itself) }
     var keys: [ExactString] = []
     // In `c.@sum.k` the sum is over `c.k`, so an aggregate waits for the keys after it.
     var aggregate: Function?

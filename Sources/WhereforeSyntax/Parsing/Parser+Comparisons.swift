@@ -50,7 +50,9 @@ extension Parser {
       return whole
     }
     let isSelector = if case .word = token.kind { peek().kind == .symbol(.colon) } else { false }
-    let isFoundationOnly = ["UTI-CONFORMS-TO", "UTI-EQUALS", "TOKENMATCHES"].contains(source[token.range].uppercased())
+    let isFoundationOnly =
+      [.keyword(.conformsToType), .keyword(.equalsType)].contains(token.kind)
+      || source[token.range].uppercased() == "TOKENMATCHES"
     guard isSelector || isFoundationOnly else { throw missingOperator(after: left) }
     advance()
     if isSelector { advance() }
