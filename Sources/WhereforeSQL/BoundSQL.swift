@@ -2,7 +2,7 @@ import WhereforeCore
 
 /// SQL, and the values of its placeholders.
 ///
-///     let sql = try Condition(format: "score > 1000").sql(.sqlite)
+///     let sql = try Condition(format: "score > 1000").sqlExpression(.sqlite)
 ///     sql.text      // `score` > ?1
 ///     sql.bindings  // [.integer(1000)]
 public struct BoundSQL: Sendable {

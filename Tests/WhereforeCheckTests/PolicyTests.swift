@@ -8,7 +8,7 @@ import WhereforeStore
   ]
 
   private let policy = AccessPolicy(
-    keys: keys, of: schema, operators: Set(AccessPolicy.Operator.allCases), maximumLimit: 50)
+    keys: keys, catalog: schema, operators: Set(AccessPolicy.Operator.allCases), maximumLimit: 50)
 
   private let data: [String: [QueryObject]] = [
     "Player": [
@@ -82,7 +82,7 @@ import WhereforeStore
   ])
   func anOperatorNeedsItsKind(format: String, kind: AccessPolicy.Operator) throws {
     let without = AccessPolicy(
-      keys: Self.keys, of: schema, operators: Set(AccessPolicy.Operator.allCases).subtracting([kind]))
+      keys: Self.keys, catalog: schema, operators: Set(AccessPolicy.Operator.allCases).subtracting([kind]))
     #expect(try errorCodes { _ = try players(format).restricted(by: without) } == ["forbidden-operator"])
     #expect(refusal(of: try players(format)) == [])
   }
@@ -152,7 +152,7 @@ import WhereforeStore
   @Test func aPolicyIsReadFromJSON() throws {
     let read = try AccessPolicy(
       json: #"{"keys":{"Team":["town"]},"operators":["text"],"maximumLimit":null}"#, catalog: schema)
-    #expect(read == AccessPolicy(keys: ["Team": ["town"]], of: schema, operators: [.text], maximumLimit: nil))
+    #expect(read == AccessPolicy(keys: ["Team": ["town"]], catalog: schema, operators: [.text], maximumLimit: nil))
     for json in [
       #"{"keys":{"Team":["twon"]}}"#, #"{"operators":["like"]}"#, #"{"maximumLimit":-1}"#, #"{"limit":1}"#, "[]",
     ] {

@@ -10,8 +10,8 @@ import Wherefore
 
   @Test func aConditionIsABoundExpression() throws {
     let condition = try Condition(format: "score > 1000 AND name != 'Kim'")
-    #expect(try condition.sql(.sqlite).text == "`score` > ?1 AND `name` IS NOT ?2")
-    let sql = try condition.sql(.postgres, alias: "p", firstPlaceholder: 3)
+    #expect(try condition.sqlExpression(.sqlite).text == "`score` > ?1 AND `name` IS NOT ?2")
+    let sql = try condition.sqlExpression(.postgres, alias: "p", firstPlaceholder: 3)
     #expect(sql.text == #""p"."score" > $3::bigint AND "p"."name" IS DISTINCT FROM $4::text"#)
     #expect(sql.bindings == [.integer(1000), .text("Kim")])
     #expect(sql.functions.isEmpty)
@@ -22,12 +22,13 @@ import Wherefore
     #expect(rows.count >= 5)
     for row in rows {
       let condition = try Condition(parsing: row[0])
-      #expect(try [.sqlite, .postgres].map { try condition.sql($0, alias: "p").inlined } == Array(row.dropFirst()))
+      #expect(
+        try [.sqlite, .postgres].map { try condition.sqlExpression($0, alias: "p").inlined } == Array(row.dropFirst()))
     }
   }
 
   @Test func anOrIsSafeBesideAnAnd() throws {
-    #expect(try Condition(format: "a == 1 OR b == 2").sql(.sqlite).inlined == "(`a` = 1 OR `b` = 2)")
+    #expect(try Condition(format: "a == 1 OR b == 2").sqlExpression(.sqlite).inlined == "(`a` = 1 OR `b` = 2)")
   }
 
   @Test func aQueryIsASelectOrACount() throws {
@@ -46,12 +47,12 @@ import Wherefore
     ("name MATCHES '[0-9]+'", ["wherefore_regexp"]),
   ])
   func namesTheFunctionsThatSQLiteNeeds(format: String, functions: [String]) throws {
-    #expect(try Condition(parsing: format).sql(.sqlite).functions == functions)
+    #expect(try Condition(parsing: format).sqlExpression(.sqlite).functions == functions)
   }
 
   @Test func aRefusalPointsAtItsClause() throws {
     let condition = try Condition(parsing: #"score > 1 AND name MATCHES '(a)\\1'"#)
-    let error = try #require(throws: QueryError.self) { try condition.sql(.postgres) }
+    let error = try #require(throws: QueryError.self) { try condition.sqlExpression(.postgres) }
     #expect(error.diagnostics.map(\.code) == ["unsupported-clause"])
     #expect(error.diagnostics.first?.offset == 14)
   }
@@ -68,6 +69,6 @@ import Wherefore
   @Test(arguments: [0, -1, 65_536, Int.max, Int.min])
   func refusesPlaceholdersThatTheEngineLacks(first: Int) throws {
     let condition = try Condition(format: "a == 1")
-    #expect(try errorCodes { _ = try condition.sql(.postgres, firstPlaceholder: first) } == ["target-limit"])
+    #expect(try errorCodes { _ = try condition.sqlExpression(.postgres, firstPlaceholder: first) } == ["target-limit"])
   }
 }

@@ -16,7 +16,7 @@ import Wherefore
     for dialect in [SQLDialect.sqlite, .postgres] {
       let outcome = await withCheckedContinuation { continuation in
         let thread = Thread {
-          continuation.resume(returning: Result { try condition.sql(dialect, layout: .document()).text })
+          continuation.resume(returning: Result { try condition.sqlExpression(dialect, layout: .document()).text })
         }
         thread.stackSize = 512 << 10
         thread.start()

@@ -202,35 +202,6 @@ import Wherefore
     #expect(errorCode { try query.order(by: .ascending(\Player.unmapped)).restRequest() } == "unmapped-key-path")
   }
 
-  @Test func whatAModelCannotAnswerIsRefused() {
-    struct Dotted: QueryableFields {
-      var stats = Stats(health: 1)
-      static let queryFields: FieldMap<Dotted> = [\.stats.health: "stats.health"]
-    }
-    #expect(errorCode { try Player.where { $0.unmapped == 1 }.parseWhere() } == "unmapped-key-path")
-    #expect(errorCode { try Condition(format: "scor > 1").matcher(for: Player.self) } == "unmapped-key-path")
-    #expect(errorCode { try QueryObject(Dotted()) } == "unmapped-key-path")
-    #expect(errorCode { try Player.where { $0.team == Team(nil, city: "Oslo") }.parseWhere() } == "invalid-value")
-    #expect(errorCode { try Player.where { $0.team.city == $0.name }.matcher() } == "unsupported-form")
-    #expect(
-      errorCode { try Field("name").isIn(ObjectQuery("Team"), key: "city").matcher(for: Player.self) }
-        == "source-needed")
-  }
-
-  @Test func typedTestsThatWouldMisleadAreRefused() throws {
-    struct Venue: QueryableObject {
-      var objectId = "v", blob = Data(), home = Coordinate(latitude: 1, longitude: 2)
-      static let className = "Venue"
-      static let queryFields: FieldMap<Venue> = [\.objectId: "objectId", \.blob: "blob", \.home: "home"]
-    }
-    struct Show: QueryableFields {
-      var venue = Venue()
-      static let queryFields: FieldMap<Show> = [\.venue: "venue"]
-    }
-    #expect(errorCode { try Venue.condition { $0.blob.isEmpty }.matcher() } == "unsupported-form")
-    #expect(errorCode { try Show.condition { $0.venue.home.isNear(Venue().home) }.parseWhere() } == "unsupported-order")
-  }
-
   @Test func pointsPointersAndDatesEncodeAsParseSpellsThem() throws {
     for value in [Coordinate(latitude: 1, longitude: 2), ObjectPointer(className: "A", objectId: "1"), World.now]
       as [any Encodable & QueryValueConvertible]
@@ -240,16 +211,21 @@ import Wherefore
     }
   }
 
-  @Test func aModelThatHoldsItselfIsTooDeepAndDoesNotTrap() throws {
-    final class Link: QueryableFields {
-      var next: [Link] = []
-      static let queryFields: FieldMap<Link> = [\.next: "next"]
+  @Test func anUntypedMatcherReadsAModelsProperties() throws {
+    let (matcher, player) = (try Player.where { $0.score > 9 }.matcher(), Player(objectId: "p", score: 10))
+    #expect(try matcher.matches(player) && matcher.matches(Optional(player)))
+    #expect(try !matcher.matches(Player(objectId: "q")))
+  }
+
+  @Test func setsSlicesAndDictionariesAreReadInAFixedOrder() throws {
+    struct Bag: QueryableFields {
+      var tags: Set = ["b", "c", "a"], tail = [1, 2, 3].dropFirst(), byName = ["y": Stats(health: 2), "x": nil]
+      static let queryFields: FieldMap<Bag> = [\.tags: "tags", \.tail: "tail", \.byName: "byName"]
     }
-    let link = Link()
-    link.next = [link, link]
-    defer { link.next = [] }
-    #expect(errorCode { try Link.condition { $0.next.isEmpty }.matcher(for: Link.self).matches(link) } == "too-deep")
-    #expect(errorCode { try (Field("a") == link).parseWhere() } == "invalid-value")
+    #expect(try QueryObject(Bag()).json == #"{"tags":["a","b","c"],"tail":[2,3],"byName":{"x":null,"y":{"health":2}}}"#)
+    #expect(try Condition(format: "byName.y.health == 2 AND tags == 'c'").matcher(for: Bag.self).matches(Bag()))
+    #expect(try Bag.condition { $0.tags != nil }.matcher(for: Bag.self).matches(Bag()))
+    #expect(errorCode { try Bag.condition { $0.tags == ["a"] }.parseWhere() } == "unsupported-form")
   }
 
   @Test func anObjectDecodesAsAModel() throws {
@@ -271,7 +247,8 @@ import Wherefore
     struct Nested: QueryableFields {
       var x: Double?
       var y: [Nested] = []
-      static let queryFields: FieldMap<Nested> = [\.x: "x", \.y: "y"]
+      var absent: Int?
+      static let queryFields: FieldMap<Nested> = [\.x: "x", \.y: "y", \.absent: "objectId"]
     }
 
     var objectId: String

@@ -68,7 +68,6 @@ import Wherefore
     let refusals: [(Predicate<Player>, String)] = [
       (#Predicate { $0.score / 2 > 1 }, "Integer division"), (#Predicate { $0.score % 2 == 1 }, "remainder"),
       (#Predicate { $0.name.count > 2 }, "characters"), (#Predicate { 1 / $0.ratio > 2 }, "zero"),
-
       (#Predicate { $0.rolls == nil }, "nil"), (#Predicate { $0.best == $0.best }, "Equality"),
       (#Predicate { $0.unmapped > 1 }, "leave out"),
     ]

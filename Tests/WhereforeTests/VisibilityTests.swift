@@ -33,7 +33,7 @@ import Wherefore
   func aRestrictedQueryCannotProbeAnIncludedObject(format: String) throws {
     let schema = SchemaCatalog(["A": ["team": .pointer(to: "T"), "tags": .array], "T": ["code": .string]])
     let policy = AccessPolicy(
-      keys: ["A": ["team", "tags"], "T": []], of: schema, operators: Set(AccessPolicy.Operator.allCases))
+      keys: ["A": ["team", "tags"], "T": []], catalog: schema, operators: Set(AccessPolicy.Operator.allCases))
     let team: QueryValue = ["__type": "Object", "className": "T", "objectId": "t", "code": "X"]
     let (query, data) = (
       ObjectQuery("A").where(try Condition(parsing: format)), ["A": [["team": team, "tags": [team]] as QueryObject]]

@@ -14,6 +14,11 @@ public struct Field: Sendable {
   /// What is tested, in the object that the hops lead to.
   var operand: Result<Operand, QueryError>
   var hops: [Hop] = []
+  /// The ``typedDepth`` of the typed condition whose model this is a property of.
+  private var owner: Int?
+
+  /// How many typed conditions are being built, each inside the one before.
+  @TaskLocal private static var typedDepth = 0
 
   /// Names a key. Dots lead into nested objects and arrays and, given a schema, through pointers.
   public init(_ key: String) {
@@ -21,6 +26,15 @@ public struct Field: Sendable {
   }
 
   init(computing operand: Operand) { self.operand = .success(operand) }
+
+  /// Builds a typed condition from the field that stands for its model.
+  static func inTypedCondition(_ build: (Field) throws -> Condition) rethrows -> Condition {
+    try $typedDepth.withValue(typedDepth + 1) {
+      var model = root
+      model.owner = typedDepth
+      return try build(model)
+    }
+  }
 
   /// The number of elements of an array: 0 for a null or missing value, and 1 for any other.
   ///
@@ -39,7 +53,7 @@ public struct Field: Sendable {
 
   /// The clause, inside a sub-query for each hop. As with a schema, a pointer that leads nowhere gives nil.
   func condition(_ clause: (Operand) throws(QueryError) -> Node) -> Condition {
-    let inner = Condition { () throws(QueryError) in try clause(try operand.get()) }
+    let inner = Condition { () throws(QueryError) in try clause(try operandInScope()) }
     guard !hops.isEmpty, inner.fault == nil else { return inner }
     let nothing: [String: [QueryObject]] = [:]
     let acceptsNil =
@@ -52,7 +66,7 @@ public struct Field: Sendable {
 
   func compare(_ relation: Comparison.Operator, _ value: QueryValue, options: TextOptions = []) -> Condition {
     condition { operand throws(QueryError) in
-      guard !(value.array ?? [value]).contains(where: { $0.pointer?.objectId == "" }) else {
+      guard !(value.array ?? [value]).contains(where: \.isUnsavedPointer) else {
         throw QueryError(.invalidValue, "An object that has no objectId yet cannot be compared with.")
       }
       return .comparison(Comparison(operand, relation, .value(value), options: options))
@@ -69,6 +83,14 @@ public struct Field: Sendable {
   func operand(beside other: Field) throws(QueryError) -> Operand {
     guard hops == other.hops else {
       throw QueryError(.unsupportedForm, "Two keys can be compared only within one object, not across a pointer.")
+    }
+    return try operandInScope()
+  }
+
+  /// Inside a sub-query, a key of the outer object would be read as the inner object's key of the same name.
+  private func operandInScope() throws(QueryError) -> Operand {
+    if let owner, owner < Self.typedDepth {
+      throw QueryError(.unsupportedForm, "A typed condition cannot read the model of a condition that encloses it.")
     }
     return try operand.get()
   }

@@ -38,8 +38,9 @@ extension PredicateExpressions.KeyPath: ImportableExpression {
     case .collectionIsEmpty where Root.Output.self == String.self: return .truth(try base.equals(.constant("")))
     case .collectionIsEmpty where isArray || isSet: return .truth(try base.field().count == 0)
     case .collectionCount where isArray || isSet: return .field(try base.field().count)
-    case .collectionFirst where isArray: return try base.calling(.element, with: .constant(0))
-    case .bidirectionalCollectionLast where isArray: return try base.calling(.lastElement)
+    case .collectionFirst where isArray, .bidirectionalCollectionLast where isArray:
+      try StoredType(Root.Output.self).requireNoNilElements()
+      return kind == .collectionFirst ? try base.calling(.element, with: .constant(0)) : try base.calling(.lastElement)
     case .collectionCount where Root.Output.self == String.self:
       throw Imported.unsupported("The count of a string's characters")
     default: throw Imported.unsupported("A property of \(Root.Output.self), which is not QueryableFields,")

@@ -1,21 +1,31 @@
 extension ModelField where Value: QueryValueConvertible {
+  /// A set is stored as an array in any order, and equality of arrays would tell the orders apart.
+  private var comparable: Field {
+    guard StoredType(Value.self).isSet else { return untyped }
+    return untyped.failing(.unsupportedForm, "A set is stored in no order; use containsAll and isContained(by:).")
+  }
+
   /// Holds when the property has the value or, for `nil`, is null or missing.
-  public static func == (field: Self, value: Value?) -> Condition { field.untyped == value.queryValue }
+  public static func == (field: Self, value: Value?) -> Condition {
+    (value == nil ? field.untyped : field.comparable) == value.queryValue
+  }
 
   /// Holds for exactly the objects that `==` does not.
-  public static func != (field: Self, value: Value?) -> Condition { field.untyped != value.queryValue }
+  public static func != (field: Self, value: Value?) -> Condition {
+    (value == nil ? field.untyped : field.comparable) != value.queryValue
+  }
 
   /// Holds when two properties have the same value, or both are nil.
-  public static func == (left: Self, right: Self) -> Condition { left.untyped == right.untyped }
+  public static func == (left: Self, right: Self) -> Condition { left.comparable == right.untyped }
 
   /// Holds when two properties differ.
-  public static func != (left: Self, right: Self) -> Condition { left.untyped != right.untyped }
+  public static func != (left: Self, right: Self) -> Condition { left.comparable != right.untyped }
 
   /// Holds when the property has one of the values.
-  public func isIn(_ values: some Sequence<Value>) -> Condition { untyped.isIn(values) }
+  public func isIn(_ values: some Sequence<Value>) -> Condition { comparable.isIn(values) }
 
   /// Holds when the property has none of the values, and so when it is nil.
-  public func isNotIn(_ values: some Sequence<Value>) -> Condition { untyped.isNotIn(values) }
+  public func isNotIn(_ values: some Sequence<Value>) -> Condition { comparable.isNotIn(values) }
 }
 
 // Nil passes none of these.

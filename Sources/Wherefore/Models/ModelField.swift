@@ -43,7 +43,7 @@ extension QueryableFields {
   ///
   ///     Stats.condition { $0.health > 0 }
   public static func condition(_ build: (ModelField<Self>) throws -> Condition) rethrows -> Condition {
-    try build(ModelField(.root))
+    try Field.inTypedCondition { try build(ModelField($0)) }
   }
 }
 

@@ -52,7 +52,6 @@ extension Node {
     }
   }
 
-  private var isNear: Bool { if case .constraint(_, .near, _) = self { true } else { false } }
   private var mayOrder: Bool { if case .all(let nodes) = self { nodes.contains(where: \.isNear) } else { isNear } }
 
   private static func sorted(_ nodes: [Node]) -> [Node] {

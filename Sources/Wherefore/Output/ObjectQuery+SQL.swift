@@ -1,7 +1,7 @@
 extension Condition {
   /// The condition as a Boolean expression, to put in a WHERE clause of your own.
   ///
-  ///     let sql = try Condition(format: "score > 1000 AND name != 'Kim'").sql(.postgres, alias: "p")
+  ///     let sql = try Condition(format: "score > 1000 AND name != 'Kim'").sqlExpression(.postgres, alias: "p")
   ///     sql.text  // "p"."score" > $1::bigint AND "p"."name" IS DISTINCT FROM $2::text
   ///
   /// It is safe beside an AND. Where there is no match it gives false or NULL, so negate the condition and not the SQL.
@@ -14,7 +14,7 @@ extension Condition {
   ///   - alias: The name that qualifies each column.
   ///   - firstPlaceholder: The number of the first placeholder, for a statement that has others before it.
   ///   - options: The clock, and who hears of assumptions.
-  public func sql(
+  public func sqlExpression(
     _ dialect: SQLDialect, layout: SQLLayout = .columns(), alias: String? = nil, firstPlaceholder: Int = 1,
     options: CompileOptions = CompileOptions()
   ) throws -> BoundSQL {
@@ -55,7 +55,7 @@ extension ObjectQuery {
   }
 
   /// The query's condition and the viewer's ACL test as a Boolean expression, on the terms of
-  /// ``Condition/sql(_:layout:alias:firstPlaceholder:options:)``.
+  /// ``Condition/sqlExpression(_:layout:alias:firstPlaceholder:options:)``.
   ///
   /// With no alias, columns are qualified by the class's table. It warns if the query has more than a condition.
   public func sqlExpression(

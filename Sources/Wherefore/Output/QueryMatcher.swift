@@ -12,8 +12,14 @@ public struct QueryMatcher: Sendable {
   public func matches(_ object: QueryObject) throws -> Bool { try program.matches(object) }
 
   /// Whether any value passes, such as a string under `SELF MATCHES '[0-9]{3}'`.
+  ///
+  /// A model is tested by its mapped properties. A ``ModelMatcher`` does that much faster.
   @_disfavoredOverload public func matches(_ value: some QueryValueConvertible) throws -> Bool {
-    try program.matches(value.queryValue)
+    let converted = value.queryValue
+    guard case .pointer = converted, let model = value as? any QueryableFields else {
+      return try program.matches(converted)
+    }
+    return try program.matches(QueryObject(model))
   }
 
   /// Whether one value in Parse's REST JSON passes. All of it is validated, and only the tested keys are decoded.

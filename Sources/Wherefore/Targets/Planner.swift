@@ -148,8 +148,6 @@ struct Planner {
 extension Node {
   fileprivate var conjuncts: [Node] { if case .all(let nodes) = self { nodes } else { [self] } }
 
-  fileprivate var isNear: Bool { if case .constraint(_, .near, _) = self { true } else { false } }
-
   /// The nodes that this one ANDs together, counting `NOT (a OR b)` as `NOT a AND NOT b`.
   fileprivate func spreadingNots() -> [Node] {
     switch self {

@@ -1,11 +1,11 @@
 extension Cell {
-  /// Copies a value into an arena. Nil if it nests deeper than `levels`.
-  package init?(_ value: QueryValue, levels: Int, in arena: inout Arena) {
+  /// Copies a value into an arena. Throws if it nests deeper than `levels`, or holds a number that is not finite.
+  package init(_ value: QueryValue, levels: Int, in arena: inout Arena) throws(QueryError) {
     switch value {
     case .null: self = .null
     case .bool(let truth): self = .bool(truth)
     case .integer(let number): self = .integer(number)
-    case .double(let number): self = Cell(finite: number)
+    case .double(let number): self = try Cell(stored: number)
     case .string(let text): self = .string(arena.store(text: text))
     case .date(let date): self = .date(date.milliseconds)
     case .bytes(let bytes): self = .bytes(arena.store(bytes))
@@ -16,9 +16,19 @@ extension Cell {
     case .point(let point): self = .point(point)
     case .polygon(let ring): self = .polygon(arena.store(ring))
     case .array, .object:
-      guard levels > 0, let container = Self.container(value, levels: levels - 1, in: &arena) else { return nil }
-      self = container
+      guard levels > 0 else { throw QueryLimits.rowTooDeep }
+      self = try Self.container(value, levels: levels - 1, in: &arena)
     }
+  }
+
+  /// A number in an object. No target can store one that is not finite, so none could agree on an answer.
+  @inlinable @inline(__always) package init(stored number: Double) throws(QueryError) {
+    guard number.isFinite else { throw Self.notFinite }
+    self = .double(number)
+  }
+
+  @usableFromInline static var notFinite: QueryError {
+    QueryError(.malformedRow, "The object holds a bad value. \(ValueFault.number.message)")
   }
 
   /// The same, for the types that most tests read, without a call.
@@ -31,16 +41,15 @@ extension Cell {
     }
   }
 
-  /// Copies a query's constant, whose depth was checked when the query was made.
+  /// Copies a query's constant, which was checked when the query was made.
   package init(constant: QueryValue, in arena: inout Arena) {
-    self = Cell(constant, levels: .max, in: &arena) ?? .null
+    self = (try? Cell(constant, levels: .max, in: &arena)) ?? .null
   }
 
-  private static func container(_ value: QueryValue, levels: Int, in arena: inout Arena) -> Cell? {
-    var fits = true
+  private static func container(_ value: QueryValue, levels: Int, in arena: inout Arena) throws(QueryError) -> Cell {
+    var fault: QueryError?
     func child(_ value: QueryValue, _ arena: inout Arena) -> Cell {
-      if let cell = Cell(value, levels: levels, in: &arena) { return cell }
-      fits = false
+      do { return try Cell(value, levels: levels, in: &arena) } catch { fault = error }
       return .null
     }
     let cell: Cell =
@@ -49,7 +58,8 @@ extension Cell {
       } else {
         .array(arena.map(value.children, child))
       }
-    return fits ? cell : nil
+    if let fault { throw fault }
+    return cell
   }
 }
 

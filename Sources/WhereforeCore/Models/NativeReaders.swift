@@ -44,7 +44,7 @@ package final class NativeReaders {
     owned.append(reader)
     known[ObjectIdentifier(type)] = .other(.passUnretained(reader))
     switch type {
-    case let wrapper as any NativeWrapper.Type: reader.read = wrapper.read(wrapping: try self.type(wrapper.wrappedType))
+    case let wrapper as any NativeWrapper.Type: reader.read = wrapper.read(wrapping: try self.type(wrapper.innerType))
     case let model as any QueryableObject.Type:
       reader.read = if let other = objectReading(model) { other.read } else { try pointer(model) }
     case let model as any QueryableFields.Type: reader.read = try object(model)
@@ -107,44 +107,10 @@ extension KeyPath: PropertyAccess {
   }
 }
 
-private protocol NativeWrapper: ValueWrapper {
-  static func read(wrapping type: NativeType) -> NativeReader.Read
-}
-
-extension Optional: NativeWrapper {
-  /// An optional keeps its value at its own address.
-  fileprivate static func read(wrapping type: NativeType) -> NativeReader.Read {
-    { address, levels, arena throws(QueryError) in
-      address.assumingMemoryBound(to: Self.self).pointee == nil
-        ? .missing : try type.cell(at: address, levels: levels, in: &arena)
-    }
-  }
-}
-
-extension Array: NativeWrapper {
-  fileprivate static func read(wrapping type: NativeType) -> NativeReader.Read {
-    { address, levels, arena throws(QueryError) in
-      guard levels > 0 else { throw QueryLimits.rowTooDeep }
-      return try address.value(Self.self).withUnsafeBufferPointer { elements throws(QueryError) in
-        let cells = arena.allocate(Cell.self, count: elements.count)
-        guard let first = elements.baseAddress else { return .array(UnsafeBufferPointer(cells)) }
-        for index in elements.indices {
-          let cell = try type.cell(at: first + index, levels: levels - 1, in: &arena)
-          cells.initializeElement(at: index, to: cell.isMissing ? .null : cell)
-        }
-        return .array(UnsafeBufferPointer(cells))
-      }
-    }
-  }
-}
-
 extension QueryValueConvertible {
   fileprivate static var readByConverting: NativeReader.Read {
     { address, levels, arena throws(QueryError) in
-      guard let cell = Cell(address.value(Self.self).queryValue, levels: levels, in: &arena) else {
-        throw QueryLimits.rowTooDeep
-      }
-      return cell
+      try Cell(address.value(Self.self).queryValue, levels: levels, in: &arena)
     }
   }
 }

@@ -10,12 +10,12 @@
   {
     switch self {
     case .int: .integer(Int64(address.value(Int.self)))
-    case .double: Cell(finite: address.value(Double.self))
+    case .double: try Cell(stored: address.value(Double.self))
     case .bool: .bool(address.value(Bool.self))
     case .string: .string(arena.store(text: address.value(String.self)))
     case .strings: .array(arena.map(address.strings) { .string($1.store(text: $0)) })
     case .optionalInt: address.value(Int?.self).map { .integer(Int64($0)) } ?? .missing
-    case .optionalDouble: address.value(Double?.self).map { Cell(finite: $0) } ?? .missing
+    case .optionalDouble: if let number = address.value(Double?.self) { try Cell(stored: number) } else { .missing }
     case .optionalBool: address.value(Bool?.self).map(Cell.bool) ?? .missing
     case .optionalString: address.value(String?.self).map { .string(arena.store(text: $0)) } ?? .missing
     case .other(let reader): try reader.takeUnretainedValue().read(address, levels, &arena)

@@ -36,8 +36,19 @@ extension QueryableFields {
 }
 
 extension QueryObject {
-  /// The mapped properties of a model, as Parse would store them. Throws for a mistake in a ``FieldMap``.
+  /// The mapped properties of a model, as Parse would store them.
+  ///
+  /// Throws for a mistake in a ``FieldMap``, a number that is not finite, and a pointer to a model with no `objectId`.
   public init<Model: QueryableFields>(_ model: Model) throws {
-    self = try NativeReaders.value(of: model) { try $0.fields(of: Model.self) }.object ?? [:]
+    let value = try NativeReaders.value(of: model) { try $0.fields(of: Model.self) }
+    guard !value.holds(where: \.isUnsavedPointer) else {
+      throw QueryError(.invalidValue, "An object that has no objectId yet cannot be pointed to; save or pin it first.")
+    }
+    self = value.object ?? [:]
   }
+}
+
+extension QueryValue {
+  /// Whether this stands for a model that has no `objectId` yet.
+  package var isUnsavedPointer: Bool { pointer?.objectId == "" }
 }

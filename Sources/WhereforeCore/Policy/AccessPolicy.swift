@@ -1,7 +1,7 @@
 /// What a server lets its clients ask: the classes, their keys, the kinds of operator and the size of a page.
 ///
 ///     let policy = AccessPolicy(
-///       keys: ["Player": ["name", "score", "team"], "Team": ["name"]], of: catalog,
+///       keys: ["Player": ["name", "score", "team"], "Team": ["name"]], catalog: catalog,
 ///       operators: [.equality, .range], maximumLimit: 100)
 ///     let query = try ObjectQuery(restRequest: url).restricted(by: policy)
 ///
@@ -39,7 +39,7 @@ public struct AccessPolicy: Hashable, Sendable {
   ///   - operators: The kinds of test that a client may use.
   ///   - maximumLimit: The most objects that one query gives.
   public init(
-    keys: [String: [String]], of catalog: SchemaCatalog, operators: Set<Operator> = [.equality, .range],
+    keys: [String: [String]], catalog: SchemaCatalog, operators: Set<Operator> = [.equality, .range],
     maximumLimit: Int? = 100
   ) {
     (self.operators, self.maximumLimit) = (operators, maximumLimit.map { max(0, $0) })
@@ -72,7 +72,7 @@ public struct AccessPolicy: Hashable, Sendable {
         }
       }
     }
-    self.init(keys: keys, of: catalog, operators: operators, maximumLimit: limit)
+    self.init(keys: keys, catalog: catalog, operators: operators, maximumLimit: limit)
   }
 }
 

@@ -13,6 +13,8 @@ package indirect enum Node: Hashable, Sendable {
   /// What a builder leaves in place of a clause that it could not make.
   case invalid(QueryError)
 
+  package var isNear: Bool { if case .constraint(_, .near, _) = self { true } else { false } }
+
   package static func all(of nodes: [Node]) -> Node {
     let flat = nodes.flattening { if case .all(let inner) = $0 { inner } else { nil } }
     return flat.isEmpty ? .constant(true) : flat.only ?? .all(flat)

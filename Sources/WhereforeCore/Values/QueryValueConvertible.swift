@@ -104,14 +104,21 @@ extension ArraySlice: QueryArgument, QueryValueConvertible where Element: QueryV
 
 extension Set: QueryArgument, QueryValueConvertible where Element: QueryValueConvertible {
   /// An array, in an order that is the same in every run.
-  public var queryValue: QueryValue {
-    .array(map { ($0.queryValue, ExactString($0.queryValue.json)) }.sorted { $0.1 < $1.1 }.map(\.0))
-  }
+  public var queryValue: QueryValue { QueryValue(unordered: map(\.queryValue)) }
 }
 
 extension Dictionary: QueryArgument, QueryValueConvertible where Key == String, Value: QueryValueConvertible {
   /// An object, with its keys sorted.
-  public var queryValue: QueryValue {
-    .object(QueryObject(sorted { ExactString($0.key) < ExactString($1.key) }.map { ($0.key, $0.value.queryValue) }))
+  public var queryValue: QueryValue { QueryValue(unordered: map { ($0.key, $0.value.queryValue) }) }
+}
+
+// Hashing differs between runs, and what is written must not.
+extension QueryValue {
+  init(unordered elements: [QueryValue]) {
+    self = .array(elements.map { ($0, ExactString($0.json)) }.sorted { $0.1 < $1.1 }.map(\.0))
+  }
+
+  init(unordered fields: some Sequence<(String, QueryValue)>) {
+    self = .object(QueryObject(fields.sorted { ExactString($0.0) < ExactString($1.0) }))
   }
 }

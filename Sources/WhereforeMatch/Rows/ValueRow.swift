@@ -9,13 +9,8 @@ extension Scratch {
     return .missing
   }
 
-  /// A copy of a value, unless it nests too deep.
   @inline(__always) mutating func cell(_ value: QueryValue, levels: Int) -> Cell {
-    Cell(value, levels: levels, in: &arena) ?? failAsTooDeep()
-  }
-
-  mutating func failAsTooDeep() -> Cell {
-    fail(QueryLimits.rowTooDeep)
+    do { return try Cell(value, levels: levels, in: &arena) } catch { fail(error) }
     return .missing
   }
 }

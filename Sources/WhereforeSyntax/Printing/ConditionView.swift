@@ -104,7 +104,7 @@ import WhereforeCore
   }
 
   /// How many of the left operand's elements must pass.
-  public enum Quantifier: Sendable {
+  @nonexhaustive public enum Quantifier: Sendable {
     /// `ANY`.
     case atLeastOne
     /// `ALL`.

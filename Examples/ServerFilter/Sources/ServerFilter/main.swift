@@ -4,7 +4,7 @@ import Wherefore
 
 let schema = SchemaCatalog(["Note": ["title": .string, "stars": .number, "editorsRemark": .string]])
 let policy = AccessPolicy(
-  keys: ["Note": ["title", "stars"]], of: schema, operators: [.equality, .range], maximumLimit: 20)
+  keys: ["Note": ["title", "stars"]], catalog: schema, operators: [.equality, .range], maximumLimit: 20)
 let database = try Database(
   setUp: """
     CREATE TABLE Note (objectId TEXT PRIMARY KEY, doc TEXT);
