@@ -74,6 +74,6 @@ public final class ObjectStore: Sendable {
 
   /// Removes the index on a key, if there is one.
   public func removeIndex(on key: String, className: String) throws {
-    try pool.write { try $0.removeIndex(on: key, className: className) }
+    try pool.write { _ = try $0.removeIndex(on: key, className: className) }
   }
 }

@@ -48,6 +48,8 @@ import Testing
     for (outcome, warning) in [
       (try store("query", "{}", "--class=player"), "Did you mean 'Player'? [unknown-class]"),
       (try store("index", "score", "--class=Playr"), "Did you mean 'Player'? [unknown-class]"),
+      (try store("index", "wins", "--class=Player", "--remove"), "no index on 'wins'. [not-in-store]"),
+      (try store("unpin", "--all"), "without a label. [not-in-store]"),
       (try store("unpin", "a", "--class=Player"), "without a label. [not-in-store]"),
       (try store("unpin", "b", "--class=Player", "--label=top"), "under the label 'top'. [not-in-store]"),
     ] {

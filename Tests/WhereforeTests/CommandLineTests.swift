@@ -22,6 +22,7 @@ import Wherefore
 
   @Test(arguments: [
     "", "frobnicate", "convert 'a == 1'", "convert 'a == 1' --to mars", "filter 'a == 1' --limit x", "filter --nope",
+    "filter 'a == 1' --keys --count",
   ])
   func wrongUsageIsStatusTwo(arguments: String) throws {
     let outcome = try Shell().run("wherefore " + arguments)
@@ -38,6 +39,9 @@ import Wherefore
     ("filter 'n > 0' rows.jsonl > /dev/full", "[write-failed]"),
     ("filter 'm > 0' rows.jsonl --strict", "[key-never-seen]"),
     ("filter 'n > 0' --order m rows.jsonl --strict", "[key-never-seen]"),
+    ("filter 'n == %@' --arg --count rows.jsonl --strict", "[type-never-seen]"),
+    ("filter 'n > 0' --class Rows --data . --strict", "Did you mean 'rows'? [unknown-class]"),
+    ("filter '{\"where\":{\"n\":1}}' rows.jsonl --strict", "[request-as-where]"),
     ("filter 'n > %@' --arg 1 rows.jsonl --strict", "[type-never-seen]"),
   ])
   func aFaultIsStatusOneAndNamesItsCause(arguments: String, message: String) throws {
@@ -89,7 +93,7 @@ import Wherefore
 
   @Test(arguments: [
     ("fil", "filter"), ("store im", "import"), ("filter --thr", "--threads"),
-    ("convert --to p", "parse postgres predicate"), ("filter rows", ""),
+    ("convert --to p", "parse postgres predicate"), ("filter rows", ""), ("explain x --to p", "parse postgres"),
   ])
   func bashCompletes(line: String, offers: String) throws {
     let script =

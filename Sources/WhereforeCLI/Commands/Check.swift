@@ -67,7 +67,7 @@ extension Invocation {
         text.language == .predicate
         ? try inspection.format(text.source, arguments: arguments, shape: complete)
         : try inspection.json(text.source, isRequest: text.language == .rest, shape: complete)
-      return refusals.isEmpty ? found : refusals
+      return text.doubts + (refusals.isEmpty ? found : refusals)
     }
     report.add(try checker.check(paths: operands))
     return report

@@ -27,29 +27,30 @@ private enum Completions {
       ]
   }
 
-  /// The options whose help lists their values.
-  private static var choices: [(name: String, values: [String])] {
-    (Tool.commands.flatMap(\.options) + Option.universal).uniqued().compactMap { option in
-      let values = option.value?.parts(separatedBy: "|") ?? []
-      return values.count > 1 ? (option.name, values) : nil
+  /// Each command's options whose help lists their values.
+  private static var choices: [(command: String, name: String, values: String)] {
+    Tool.commands.flatMap { command in
+      (command.options + Option.universal).compactMap { option in
+        let values = option.value?.parts(separatedBy: "|") ?? []
+        return values.count > 1 ? (command.name, option.name, values.joined(separator: " ")) : nil
+      }
     }
   }
 
-  /// Sets `offers` from `line`, `previous` and `current`, in the language that bash and zsh share.
+  /// Sets `offers` from `line` and `current`, in the language that bash and zsh share.
   private static var choosing: String {
     let commands = followers.map { start, words in
       let guarded = words[0].hasPrefix("--") ? "[[ $current == -* ]] && " : ""
       return "    \"\(start)\"*) \(guarded)offers=\"\(words.joined(separator: " "))\" ;;"
     }
-    let values = choices.map { "    --\($0)) offers=\"\($1.joined(separator: " "))\" ;;" }
-    return (["  case \"$line\" in"] + commands + ["  esac", "  case \"$previous\" in"] + values + ["  esac"]).joined(
-      separator: "\n")
+    let values = choices.map { "    \"\($0)\"*\" --\($1)\") offers=\"\($2)\" ;;" }
+    return (["  case \"$line\" in"] + values + commands + ["  esac"]).joined(separator: "\n")
   }
 
   static var bash: String {
     """
     _wherefore() {
-      local line="${COMP_WORDS[*]:1:COMP_CWORD-1}" previous="${COMP_WORDS[COMP_CWORD-1]}" current="${COMP_WORDS[COMP_CWORD]}" offers=""
+      local line="${COMP_WORDS[*]:1:COMP_CWORD-1}" current="${COMP_WORDS[COMP_CWORD]}" offers=""
     \(choosing)
       COMPREPLY=($(compgen -W "$offers" -- "$current"))
     }
@@ -60,15 +61,18 @@ private enum Completions {
   static var zsh: String {
     """
     #compdef wherefore
-      local line="${words[2,CURRENT-1]}" previous="${words[CURRENT-1]}" current="${words[CURRENT]}" offers=""
+      local line="${words[2,CURRENT-1]}" current="${words[CURRENT]}" offers=""
     \(choosing)
       compadd -- ${=offers} || _files
     """
   }
 
   static var fish: String {
+    func after(_ start: String) -> String {
+      start.parts(separatedBy: " ").map { "__fish_seen_subcommand_from " + $0 }.joined(separator: "; and ")
+    }
     let lines = followers.map { start, words in
-      let seen = start.parts(separatedBy: " ").map { "__fish_seen_subcommand_from " + $0 }.joined(separator: "; and ")
+      let seen = after(start)
       guard words[0].hasPrefix("--") else {
         let list = words.joined(separator: " ")
         return
@@ -76,7 +80,7 @@ private enum Completions {
       }
       return "-n '\(seen)' " + words.map { "-l " + $0.dropFirst(2) }.joined(separator: " ")
     }
-    return (lines + choices.map { "-l \($0) -x -a '\($1.joined(separator: " "))'" }).map {
+    return (lines + choices.map { "-n '\(after($0))' -l \($1) -x -a '\($2)'" }).map {
       "complete -c wherefore " + $0
     }.joined(separator: "\n")
   }

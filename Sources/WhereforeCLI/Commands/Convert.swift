@@ -2,7 +2,7 @@ import Wherefore
 
 extension Option {
   static let to = Option(
-    "to", "parse|rest|sqlite|postgres|predicate", repeats: true, "parse, rest, sqlite, postgres or predicate.")
+    "to", "parse|rest|sqlite|postgres|predicate", repeats: true, "What to write.")
   static let json = Option("json", "Print a request's parameters, or SQL and its bindings, as JSON.")
 }
 

@@ -29,4 +29,10 @@ struct DataDirectory {
       .unreadableFile, "The class \(className.quoted) is also in \(paths[1].quoted); remove one of the two.",
       inFile: paths[0])
   }
+
+  /// A class with no file is empty, but beside a file of almost that name it is more likely mistyped.
+  func doubts(about className: String) -> [QueryDiagnostic] {
+    let hint = Spelling.hint(for: className, among: files.map(\.className))
+    return hint.isEmpty ? [] : [QueryDiagnostic(.unknownClass, "The class \(className.quoted) has no file.\(hint)")]
+  }
 }

@@ -1,12 +1,10 @@
 import Wherefore
 
 extension Option {
-
-  static let target = Option("to", "TARGET", repeats: true, "parse, rest, sqlite, postgres or memory.")
+  static let target = Option("to", "parse|rest|sqlite|postgres|memory", repeats: true, "Where the query is to run.")
 }
 
 extension Invocation {
-
   func targetNames() throws(UsageError) -> [TargetName] {
     _ = try choice(.target, among: TargetName.allCases.map(\.rawValue))
     return all(.target).compactMap(TargetName.init)

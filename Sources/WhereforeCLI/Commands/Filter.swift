@@ -25,6 +25,7 @@ extension Command {
     let input = try QueryInput(try QueryText(invocation, operands: &files), invocation, console)
     let directory = try invocation[.data].map(DataDirectory.init)
     let paths = try inputPaths(Array(files), className: input.query.className, directory, invocation)
+    if paths.isEmpty { console.report(directory?.doubts(about: input.query.className) ?? []) }
 
     let executor = input.options.executor(on: directory.map { JSONFiles(settings: settings, paths: $0.paths) })
     let query = try input.options.resolve(input.query, as: try executor.addingRoles(to: input.viewer))

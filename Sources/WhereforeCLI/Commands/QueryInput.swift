@@ -1,9 +1,11 @@
 import Wherefore
+import WhereforeLint
 
 extension Option {
   static let from = Option("from", "predicate|where|rest", "How the query is written; worked out from it when absent.")
   static let queryFile = Option("query-file", "FILE", "Read the query from a file, or - for standard input.")
-  static let argument = Option("arg", "TEXT", repeats: true, "The next format argument, as a string.")
+  static let argument = Option(
+    "arg", "TEXT", repeats: true, takesAnyText: true, "The next format argument, as a string.")
   static let jsonArgument = Option("argjson", "JSON", repeats: true, "The next format argument, in Parse's REST JSON.")
   static let variable = Option("var", "NAME=JSON", repeats: true, "The value of $NAME.")
   static let className = Option("class", "NAME", "The class that is queried.")
@@ -36,6 +38,8 @@ struct QueryText {
 
   let source: SourceText
   let language: Language
+  /// A warning if the language that was worked out may not be the one that was meant.
+  let doubts: [QueryDiagnostic]
 
   /// Takes the query off the operands, unless it is in a file. With neither, `orStandardInput` reads that.
   init(_ invocation: Invocation, operands: inout ArraySlice<String>, orStandardInput: Bool = false) throws {
@@ -53,6 +57,9 @@ struct QueryText {
     self.source = source
     let named = try invocation.choice(.from, among: Language.allCases.map(\.rawValue)).flatMap(Language.init)
     language = named ?? (source.looksLikeWhere ? .where : .predicate)
+    let json = named == nil && language == .where ? try? JSONReader.read(query: source, limits: QueryLimits()) : nil
+    let message = "This is read as a condition on a key named where; for a request's parameters, give --from rest."
+    doubts = json.map(QueryFile.holdsWhere) == true ? [QueryDiagnostic(.requestAsWhere, message)] : []
   }
 }
 
@@ -67,6 +74,7 @@ struct QueryInput {
   init(_ text: QueryText, _ invocation: Invocation, _ console: Console) throws {
     (self.text, viewer, profile) = (text, try invocation.viewer(), try invocation.profile() ?? .server)
     options = try invocation.compileOptions(reportingTo: console)
+    console.report(text.doubts)
     var query = try invocation.shape(try Self.read(text, arguments: try invocation.formatArguments(for: text)))
     if query.className.isEmpty { query.className = options.catalog?.classNames.only ?? "" }
     self.query = try invocation.accessPolicy(over: options.catalog).map(query.restricted) ?? query

@@ -46,14 +46,27 @@ extension Command {
     summary: "Index keys of a class in a store.", options: [.className, .remove],
     examples: ["wherefore store index app.sqlite score stats.hp --class Player"]
   ) { invocation, console in
-    let (path, keys) = try invocation.database()
+    let (path, operands) = try invocation.database()
+    let keys = operands.flatMap { $0.parts(separatedBy: ",") }
     guard let className = invocation[.className], !keys.isEmpty else {
       throw UsageError("store index needs at least one key, and --class.")
     }
-    let change = invocation.has(.remove) ? StoreWriter.removeIndex : StoreWriter.createIndex
     let store = try ObjectStore(existing: path)
-    try store.checkClass(className, reportingTo: console)
-    try store.pool.write { writer in for key in keys { try change(writer)(key, className) } }
+    guard !invocation.has(.remove) else {
+      let missed = try store.pool.write { writer in
+        try keys.filter { try !writer.removeIndex(on: $0, className: className) }
+      }
+      for key in missed { console.reportNothingRemoved("The class \(className.quoted) has no index on \(key.quoted).") }
+      return
+    }
+    if let catalog = try store.catalog() {
+      let options = CompileOptions(catalog: catalog) { console.report([$0]) }
+      _ = try options.resolve(ObjectQuery(className).select(keys))
+    } else {
+      try store.checkClass(className, reportingTo: console)
+    }
+    guard !console.hasErrors else { return }
+    try store.pool.write { writer in for key in keys { try writer.createIndex(on: key, className: className) } }
   }
 
   private static let storeLabels = Command(
@@ -86,12 +99,22 @@ extension Command {
     }
     let store = try ObjectStore(existing: path)
     try store.requireLabel(label)
-    guard let className else { return try store.unpinAll(label: label) }
-    let pointers = ids.map { ObjectPointer(className: className, objectId: $0) }
     let place = label.map { "under the label \($0.quoted)" } ?? "without a label"
-    for missed in try store.pool.write({ try $0.unpin(pointers, label: label) }) {
-      console.report([QueryDiagnostic(.notInStore, "Nothing pins \(missed.phrase) \(place).", severity: .warning)])
+    guard let className else {
+      let held = try store.pool.write { try $0.empty(label, removingIt: true) }
+      if held == 0, label == nil { console.reportNothingRemoved("Nothing is pinned \(place).") }
+      return
     }
+    let pointers = ids.map { ObjectPointer(className: className, objectId: $0) }
+    for missed in try store.pool.write({ try $0.unpin(pointers, label: label) }) {
+      console.reportNothingRemoved("Nothing pins \(missed.phrase) \(place).")
+    }
+  }
+}
+
+extension Console {
+  fileprivate func reportNothingRemoved(_ message: String) {
+    report([QueryDiagnostic(.notInStore, message, severity: .warning)])
   }
 }
 
@@ -115,9 +138,9 @@ extension ObjectStore {
       .invalidSchema, "The store does not have this schema; give it one with store import --schema.", inFile: path)
   }
 
-  /// A mistyped class would otherwise look like an empty one.
+  /// With no schema to check it, a mistyped class would otherwise look like an empty one.
   fileprivate func checkClass(_ name: String, reportingTo console: Console) throws {
-    let known = try pool.read(\.classNames) + (catalog()?.classNames ?? [])
+    let known = try pool.read(\.classNames)
     guard !known.contains(name) else { return }
     let hint = Spelling.hint(for: name, among: known)
     console.report([QueryDiagnostic(.unknownClass, "The store has no class \(name.quoted).\(hint)")])

@@ -29,7 +29,9 @@ struct Invocation {
           "There is no option --\(name).\(Spelling.hint(for: "--" + name, among: known.map { "--" + $0.name }))")
       }
       guard option.value != nil || attached == nil else { throw UsageError("--\(name) takes no value.") }
-      guard let value = option.value == nil ? "" : attached ?? rest.popFirst() else {
+      // An unset shell variable leaves an option in the place of the value.
+      let isCutOff = !option.takesAnyText && known.contains { "--" + $0.name == rest.first }
+      guard let value = option.value == nil ? "" : attached ?? (isCutOff ? nil : rest.popFirst()) else {
         throw UsageError("--\(name) needs a value: \(option.value ?? "").")
       }
       guard option.repeats || option.value == nil || !has(option) else { throw UsageError("--\(name) is given twice.") }

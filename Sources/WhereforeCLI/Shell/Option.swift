@@ -5,9 +5,12 @@ struct Option: Hashable, Sendable {
   let value: String?
   let meaning: String
   let repeats: Bool
+  /// Whether its value may be spelled like an option.
+  let takesAnyText: Bool
 
-  init(_ name: String, _ value: String?, repeats: Bool = false, _ meaning: String) {
-    (self.name, self.value, self.repeats, self.meaning) = (name, value, repeats, meaning)
+  init(_ name: String, _ value: String?, repeats: Bool = false, takesAnyText: Bool = false, _ meaning: String) {
+    (self.name, self.value, self.meaning) = (name, value, meaning)
+    (self.repeats, self.takesAnyText) = (repeats, takesAnyText)
   }
 
   /// A flag.

@@ -67,4 +67,9 @@ enum Process {
   }
 
   private static var lastError: String { String(cString: strerror(errno)) }
+
+  static func isSameFile(_ first: String, _ second: String) -> Bool {
+    var (a, b) = (stat(), stat())
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && (a.st_dev, a.st_ino) == (b.st_dev, b.st_ino)
+  }
 }

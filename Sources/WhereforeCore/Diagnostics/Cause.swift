@@ -26,6 +26,7 @@ package enum Cause: String, Sendable, CaseIterable {
   case invalidWhere = "invalid-where"
   case unknownOperator = "unknown-operator"
   case invalidRequest = "invalid-request"
+  case requestAsWhere = "request-as-where"
   case invalidRegex = "invalid-regex"
   case invalidKey = "invalid-key"
 
@@ -98,6 +99,7 @@ package enum Cause: String, Sendable, CaseIterable {
   case writeFailed = "write-failed"
   case invalidSchema = "invalid-schema"
   case invalidConfiguration = "invalid-configuration"
+  case notRESTJSON = "not-rest-json"
   case keyNeverSeen = "key-never-seen"
   case typeNeverSeen = "type-never-seen"
 
@@ -115,7 +117,7 @@ package enum Cause: String, Sendable, CaseIterable {
       .invalidSpecifier, .invalidOption, .expectedValue, .expectedOperator, .unexpectedToken, .unclosedBracket,
       .misplacedNot, .misplacedQuantifier, .reservedWord, .foreignSyntax, .chainedComparison, .unknownFunction,
       .droppedBackslash, .unquotedDate, .parenthesizedString, .invalidJSON, .repeatedKey, .invalidWhere,
-      .unknownOperator, .invalidRequest, .invalidRegex, .invalidKey:
+      .unknownOperator, .invalidRequest, .requestAsWhere, .invalidRegex, .invalidKey:
       .syntax
     case .missingArgument, .unsuitableArgument, .missingVariable, .quotedSpecifier, .quotedInterpolation,
       .interpolatedFormat, .unusedArgument, .classNeeded, .sourceNeeded, .invalidPaging, .invalidUnion,
@@ -136,7 +138,8 @@ package enum Cause: String, Sendable, CaseIterable {
     case .textTooLong, .tooDeep, .tooManyNodes, .tooManyItems, .rowTooLarge, .regexLimit, .loopLimit, .targetLimit,
       .matchedRowByRow, .hostedBound, .limitCapped:
       .limit
-    case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .keyNeverSeen,
+    case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .notRESTJSON,
+      .keyNeverSeen,
       .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeFailed, .unstorableObject, .notInStore:
       .data
     }
@@ -144,10 +147,10 @@ package enum Cause: String, Sendable, CaseIterable {
 
   package var severity: QueryDiagnostic.Severity {
     switch self {
-    case .droppedBackslash, .unquotedDate, .parenthesizedString, .quotedSpecifier, .interpolatedFormat,
+    case .droppedBackslash, .unquotedDate, .parenthesizedString, .requestAsWhere, .quotedSpecifier, .interpolatedFormat,
       .unusedArgument, .neverMatches, .nilResult, .emptyNeedle, .unknownClass, .unknownKey, .typeMismatch, .alwaysTrue,
       .alwaysFalse, .unquotedString, .partsLeftOut, .functionsNeeded, .matchedRowByRow, .hostedBound, .limitCapped,
-      .keyNeverSeen, .typeNeverSeen:
+      .notRESTJSON, .keyNeverSeen, .typeNeverSeen:
       .warning
     case .unreadFormat: .note
     default: kind == .assumption ? .note : kind == .hazard ? .warning : .error

@@ -1,7 +1,7 @@
 import Wherefore
 
 /// Files that hold nothing but queries.
-enum QueryFile {
+package enum QueryFile {
   /// The queries of a `.predicate` file, one a line. A comment starts with `//`, or with a `#` that is not part of a key.
   static func scan(predicates file: [UInt8]) -> (queries: [FoundQuery], comments: [Range<Int>]) {
     var (queries, comments) = ([FoundQuery](), [Range<Int>]())
@@ -30,9 +30,13 @@ enum QueryFile {
   /// Whether JSON is a request's parameters rather than a `where`.
   static func isRequest(_ json: JSON) -> Bool {
     let keys = json.members?.map(\.key) ?? []
-    guard let condition = json["where"] else {
-      return !keys.isEmpty && keys.allSatisfy(RequestText.parameterNames.contains) && !hasOperator(json)
-    }
+    guard json["where"] == nil else { return holdsWhere(json) }
+    return !keys.isEmpty && keys.allSatisfy(RequestText.parameterNames.contains) && !hasOperator(json)
+  }
+
+  /// Whether JSON has a whole condition under the key `where`, and not a test of that key.
+  package static func holdsWhere(_ json: JSON) -> Bool {
+    guard let condition = json["where"] else { return false }
     return condition.string?.trimmed.hasPrefix("{") ?? condition.members.map {
       $0.allSatisfy { !operators.contains($0.key) }
     } ?? false

@@ -49,6 +49,7 @@ struct ChunkSequence {
       return false
     }
     advance(past: chunk)
+    if chunk.isLast, framing == .closed { settings.didCloseContainer?() }
     return !chunk.isLast
   }
 

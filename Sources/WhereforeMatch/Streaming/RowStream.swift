@@ -9,6 +9,8 @@ package struct ScanSettings {
   package var skipInvalid: ((QueryError) -> Void)?
   /// Looks at the first rows.
   package var sample: DataSample?
+  /// Called for an input that is a whole array or export, which unlike lines shows that it was not cut off.
+  package var didCloseContainer: (() -> Void)?
 
   package init() {}
 }

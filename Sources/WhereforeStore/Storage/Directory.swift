@@ -31,6 +31,9 @@ struct Directory: TableDirectory {
     return SQLTarget(.sqlite, layout: layout, catalog: catalog)
   }
 
+  /// The classes that have ever been stored or indexed.
+  var classNames: [String] { classes.keys.sorted().map(\.text) }
+
   func id(of className: String) -> Int64 { classes[ExactString(className)] ?? 0 }
   func table(for className: String) -> String { "objects_\(id(of: className))" }
 

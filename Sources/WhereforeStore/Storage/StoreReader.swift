@@ -62,8 +62,7 @@ package struct StoreReader {
     }
   }
 
-  /// The classes that have ever been stored or indexed.
-  package var classNames: [String] { directory.classes.keys.map(\.text) }
+  package var classNames: [String] { directory.classNames }
 
   private func rows(in label: String?) -> StoredRows {
     StoredRows(connection: connection, directory: directory, label: label)

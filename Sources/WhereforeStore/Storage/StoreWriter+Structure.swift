@@ -2,6 +2,9 @@ import Wherefore
 
 // Tables, indexes and the catalog. A change raises the revision, so that other connections read the directory again.
 extension StoreWriter {
+  package var classNames: [String] { directory.classNames }
+  package var catalog: SchemaCatalog? { directory.catalog }
+
   func classId(of className: String) throws -> Int64 {
     if let id = directory.classes[ExactString(className)] { return id }
     try connection.execute("INSERT INTO classes (name) VALUES (?)", .text(className))
@@ -57,11 +60,12 @@ extension StoreWriter {
     if connection.changes > 0 { try buildIndexes(numbered: connection.lastRowId, on: key, className: className) }
   }
 
-  package func removeIndex(on key: String, className: String) throws {
+  /// False if there was none.
+  package func removeIndex(on key: String, className: String) throws -> Bool {
     let sql = "DELETE FROM indexes WHERE class = ? AND key = ? RETURNING id"
-    if let id = try connection.integer(sql, .integer(directory.id(of: className)), .text(key)) {
-      try dropIndexes(numbered: id)
-    }
+    guard let id = try connection.integer(sql, .integer(directory.id(of: className)), .text(key)) else { return false }
+    try dropIndexes(numbered: id)
+    return true
   }
 
   private func buildIndexes(numbered id: Int64, on key: String, className: String) throws {

@@ -69,14 +69,15 @@ package final class StoreWriter {
     }
   }
 
-  /// Lets go of all that a label holds. False if there is no such label.
+  /// Lets go of all that a label holds. Gives the number of pins that it had.
   @discardableResult
-  package func empty(_ label: String?, removingIt: Bool) throws -> Bool {
-    guard let labelId = try connection.id(ofLabel: label) else { return false }
+  package func empty(_ label: String?, removingIt: Bool) throws -> Int {
+    guard let labelId = try connection.id(ofLabel: label) else { return 0 }
     try suspect("SELECT class, object FROM pins WHERE label = ?", [.integer(labelId)])
     try connection.execute("DELETE FROM pins WHERE label = ?", .integer(labelId))
+    let count = Int(connection.changes)
     if removingIt, label != nil { try connection.execute("DELETE FROM labels WHERE id = ?", .integer(labelId)) }
-    return true
+    return count
   }
 
   /// Adds rows to a Relation, each the id of an owner and the id of a member.
