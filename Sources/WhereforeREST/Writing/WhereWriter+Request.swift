@@ -34,12 +34,17 @@ extension WhereWriter {
       }
       if ParseKeys.isReservedInOrder(stored) { _ = refuse("cannot order by \(stored.quoted)", as: .unsupportedOrder) }
       if path.column == .array { arrays += 1 }
-      if path.column == nil, !hasSchema { unknowns.append(path) }
+      if path.column == nil && !hasSchema || path.column == .object && path.keys.count > 1 { unknowns.append(path) }
+      if path.keys.dropFirst().contains(where: { $0.arrayIndex != nil }), path.column == .array {
+        assume(path, "does not lead into an array of arrays")
+      }
       noteClosedField(path)
       terms.append((key(for: stored), isDescending))
     }
     if arrays > 1 { _ = refuse("cannot order by two keys that hold arrays", as: .unsupportedOrder) }
-    if unknowns.count > 1 { assume(unknowns[1], "and the order keys before it do not both hold arrays") }
+    if arrays + unknowns.count > 1, let last = unknowns.last {
+      assume(last, "and another order key do not both hold arrays")
+    }
     return terms.isEmpty ? nil : terms.map { ($0.isDescending ? "-" : "") + $0.key }.joined(separator: ",")
   }
 
@@ -62,8 +67,12 @@ extension WhereWriter {
     {
       _ = refuse("does not combine * with other included paths; list them all", as: .unsupportedProjection)
     }
+    // The server would include the object that a dotted key narrows, even where its pointer is excluded.
+    let selected = projection.selected?.map { path in
+      projection.excluded.first { path.keys.starts(with: $0.keys) } ?? path
+    }
     let lists = [
-      ("keys", projection.selected), ("excludeKeys", projection.excluded.isEmpty ? nil : projection.excluded),
+      ("keys", selected), ("excludeKeys", projection.excluded.isEmpty ? nil : projection.excluded),
       ("include", projection.included.isEmpty ? nil : projection.included),
     ]
     return lists.compactMap { name, paths in

@@ -73,7 +73,8 @@ extension WhereWriter {
       // `$inQuery` finds no nested pointer, but the parts of one are ordinary keys.
       if path.column != .object || path.keys.count > 2 { assume(path, "points to one class") }
       let ids = select(.objectId, where: inner(query), in: query, for: path.appending(.objectId))
-      return .all(of: [ids, equality(path.appending(FieldPath(["className"])), [.string(query.className)])])
+      let isPointer = equality(path.appending(FieldPath(["__type"])), ["Pointer"])
+      return .all(of: [ids, equality(path.appending(FieldPath(["className"])), [.string(query.className)]), isPointer])
     }
     let operand = Self.json(query.className, inner(query))
     return .constraint(
