@@ -72,4 +72,13 @@ import Wherefore
   func warnsOfWhatCannotMeanWhatItSeemsTo(format: String, codes: [String]) throws {
     #expect(ObjectQuery("Team").where(try Condition(parsing: format)).codes() == codes)
   }
+
+  @Test(arguments: [
+    ("Team", "members", "$m == 'p1'", true), ("Team", "members", "$m.objectId == 'p1'", false),
+    ("Player", "team", "$m.wins > 3", true), ("Player", "items", "$m.wins > 3", false),
+  ])
+  func aSubqueryOverPointersSaysWhatItCannotSee(className: String, key: String, test: String, warns: Bool) throws {
+    let query = ObjectQuery(className).where(try Condition(parsing: "SUBQUERY(\(key), $m, \(test)).@count > 0"))
+    #expect(query.codes() == (warns ? ["never-matches"] : []))
+  }
 }

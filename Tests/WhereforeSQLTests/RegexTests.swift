@@ -11,7 +11,7 @@ import Wherefore
       [a-z] [^a-z] []a] [a\-z] [\d_] [^\W1] [[:upper:]] [[:^alpha:]] [[:punct:]] [é-ü] [\b] [\s\S] [.] [^\n] [a-] \0 \e #
       """#.split(whereSeparator: \.isWhitespace).map(String.init)
     private static let marks = [
-      "^", "$", #"\b"#, #"\B"#, #"\A"#, #"\Z"#, #"\z"#, "|", "(?i)", "(?-i)", "(?s)", "(?m)", " ",
+      "^", "$", #"\b"#, #"\B"#, #"\A"#, #"\Z"#, #"\z"#, "|", "(?i)", "(?-i)", "(?s)", "(?m)", " ", "[[:<:]]", "[[:>:]]",
     ]
     private static let groups = ["(", "(?:", "(?=", "(?!", "(?<=", "(?<!", "(?i:", "(?<n>", "(?>", "(?x:"]
     private static let quantifiers = ["*", "+", "?", "{2}", "{0}", "{1,2}", "{,2}", "*?", "+?", "++"]

@@ -16,7 +16,7 @@ extension Resolver {
       if let fields = scope.fields { fields[key] } else { SchemaCatalog.standardType(of: key) }
     }
     let path = ResolvedPath(key.path, column: column)
-    if path.isRelation { checkKey(ofRelationMember: key.path.keys.dropFirst().first, at: origin) }
+    if path.isRelation { checkKey(ofPointer: key.path.keys.dropFirst().first, at: origin) }
     // Following a pointer is a sub-query, and so two levels.
     if scope.depth > limits.nesting / 2, join(at: path) != nil {
       log.add(limits.tooDeep(at: origin).diagnostics)
@@ -24,9 +24,10 @@ extension Resolver {
     return path
   }
 
-  mutating func checkKey(ofRelationMember key: ExactString?, at origin: Origin) {
+  mutating func checkKey(ofPointer key: ExactString?, at origin: Origin) {
     guard let key, key != "objectId", key != "className", key.arrayIndex == nil else { return }
-    log.report(.neverMatches, "A path does not look inside the members of a Relation; use a sub-query.", at: origin)
+    log.report(
+      .neverMatches, "This path ends at a pointer, and does not look inside its object; use a sub-query.", at: origin)
   }
 
   func join(at path: ResolvedPath) -> Join? {

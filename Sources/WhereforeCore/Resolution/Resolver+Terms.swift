@@ -16,7 +16,9 @@ extension Resolver {
       let elements = term(collection, at: origin)
       return binding(variable) { resolver, level in
         let body = resolver.resolve(condition)
-        if case .path(let path) = elements, path.isRelation { resolver.checkMembers(at: level, in: body) }
+        if let path = elements.path, path.isRelation || path.type?.targetClass != nil {
+          resolver.checkPointers(at: level, in: body)
+        }
         return .filter(elements, level: level, body)
       }
     }
@@ -33,11 +35,15 @@ extension Resolver {
     return result
   }
 
-  /// Warns of tests on the keys of a Relation's members, which are only pointers.
-  private mutating func checkMembers(at level: Int, in body: Logic) {
+  /// Warns of tests that take a SUBQUERY's element for an object or an id, where the schema says that it is a pointer.
+  private mutating func checkPointers(at level: Int, in body: Logic) {
     body.forEachTest { logic in
-      guard case .field(let path, _, let origin) = logic, path.element == level else { return }
-      checkKey(ofRelationMember: path.keys.first, at: origin)
+      guard case .field(let path, let test, let origin) = logic, path.element == level else { return }
+      checkKey(ofPointer: path.keys.first, at: origin)
+      guard path.keys.isEmpty, case .oneOf(let values, _) = test,
+        values.contains(where: { $0.type == .string && !StandIn.isValue($0) })
+      else { return }
+      log.report(.neverMatches, "This element is a pointer, which equals no string; compare its objectId.", at: origin)
     }
   }
 

@@ -16,6 +16,8 @@ package struct RegexToken: Hashable, Sendable {
     case classEnd
     /// `[:alpha:]`, inside a class.
     case posixClass
+    /// `[[:<:]]` or `[[:>:]]`, which only look like classes.
+    case wordEdge(isStart: Bool)
     /// `\Q`, `\E`, a comment, or white space in extended mode.
     case ignored
   }
@@ -70,6 +72,7 @@ struct RegexTokenizer {
   private mutating func syntax(_ scalar: Unicode.Scalar) -> RegexToken.Kind {
     switch scalar {
     case "[":
+      for edge in "<>".unicodeScalars where take("[:\(edge):]]") { return .wordEdge(isStart: edge == "<") }
       isInClass = true
       _ = take("^")
       return .classStart

@@ -51,6 +51,7 @@ struct RegexTranslator {
     case .escape("z"): add(assertion: "$")
     case .escape("b") where !hasUnicodeClasses: add(assertion: #"\y"#)
     case .escape("B") where !hasUnicodeClasses: add(assertion: #"\Y"#)
+    case .wordEdge(let isStart) where !hasUnicodeClasses: add(assertion: isStart ? #"\m"# : #"\M"#)
     case .symbol("|"): (output, group.lastAtom) = (output + "|", nil)
     case .symbol(")"): try closeGroup()
     case .group: try openGroup(token.text)

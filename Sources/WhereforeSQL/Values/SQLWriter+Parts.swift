@@ -133,7 +133,7 @@ extension SQLWriter {
 
   func orderedElements(of datum: Datum) -> Rows? {
     if case .series(let series) = datum, case .relation = series.origin {
-      refuse("The members of a Relation have no order in SQL, so they cannot be read by position.")
+      refuse("The members of a Relation have no order in SQL, so they cannot be read by position or as one array.")
     }
     return elements(of: datum)
   }
