@@ -43,7 +43,10 @@ import Wherefore
     #expect(apart == Player.condition { $0.team.city == "Oslo" && $0.score > 1 })
   }
 
-  @Test(arguments: ["stats.helth > 1", "best.health < best.helth", "history.0.helth == 1"])
+  @Test(arguments: [
+    "stats.helth > 1", "best.health < best.helth", "history.0.helth == 1", "history[LAST].helth == 1",
+    "SUBQUERY(history, $h, $h.helth > 1).@count > 0",
+  ])
   func aNestedKeyMustBeMapped(format: String) {
     #expect(errorCode { try Condition(parsing: format).matcher(for: Player.self) } == "unmapped-key-path")
   }
@@ -54,6 +57,31 @@ import Wherefore
     #expect(errorCode { try [player].filter(isNil.matcher(for: Player.self)) } == "malformed-row")
     #expect(errorCode { try isNil.matcher().matches(["ratio": [.double(number)]]) } == "malformed-row")
     #expect(errorCode { try QueryObject(player) } == "malformed-row")
+  }
+
+  @Test func aDateOrPointOutOfRangeIsRefused() throws {
+    let matcher = try Player.condition { $0.joined < .now && $0.location != nil }.matcher(for: Player.self)
+    let here = Coordinate(latitude: 1, longitude: 2)
+    for player in [
+      Player(joined: Date(timeIntervalSince1970: 1e13), location: here),
+      Player(location: Coordinate(latitude: 91, longitude: 0)),
+    ] {
+      #expect(errorCode { try matcher.matches(player) } == "malformed-row")
+    }
+  }
+
+  @Test func whatContainersWouldBlurIsRefused() {
+    struct Box: QueryableFields {
+      var groups: [Set<String>] = [], rolls: [Int?] = [], scores: [String: Int?] = [:], stats: [String: Stats] = [:]
+      static let queryFields: FieldMap<Box> = [
+        \.groups: "groups", \.rolls: "rolls", \.scores: "scores", \.stats: "stats",
+      ]
+    }
+    #expect(errorCode { try Box.condition { $0.groups == [["a", "b"]] }.matcher() } == "unsupported-form")
+    #expect(errorCode { try Box.condition { $0.groups.contains(["a", "b"]) }.matcher() } == "unsupported-form")
+    #expect(errorCode { try Condition(#Predicate<Box> { $0.rolls.first == nil }) } == "unsupported-form")
+    #expect(errorCode { try Condition(#Predicate<Box> { $0.scores["a"] == nil }) } == "unsupported-form")
+    #expect(errorCode { try Condition(format: "stats.kim.helth > 1").matcher(for: Box.self) } == "unmapped-key-path")
   }
 
   @Test func anUnsavedModelCannotBePointedTo() {

@@ -224,7 +224,7 @@ import Wherefore
     }
     #expect(try QueryObject(Bag()).json == #"{"tags":["a","b","c"],"tail":[2,3],"byName":{"x":null,"y":{"health":2}}}"#)
     #expect(try Condition(format: "byName.y.health == 2 AND tags == 'c'").matcher(for: Bag.self).matches(Bag()))
-    #expect(try Bag.condition { $0.tags != nil }.matcher(for: Bag.self).matches(Bag()))
+    #expect(try Bag.condition { $0.tags != nil && $0.tail.contains(3) }.matcher(for: Bag.self).matches(Bag()))
     #expect(errorCode { try Bag.condition { $0.tags == ["a"] }.parseWhere() } == "unsupported-form")
   }
 

@@ -9,7 +9,7 @@ import Wherefore
     ("[d]", "[a-ÿ]", "z", "1"), ("[d]", "[^à-å]", "b", "â"), ("[d]", "a[\u{301}]?", "á", "a]"),
     ("[c]", "[[:upper:]]+", "aÉ", "1"), ("[c]", "[[:lower:]]+", "Aé", "1"), ("[c]", "[[:^upper:]]", "1", "a"),
     ("[c]", "(?-i)[[:upper:]]", "A", "a"), ("", "(?i:[[:upper:]])[[:upper:]]", "aA", "aa"),
-    ("[c]", #"(?-i:\p{Lu})\p{Lu}"#, "Aa", "aa"),
+    ("[c]", #"(?-i:\p{Lu})\p{Lu}"#, "Aa", "aa"), ("", ".[[:<:]].", " é", "éa"),
   ])
   func matchesReadsRangesFlagsAndClasses(options: String, pattern: String, hit: String, miss: String) throws {
     let constant = try Condition(parsing: "text MATCHES\(options) %@", arguments: [pattern])

@@ -53,6 +53,9 @@ extension PredicateExpressions.DictionaryKeySubscript: ImportableExpression {
     guard let name = try scope.read(key).value()?.string else {
       throw Imported.unsupported("A dictionary key that is not a constant string")
     }
+    guard !(Value.self is any ExpressibleByNilLiteral.Type) || Value.self == QueryValue.self else {
+      throw Imported.unsupported("A dictionary of optionals")
+    }
     return try scope.read(wrapped).map { base in
       .field(try base.field().mapping { $0.appending(FieldPath([ExactString(name)])) })
     }

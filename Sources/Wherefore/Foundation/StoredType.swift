@@ -13,7 +13,10 @@ struct StoredType {
   var isArray: Bool { type is any ArrayType.Type }
   var isSet: Bool { type is any SetAlgebra.Type && type is any Collection.Type }
 
-  private var element: Any.Type? { isArray ? (type as? any ValueWrapper.Type)?.wrappedType : nil }
+  /// Whether this is a set or has one inside, which is stored in no order.
+  var holdsSet: Bool { isSet || (type as? any NativeWrapper.Type).map { StoredType($0.wrappedType).holdsSet } == true }
+
+  private var element: Any.Type? { isArray ? (type as? any NativeWrapper.Type)?.wrappedType : nil }
 
   func requireElements() throws(QueryError) { try require(isArray || isSet, "Iterating over") }
 
@@ -25,7 +28,7 @@ struct StoredType {
   /// A set is stored in no order, an array equals what one of its elements does, and a model may have its own `==`.
   func requireEquality() throws(QueryError) {
     let innermost = element.map(StoredType.init) ?? self
-    try require(!innermost.isArray && !innermost.isSet && !(innermost.type is any QueryableFields.Type), "Equality of")
+    try require(!innermost.isArray && !holdsSet && !(innermost.type is any QueryableFields.Type), "Equality of")
   }
 
   func requireOrder() throws(QueryError) {
@@ -44,3 +47,4 @@ struct StoredType {
 
 private protocol ArrayType {}
 extension Array: ArrayType {}
+extension ArraySlice: ArrayType {}

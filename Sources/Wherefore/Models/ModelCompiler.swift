@@ -11,6 +11,7 @@ struct ModelCompiler {
   static func program(for query: ResolvedQuery, on model: any QueryableFields.Type, executor: Executor, hasSource: Bool)
     throws -> NativeProgram
   {
+    try MappingCheck(model: model).check(query.filter)
     var (compiler, query) = (ModelCompiler(model: model, executor: executor), query)
     if !hasSource { query.filter = try compiler.embeddingSubqueries(in: query.filter) }
     let program = try executor.program(for: query)

@@ -1,9 +1,5 @@
 extension ModelField where Value: QueryValueConvertible {
-  /// A set is stored as an array in any order, and equality of arrays would tell the orders apart.
-  private var comparable: Field {
-    guard StoredType(Value.self).isSet else { return untyped }
-    return untyped.failing(.unsupportedForm, "A set is stored in no order; use containsAll and isContained(by:).")
-  }
+  private var comparable: Field { untyped.comparing(Value.self) }
 
   /// Holds when the property has the value or, for `nil`, is null or missing.
   public static func == (field: Self, value: Value?) -> Condition {
@@ -97,6 +93,8 @@ extension ModelField where Value: Collection, Value.Element: QueryValueConvertib
       : untyped.failing(.unsupportedForm, "A \(Value.self) is stored as one value, and has no elements to test.")
   }
 
+  private var comparableElements: Field { collection.comparing(Value.Element.self) }
+
   /// The number of elements; 0 for nil.
   public var count: ModelField<Int> { ModelField<Int>(collection.count) }
 
@@ -104,14 +102,16 @@ extension ModelField where Value: Collection, Value.Element: QueryValueConvertib
   public var isEmpty: Condition { collection.count == 0 }
 
   /// Holds when the collection has the element.
-  public func contains(_ element: Value.Element) -> Condition { collection.contains(element) }
+  public func contains(_ element: Value.Element) -> Condition { comparableElements.contains(element) }
 
   /// Holds when the collection has every one of the elements. As in Parse, it never holds if there are none.
-  public func containsAll(_ elements: some Sequence<Value.Element>) -> Condition { collection.containsAll(elements) }
+  public func containsAll(_ elements: some Sequence<Value.Element>) -> Condition {
+    comparableElements.containsAll(elements)
+  }
 
   /// Holds when the collection has no element outside these, and so when it is empty or nil.
   public func isContained(by elements: some Sequence<Value.Element>) -> Condition {
-    collection.isContained(by: elements)
+    comparableElements.isContained(by: elements)
   }
 
   /// Holds when one and the same element passes all of a condition.
@@ -153,4 +153,12 @@ extension ModelField where Value: QueryableObject {
 
   /// Holds when the property points to none of a query's objects, and so when it is nil.
   public func isNotIn(_ query: ObjectQuery) -> Condition { untyped.isNotIn(query) }
+}
+
+extension Field {
+  /// A set is stored as an array in any order, and equality of arrays would tell the orders apart.
+  fileprivate func comparing(_ type: Any.Type) -> Field {
+    guard StoredType(type).holdsSet else { return self }
+    return failing(.unsupportedForm, "A set is stored in no order, so it cannot be compared whole; test its elements.")
+  }
 }

@@ -65,7 +65,6 @@ extension ObjectQuery {
     let viewer = try executor.addingRoles(to: viewer)
     return try options.compile(query, as: viewer) { resolved, log in
       log.notePartsLeftOut(of: query, by: "A matcher")
-      query.checkNestedKeys(of: model, log: &log)
       var resolved = resolved
       if options.catalog == nil {
         let catalog = try SchemaCatalog(pointersOf: model, className: query.className)
@@ -73,18 +72,6 @@ extension ObjectQuery {
           query, in: Environment(catalog: catalog, now: options.now, viewer: viewer), log: &log)
       }
       return try ModelCompiler.program(for: resolved, on: model, executor: executor, hasSource: source != nil)
-    }
-  }
-
-  /// A property that a nested model leaves unmapped would read as missing, though the stored object has it.
-  private func checkNestedKeys(of model: any QueryableFields.Type, log: inout DiagnosticLog) {
-    ObjectQuery(className).where(condition).forEachPart { part, _, _ in
-      guard case .key(let path, className) = part, let first = path.keys.first else { return }
-      var type = try? model.fieldTable.entry(for: first).innermostType
-      for key in path.keys.dropFirst() where key.arrayIndex == nil {
-        guard let nested = type as? any QueryableFields.Type, !(nested is any QueryableObject.Type) else { return }
-        type = log.attempt { () throws(QueryError) in try nested.fieldTable.entry(for: key).innermostType }
-      }
     }
   }
 }

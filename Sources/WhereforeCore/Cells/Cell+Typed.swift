@@ -1,21 +1,3 @@
-/// Why well-formed JSON is not a value.
-package enum ValueFault: Error {
-  case date, bytes, pointer, file, point, polygon, number
-
-  package var message: String {
-    switch self {
-    case .date: "A date must be ISO 8601 with a time zone, such as 2024-06-01T12:00:00Z, or a day, such as 2024-06-01."
-    case .bytes: "Bytes must be given as base64 text."
-    case .pointer: "A pointer needs a className and an objectId, both strings."
-    case .file: "A file needs a name that is a string."
-    case .point: "A geo point needs a latitude from -90 to 90 and a longitude from -180 to 180."
-    case .polygon:
-      "A polygon needs at least three vertices, each a latitude from -90 to 90 and a longitude from -180 to 180."
-    case .number: "A number must be finite."
-    }
-  }
-}
-
 extension Cell {
   /// What a JSON object stands for: the date, pointer or the like that its `__type` names, or else itself.
   package init(restObject members: UnsafeBufferPointer<Member>, in arena: inout Arena) throws(ValueFault) {

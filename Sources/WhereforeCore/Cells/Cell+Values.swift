@@ -1,11 +1,12 @@
 extension Cell {
-  /// Copies a value into an arena. Throws if it nests deeper than `levels`, or holds a number that is not finite.
+  /// Copies a value into an arena. Throws if it nests deeper than `levels`, or holds what no target can.
   package init(_ value: QueryValue, levels: Int, in arena: inout Arena) throws(QueryError) {
+    if let fault = value.fault { throw fault.inObject }
     switch value {
     case .null: self = .null
     case .bool(let truth): self = .bool(truth)
     case .integer(let number): self = .integer(number)
-    case .double(let number): self = try Cell(stored: number)
+    case .double(let number): self = .double(number)
     case .string(let text): self = .string(arena.store(text: text))
     case .date(let date): self = .date(date.milliseconds)
     case .bytes(let bytes): self = .bytes(arena.store(bytes))
@@ -19,16 +20,6 @@ extension Cell {
       guard levels > 0 else { throw QueryLimits.rowTooDeep }
       self = try Self.container(value, levels: levels - 1, in: &arena)
     }
-  }
-
-  /// A number in an object. No target can store one that is not finite, so none could agree on an answer.
-  @inlinable @inline(__always) package init(stored number: Double) throws(QueryError) {
-    guard number.isFinite else { throw Self.notFinite }
-    self = .double(number)
-  }
-
-  @usableFromInline static var notFinite: QueryError {
-    QueryError(.malformedRow, "The object holds a bad value. \(ValueFault.number.message)")
   }
 
   /// The same, for the types that most tests read, without a call.

@@ -71,24 +71,12 @@ extension QueryableFields {
   package static var fieldTable: FieldTable { queryFields.table }
 }
 
-/// A type that holds values of one other type.
-package protocol ValueWrapper {
-  static var wrappedType: Any.Type { get }
-}
-
-extension Optional: ValueWrapper {
-  package static var wrappedType: Any.Type { Wrapped.self }
-}
-
-extension Array: ValueWrapper {
-  package static var wrappedType: Any.Type { Element.self }
-}
-
 extension FieldTable.Entry {
-  /// The type inside any optionals and arrays.
-  package var innermostType: Any.Type {
-    var type = valueType
-    while let wrapper = type as? any ValueWrapper.Type { type = wrapper.wrappedType }
-    return type
+  /// The type inside any optionals, arrays and sets.
+  package var innermostType: Any.Type { Self.innermost(valueType) }
+
+  package static func innermost(_ type: Any.Type) -> Any.Type {
+    guard let wrapper = type as? any NativeWrapper.Type, !wrapper.hasKeys else { return type }
+    return innermost(wrapper.wrappedType)
   }
 }

@@ -44,7 +44,7 @@ package final class NativeReaders {
     owned.append(reader)
     known[ObjectIdentifier(type)] = .other(.passUnretained(reader))
     switch type {
-    case let wrapper as any NativeWrapper.Type: reader.read = wrapper.read(wrapping: try self.type(wrapper.innerType))
+    case let wrapper as any NativeWrapper.Type: reader.read = wrapper.read(wrapping: try self.type(wrapper.wrappedType))
     case let model as any QueryableObject.Type:
       reader.read = if let other = objectReading(model) { other.read } else { try pointer(model) }
     case let model as any QueryableFields.Type: reader.read = try object(model)

@@ -56,3 +56,10 @@ extension UnsafeRawPointer {
 
   @inlinable @inline(__always) func value<Value>(_: Value.Type) -> Value { assumingMemoryBound(to: Value.self).pointee }
 }
+
+extension Cell {
+  @inlinable @inline(__always) init(stored number: Double) throws(QueryError) {
+    guard number.isFinite else { throw ValueFault.number.inObject }
+    self = .double(number)
+  }
+}

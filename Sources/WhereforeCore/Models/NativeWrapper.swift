@@ -1,16 +1,20 @@
 /// A type that holds values of another. Reading them one level down bounds a model that holds itself.
-protocol NativeWrapper {
-  static var innerType: Any.Type { get }
+package protocol NativeWrapper {
+  static var wrappedType: Any.Type { get }
+  /// Whether it takes a step of a path to reach the values.
+  static var hasKeys: Bool { get }
   static func read(wrapping type: NativeType) -> NativeReader.Read
 }
 
-extension NativeWrapper where Self: ValueWrapper {
-  static var innerType: Any.Type { wrappedType }
+extension NativeWrapper {
+  package static var hasKeys: Bool { false }
 }
 
 extension Optional: NativeWrapper {
+  package static var wrappedType: Any.Type { Wrapped.self }
+
   /// An optional keeps its value at its own address.
-  static func read(wrapping type: NativeType) -> NativeReader.Read {
+  package static func read(wrapping type: NativeType) -> NativeReader.Read {
     { address, levels, arena throws(QueryError) in
       address.assumingMemoryBound(to: Self.self).pointee == nil
         ? .missing : try type.cell(at: address, levels: levels, in: &arena)
@@ -19,7 +23,9 @@ extension Optional: NativeWrapper {
 }
 
 extension Array: NativeWrapper {
-  static func read(wrapping type: NativeType) -> NativeReader.Read {
+  package static var wrappedType: Any.Type { Element.self }
+
+  package static func read(wrapping type: NativeType) -> NativeReader.Read {
     { address, levels, arena throws(QueryError) in
       guard levels > 0 else { throw QueryLimits.rowTooDeep }
       return try address.value(Self.self).withUnsafeBufferPointer { elements throws(QueryError) in
@@ -36,25 +42,26 @@ extension Array: NativeWrapper {
 }
 
 extension ArraySlice: NativeWrapper {
-  static var innerType: Any.Type { Element.self }
+  package static var wrappedType: Any.Type { Element.self }
 
-  static func read(wrapping type: NativeType) -> NativeReader.Read {
+  package static func read(wrapping type: NativeType) -> NativeReader.Read {
     converting(by: type, parts: \.self) { _, values in .array(values) }
   }
 }
 
 extension Set: NativeWrapper {
-  static var innerType: Any.Type { Element.self }
+  package static var wrappedType: Any.Type { Element.self }
 
-  static func read(wrapping type: NativeType) -> NativeReader.Read {
+  package static func read(wrapping type: NativeType) -> NativeReader.Read {
     converting(by: type, parts: \.self) { _, values in QueryValue(unordered: values) }
   }
 }
 
 extension Dictionary: NativeWrapper where Key == String {
-  static var innerType: Any.Type { Value.self }
+  package static var wrappedType: Any.Type { Value.self }
+  package static var hasKeys: Bool { true }
 
-  static func read(wrapping type: NativeType) -> NativeReader.Read {
+  package static func read(wrapping type: NativeType) -> NativeReader.Read {
     converting(by: type, parts: \.values) { dictionary, values in QueryValue(unordered: zip(dictionary.keys, values)) }
   }
 }

@@ -3,7 +3,10 @@ extension Resolver {
   mutating func term(_ operand: Operand, at origin: Origin) -> Term {
     switch operand {
     case .value(let value): return .constant(value)
-    case .now(let seconds): return .constant(.date(Timestamp(milliseconds: now().milliseconds &+ seconds &* 1000)))
+    case .now(let seconds):
+      let date = QueryValue.date(Timestamp(milliseconds: now().milliseconds &+ seconds &* 1000))
+      if let fault = date.fault { log.report(.invalidValue, fault.message, at: origin) }
+      return .constant(date)
     case .key(let key): return term(key, at: origin)
     case .member(let base, let path): return Self.member(path, of: term(base, at: origin))
     case .list(let items):

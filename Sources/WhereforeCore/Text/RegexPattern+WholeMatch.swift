@@ -85,7 +85,9 @@ extension RegexPattern {
 extension RegexToken {
   fileprivate var literal: Unicode.Scalar? { if case .literal(let scalar) = kind { scalar } else { nil } }
 
-  fileprivate var dependsOnUnicodeClasses: Bool { kind == .posixClass || isEscape(among: "dDsSwWbB") }
+  fileprivate var dependsOnUnicodeClasses: Bool {
+    if case .wordEdge = kind { true } else { kind == .posixClass || isEscape(among: "dDsSwWbB") }
+  }
 
   /// Whether this stands for many characters, and so cannot be the end of a range.
   fileprivate var isSet: Bool { kind == .posixClass || isEscape(among: "dDsSwWhHvVpP") }

@@ -108,20 +108,11 @@ struct TreeInspector {
   }
 
   private mutating func visit(_ value: QueryValue, depth: Int) throws(QueryError) {
-    switch value {
-    case .null, .bool, .integer, .string, .bytes, .pointer, .file: break
-    case .double(let number): try require(number.isFinite, else: .number)
-    case .date(let date):
-      guard date.isValid else { throw QueryError(.invalidValue, "A date is out of range.", at: origin) }
-    case .point(let point): try require(point.isValid, else: .point)
-    case .polygon(let ring):
-      extent.listItems += ring.count
-      try require(ring.openRing.count >= 3 && ring.allSatisfy(\.isValid), else: .polygon)
-    case .array, .object:
-      let children = value.children
-      extent.listItems += children.count
-      for child in children { try visit(child, depth: descend(from: depth)) }
-    }
+    if let fault = value.fault { throw QueryError(.invalidValue, fault.message, at: origin) }
+    if case .polygon(let ring) = value { extent.listItems += ring.count }
+    let children = value.children
+    extent.listItems += children.count
+    for child in children { try visit(child, depth: descend(from: depth)) }
   }
 
   private func check(_ path: FieldPath) throws(QueryError) {

@@ -56,12 +56,9 @@ struct StoredForm {
     throws(QueryError) -> QueryValue
   {
     if value.hasNUL { throw fault(key, "holds the character U+0000, at which SQLite would cut the text") }
+    if let reason = value.fault { throw fault(key, "holds a bad value. \(reason.message.dropLast())") }
     switch value {
-    case .double(let number) where !number.isFinite: throw fault(key, "holds a number that is not finite")
     case .date(let date) where !date.hasSortableText: throw fault(key, "holds a date outside the years 0 to 9999")
-    case .point(let point) where !point.isValid: throw fault(key, "holds a geo point that is out of range")
-    case .polygon(let ring) where ring.openRing.count < 3 || !ring.allSatisfy(\.isValid):
-      throw fault(key, "holds a polygon that is not valid")
     case .array(let elements):
       guard levels > 0 else { throw fault(key, "nests deeper than the limit") }
       return .array(
