@@ -117,6 +117,41 @@ import Wherefore
     #expect(try database(engine).column(nil, of: statement, [.text("Oaks")] + sql.bindings) == ["ann"])
   }
 
+  @Test(.enabled(if: Engine.available.contains(.postgres))) func microsecondsAndArraysOfJSON() throws {
+    let database = try Engine.postgres.open()
+    try database.execute(
+      "CREATE TABLE events (id text, at timestamptz, parts jsonb[])",
+      #"INSERT INTO events VALUES ('e', '2024-01-01T00:00:00.123456Z', ARRAY['{"n":1}'::jsonb])"#)
+    let columns = ["at": ColumnMapping("at", .timestamp), "parts": ColumnMapping("parts", .array(of: .jsonb))]
+    let layout = SQLLayout.columns([
+      "Event": TableMapping("events", id: ColumnMapping("id", .text), hasACL: false, columns: columns)
+    ])
+    let date = "date('2024-01-01T00:00:00.123Z')"
+    for (format, holds) in [
+      ("at == \(date)", true), ("at IN {\(date), date('2020-01-01')}", true), ("at <= \(date)", true),
+      ("at >= \(date)", true),
+      ("at != \(date)", false), ("at > \(date)", false), ("at < \(date)", false), ("parts.n == 1", true),
+      ("parts.@count == 2", false),
+    ] {
+      let sql = try ObjectQuery("Event").where(Condition(parsing: format)).sql(
+        .postgres, layout: layout, as: .anonymous)
+      #expect(try database.ids(of: sql) == (holds ? ["e"] : []), "\(format)")
+    }
+  }
+
+  @Test func whatTheTableWouldMissIsRefused() throws {
+    let players = ObjectQuery("Player")
+    for (query, code) in [
+      (players.get("0000000A-0000-4000-8000-000000000001"), "unsupported-clause"),
+      (players.order(by: .descending("createdAt")), "unsupported-key"),
+    ] {
+      let options = CompileOptions(catalog: Self.catalog)
+      #expect(
+        try errorCodes { _ = try query.sql(.postgres, layout: Self.layout, as: .anonymous, options: options) } == [code]
+      )
+    }
+  }
+
   @Test func aColumnThatIsNotMappedCannotBeReached() throws {
     let query = ObjectQuery("Player").where(try Condition(format: "password_hash == 'x'"))
     #expect(try errorCodes { _ = try query.sql(.postgres, layout: Self.layout, as: .anonymous) } == ["unsupported-key"])

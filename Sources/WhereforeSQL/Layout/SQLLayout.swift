@@ -58,7 +58,8 @@ public struct TableMapping: Sendable {
   ///   - id: The column that gives `objectId`. It must not hold NULL.
   ///   - hasACL: Whether objects have an `ACL` key. If not, every viewer sees every row.
   ///   - columns: The column of each key. In the columns layout, once any is listed, a key that neither this list
-  ///     nor the catalog has is refused, so that a query cannot reach the other columns.
+  ///     nor the catalog has is refused, so that a query cannot reach the other columns. `createdAt` and `updatedAt`
+  ///     must be listed.
   ///   - relations: The join table of each Relation key.
   public init(
     _ table: String, schema: String? = nil, id: ColumnMapping = ColumnMapping("objectId", .text), hasACL: Bool,
@@ -95,6 +96,7 @@ public struct SQLType: Sendable {
   enum Shape {
     case scalar(Storage)
     case array(Storage)
+    case jsonArray
     case json(isBinary: Bool)
   }
 
@@ -118,7 +120,7 @@ public struct SQLType: Sendable {
   /// `timestamptz`, or text such as `2024-06-01T00:00:00.000Z` in SQLite: a date.
   public static let timestamp = SQLType(shape: .scalar(.timestamp))
 
-  /// `uuid`: a string, in lower case with hyphens.
+  /// `uuid`: a string, in lower case with hyphens. PostgreSQL refuses a constant in upper case, as a `UUID` gives it.
   public static let uuid = SQLType(shape: .scalar(.uuid))
 
   /// `jsonb`: any value, in REST JSON.
@@ -134,6 +136,6 @@ public struct SQLType: Sendable {
 
   /// A native array of one dimension, such as `text[]`. An array of anything but a scalar type is read as JSON.
   public static func array(of element: SQLType) -> SQLType {
-    if case .scalar(let storage) = element.shape { SQLType(shape: .array(storage)) } else { .json }
+    if case .scalar(let storage) = element.shape { SQLType(shape: .array(storage)) } else { SQLType(shape: .jsonArray) }
   }
 }

@@ -13,6 +13,9 @@ struct Table {
   /// The item of a FROM clause.
   var source: Fragment { alias.map { "\(name) AS \($0)" } ?? name }
 
+  /// Whether the catalog vouches for a column. Every class has the standard fields, but a table need not.
+  func isDeclared(_ key: ExactString) -> Bool { fields?[key] != nil && SchemaCatalog.standardFields[key] == nil }
+
   func column(_ column: String) -> Fragment {
     guard let qualifier = alias ?? (className.isEmpty ? nil : name) else { return Fragment(.looseColumn(column)) }
     return "\(qualifier).\(.name(column))"
@@ -54,9 +57,8 @@ extension SQLWriter {
       .map { key, column -> Fragment in "\(table.column(column.name)) AS \(.name(key))" }
     if let document = layout.documentColumn { return ([id] + mapped + [table.column(document)]).joined() }
     guard !mapped.isEmpty else { return mapping.id.name == "objectId" ? "*" : "\(id), *" }
-    // Every class has the standard fields, but a table need not.
     let unmapped = (table.fields ?? [:]).filter {
-      mapping.columns[$0.text] == nil && SchemaCatalog.standardFields[$0] == nil && !$1.isRelation
+      mapping.columns[$0.text] == nil && table.isDeclared($0) && !$1.isRelation
     }
     return ([id] + mapped + unmapped.keys.sorted().map { table.column($0.text) }).joined()
   }
@@ -91,7 +93,7 @@ extension SQLWriter {
       node.isPlainDate = key.isTimestampKey
       return .json(node)
     }
-    if table.mapping?.columns.isEmpty == false, table.fields?[key] == nil, key != "ACL" {
+    if table.mapping?.columns.isEmpty == false, !table.isDeclared(key), key != "ACL" {
       refuse("The mapping of \(table.className.quoted) has no column for \(key.text.quoted).", as: .unsupportedKey)
     }
     guard let type else { return table.fields == nil ? .untyped(table.column(key.text)) : .missing }
@@ -148,7 +150,11 @@ extension SQLWriter {
       return .scalar(pointer)
     case .scalar(let storage):
       let sql = native(storage) == .text ? engine.withoutCollation(column) : column
-      return .scalar(Scalar(sql, storage.valueType, native(storage)))
+      var scalar = Scalar(sql, storage.valueType, native(storage))
+      scalar.hasMicroseconds = scalar.storage == .timestamp
+      return .scalar(scalar)
+    case .jsonArray:
+      return .json(JSONNode(.column(engine.traits.hasNativeTypes ? "to_jsonb(\(column))" : column), type: .array))
     case .json(let isBinary):
       return .json(JSONNode(.column(isBinary ? column : engine.json(parsing: column)), type: type))
     case .array(let storage):

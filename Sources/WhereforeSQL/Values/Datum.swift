@@ -80,6 +80,8 @@ struct Scalar {
   var constant: Double?
   /// Whether this is arithmetic that can give an infinity, which is to be read as nil.
   var mayOverflow = false
+  /// Whether this is a timestamp that others wrote. Each date then stands for its whole millisecond.
+  var hasMicroseconds = false
 
   init(_ sql: Fragment, _ type: ValueType, _ storage: Storage = .text, className: String? = nil) {
     (self.sql, self.type, self.storage, self.className) = (sql, type, storage, className)

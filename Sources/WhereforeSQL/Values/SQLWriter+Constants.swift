@@ -58,7 +58,10 @@ extension SQLWriter {
   }
 
   private func string(_ text: String, in storage: Storage) -> Constant? {
-    switch storage {
+    if storage == .uuid, !text.isCanonicalUUID, text.lowercased().isCanonicalUUID {
+      refuse("A uuid column reads in lower case, so this UUID would equal nothing; give its uuidString.lowercased().")
+    }
+    return switch storage {
     case .integer: Int64(text).flatMap { String($0) == text ? Constant(.integer($0), storage) : nil }
     case .uuid where !text.isCanonicalUUID: nil
     case .enumeration(_, let labels) where !labels.contains(ExactString(text)): nil

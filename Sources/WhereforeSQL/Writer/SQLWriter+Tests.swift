@@ -42,6 +42,12 @@ extension SQLWriter {
   }
 
   private func isAmong(_ scalar: Scalar, _ values: [QueryValue]) -> Truth {
+    if scalar.hasMicroseconds {
+      guard let date = values.only else {
+        return isAmong(Scalar("date_trunc('milliseconds', \(scalar.sql))", .date, .timestamp), values)
+      }
+      return compare(.scalar(scalar), .greaterOrEqual, date, []) && compare(.scalar(scalar), .lessOrEqual, date, [])
+    }
     let constants = values.compactMap { constant($0, in: scalar.storage) }
     if let constant = constants.only { return engine.equal(scalar.sql, toNonNull: engine.bind(constant)) }
     if constants.count > 64, let membership = engine.membership(inPacked: constants) {
@@ -108,6 +114,10 @@ extension SQLWriter {
     let scalar = reading.scalar
     func against(_ left: Fragment, _ right: Fragment, _ inequality: Inequality = inequality) -> Truth {
       .atom("\(left) \(inequality) \(right)") && reading.isOfType
+    }
+    if scalar.hasMicroseconds, let date = bound.date, inequality == .greater || inequality == .lessOrEqual {
+      let next = QueryValue.date(Timestamp(milliseconds: date.milliseconds + 1))
+      return compare(datum, inequality == .greater ? .greaterOrEqual : .less, next, options)
     }
     if scalar.storage == .timestamp || bound.type == .number || bound.type == .boolean {
       if let constant = constant(bound, in: scalar.storage) { return against(scalar.sql, engine.bind(constant)) }
