@@ -159,4 +159,13 @@ import WhereforeStore
       #expect(try errorCodes { _ = try AccessPolicy(json: json, catalog: schema) } == ["invalid-configuration"])
     }
   }
+
+  @Test func nothingCanBeIncludedPastThePolicy() throws {
+    let restricted = try ObjectQuery("Player").restricted(by: policy)
+    for query in [restricted.include("team"), restricted.include("*"), restricted.exclude("team.town")] {
+      #expect(try errorCodes { _ = try query.run(on: data, as: .anonymous) } == ["unsupported-projection"])
+    }
+    let included = try ObjectQuery("Player").include("team").restricted(by: policy)
+    #expect(try included.include("team").exclude("team.town", "name").run(on: data, as: .anonymous).objects.count == 1)
+  }
 }

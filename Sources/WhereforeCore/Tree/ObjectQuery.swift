@@ -130,7 +130,10 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
 
   /// Leaves out the keys in a list.
   public func exclude(_ keys: [String]) -> ObjectQuery {
-    changing { query throws(QueryError) in query.projection.excluded = try Self.adding(keys, to: projection.excluded) }
+    changing { query throws(QueryError) in
+      query.projection.excluded = try Self.adding(keys, to: projection.excluded)
+      try projection.requireNarrowed(query.projection.excluded.map { FieldPath($0.keys.dropLast()) })
+    }
   }
 
   /// Replaces the pointers at these paths by their objects. `*` stands for every top-level pointer.
@@ -139,7 +142,10 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
 
   /// Includes the paths in a list.
   public func include(_ paths: [String]) -> ObjectQuery {
-    changing { query throws(QueryError) in query.projection.included = try Self.adding(paths, to: projection.included) }
+    changing { query throws(QueryError) in
+      query.projection.included = try Self.adding(paths, to: projection.included)
+      try projection.requireNarrowed(query.projection.included)
+    }
   }
 
   /// The objects that any of the queries gives. They must be of one class, and carry no order, paging or projection.

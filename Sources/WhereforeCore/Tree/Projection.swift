@@ -13,4 +13,10 @@ package struct Projection: Hashable, Sendable {
   package init(selected: [FieldPath]? = nil, excluded: [FieldPath] = [], included: [FieldPath] = []) {
     (self.selected, self.excluded, self.included) = (selected, excluded, included)
   }
+
+  /// An object that a policy has not narrowed would be returned with its hidden keys.
+  func requireNarrowed(_ followed: [FieldPath]) throws(QueryError) {
+    guard isConfidential, let path = followed.first(where: { !$0.isEmpty && !included.contains($0) }) else { return }
+    throw QueryError(.unsupportedProjection, "Include \(path.quoted) before the query is restricted by a policy.")
+  }
 }
