@@ -207,4 +207,11 @@ import WhereforeStore
     }
     #expect(try store.ids("Player", "level == 3") == ["p1"])
   }
+
+  @Test func aCatalogIsTakenEvenIfAnIndexNoLongerServes() throws {
+    try store.pin(["objectId": "p1", "items": [["sku": "a"]]], className: "Player")
+    try store.createIndex(on: "items.sku", className: "Player")
+    try store.setCatalog(SchemaCatalog(["Player": ["items": .array]]))
+    #expect(try store.ids("Player", "items.sku == 'a'") == ["p1"])
+  }
 }

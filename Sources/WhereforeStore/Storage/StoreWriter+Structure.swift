@@ -41,7 +41,8 @@ extension StoreWriter {
         "SELECT id, key FROM indexes WHERE class = ?", [.integer(classId)], { ($0.integer(0), $0.text(1)) })
       {
         try dropIndexes(numbered: id)
-        try buildIndexes(numbered: id, on: key, className: name.text)
+        // One that no index can serve under this catalog goes without, until the catalog changes again.
+        try build((try? indexes(on: key, className: name.text)) ?? [], numbered: id, className: name.text)
       }
     }
   }
@@ -57,7 +58,8 @@ extension StoreWriter {
   package func createIndex(on key: String, className: String) throws {
     try connection.execute(
       "INSERT OR IGNORE INTO indexes (class, key) VALUES (?, ?)", .integer(try classId(of: className)), .text(key))
-    if connection.changes > 0 { try buildIndexes(numbered: connection.lastRowId, on: key, className: className) }
+    guard connection.changes > 0 else { return }
+    try build(try indexes(on: key, className: className), numbered: connection.lastRowId, className: className)
   }
 
   /// False if there was none.
@@ -68,10 +70,14 @@ extension StoreWriter {
     return true
   }
 
-  private func buildIndexes(numbered id: Int64, on key: String, className: String) throws {
+  private func indexes(on key: String, className: String) throws -> [IndexDefinition] {
     var log = DiagnosticLog()
     let definitions = directory.target.indexes(on: try FieldPath(dotted: key), of: className, log: &log)
     try log.finish()
+    return definitions
+  }
+
+  private func build(_ definitions: [IndexDefinition], numbered id: Int64, className: String) throws {
     for (part, definition) in definitions.enumerated() {
       let (name, table) = ("key_\(id)_\(part)", directory.table(for: className))
       let sql: Fragment =
