@@ -41,7 +41,7 @@ import Wherefore
   @Test(
     arguments: [
       "TRUEPREDICATE", "SOME tags == 'a'", "NONE tags == 'a'", "score > level", "NOT (name BEGINSWITH 'a')",
-      "'x' IN SELF",
+      "'x' IN SELF", "meta['level'] == 2",
       "'Kim' CONTAINS name", "score IN {1, nil}", "tags == {1, 2}", "team IN query('Team', wins > budget)",
       "score == 1 OR score == 2 OR score == 3 OR score == 4 OR score == 5",
       "((score == 1 AND level == 1) OR rating == 1) AND (name == 'a' OR nick == 'a')",

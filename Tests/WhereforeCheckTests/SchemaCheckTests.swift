@@ -65,6 +65,7 @@ import Wherefore
 
   @Test(arguments: [
     ("wins == 1 / 0", ["nil-result"]), ("createdAt != now() - 3600", ["nil-result"]), ("wins == 6 / 2", []),
+    ("wins & 0x8000000000000000 != 0", ["nil-result"]),
     ("SELF == pointer('Team', 't')", ["never-matches"]),
     ("SUBQUERY(members, $m, $m.score > 1).@count > 0", ["never-matches"]),
     ("SUBQUERY(members, $m, $m.objectId == 'p').@count > 0", []),

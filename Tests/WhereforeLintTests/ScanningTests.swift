@@ -60,6 +60,7 @@ import WhereforeLint
     #"NSPredicate(format: "a == %@ AND b == %@", argumentArray: values)"#,
     #"NSPredicate(format: "a == %@", Dictionary<String, Int>())"#,
     #"NSPredicate(format: "a == %@ AND b == %d", x.map { a, b in a }, flag ? 1 : 2)"#,
+    #"NSPredicate(format: "due > CAST(%f, 'NSDate') AND createdAt < CAST($T, 'NSDate')", seconds)"#,
     #"NSPredicate(format: "%2$@ == a AND b == %1$@", x, y)"#,
     #"NSPredicate(format: "a BETWEEN %@ AND b == $B AND createdAt > %@", range, date)"#,
     #"NSPredicate(format: "FUNCTION(a, 'b') == 1 AND c isKindOfClass: %@ AND d.@links.@count > 0", type)"#,

@@ -115,4 +115,17 @@ import Wherefore
     }
     #expect(try Shell().run("wherefore --version").output.hasPrefix("wherefore "))
   }
+
+  @Test(arguments: [
+    (#"{"at":{"$gt":{"__type":"Date","iso":"2024-01-01T00:00:00+01"}}}"#, "server-quirk"),
+    (#"{"tags":{"$eq":[{"objectId":"a","className":"A","__type":"Pointer"}]}}"#, "key-order"),
+    (#"{"fans":{"$containedBy":[]}}"#, "server-quirk"),
+    (#"{"tags":{"$select":{"query":{"className":"A","where":{}},"key":"fans"}}}"#, "server-quirk"),
+  ])
+  func checkFindsWhatTheServerMisreads(json: String, code: String) throws {
+    let fields = #"{"at":{"type":"Date"},"tags":{"type":"Array"},"fans":{"type":"Relation","targetClass":"A"}}"#
+    let shell = try Shell(files: ["q": json, "schema": #"{"className":"A","fields":\#(fields)}"#])
+    #expect(
+      try shell.run("wherefore check --query-file q --schema schema --class A --to parse").output.contains("[\(code)]"))
+  }
 }

@@ -9,6 +9,7 @@ import Wherefore
     ("x IN ‸[1, 2]", "foreign-syntax", "x IN {1, 2}"), ("é == ‸“Kim”", "typographic-character", "é == \"Kim\""),
     ("‸size > 1", "reserved-word", "#size > 1"), ("x BETWEEN 1 ‸AND 9", "foreign-syntax", "x BETWEEN {1, 9}"),
     ("x ‸BEGINWITH 'a'", "expected-operator", "x BEGINSWITH 'a'"),
+    ("x ‸ILIKE 'a'", "expected-operator", nil), ("x CONTAINS[c‸, d] 'a'", "invalid-option", "x CONTAINS[cd] 'a'"),
     ("x == 'it'‸'s'", "unexpected-token", #"x == 'it\'s'"#),
     ("tags ‸ANY == 1", "misplaced-quantifier", "ANY tags == 1"), ("1 < x ‸< 9", "chained-comparison", nil),
     ("x == ‸'a", "unclosed-string", nil), ("(x == 1‸", "unclosed-bracket", nil), ("x == 1 AND‸", "expected-value", nil),

@@ -60,6 +60,8 @@ package enum Function: Hashable, Sendable, CaseIterable {
   /// Conversions to metres.
   case kilometers, miles, radians
 
+  var takesBits: Bool { [.bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft, .shiftRight, .complement].contains(self) }
+
   package var arity: Int {
     switch self {
     case .add, .subtract, .multiply, .divide, .modulus, .power, .bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft,

@@ -65,7 +65,7 @@ extension SDKAudit {
 
   /// Foundation leaves `.length` and `.@count` in the key path, and the SDK sends them as keys.
   private mutating func keyPath(_ operand: Operand) -> FieldPath? {
-    if case .key(let key) = operand { return key.path.isEmpty ? nil : key.path }
+    if case .key(let key) = operand { return key.path.isEmpty || hasQuotedSubscript ? nil : key.path }
     guard case .call(let function, let arguments) = operand, case .key(let key) = arguments.only, !key.path.isEmpty
     else { return nil }
     if function == .lengths {
@@ -78,10 +78,15 @@ extension SDKAudit {
     return key.path.appending(ExactString("@\(function)"))
   }
 
-  /// Whether the clause's text has a character. The tree does not record which of two spellings was used.
-  private func isWritten(with character: Unicode.Scalar) -> Bool {
-    origin.source?.bytes[origin.range].prefix { $0 != "'" && $0 != "\"" }.contains { $0 == character } == true
+  /// The clause's text up to its first string. The tree does not record which of two spellings was used.
+  private var spelling: ArraySlice<UInt8> {
+    origin.source?.bytes[origin.range].prefix { $0 != "'" && $0 != "\"" } ?? []
   }
+
+  private func isWritten(with character: Unicode.Scalar) -> Bool { spelling.contains { $0 == character } }
+
+  /// To Foundation `a['b']` is a function call, and no key path.
+  private var hasQuotedSubscript: Bool { spelling.count > 1 && spelling.last == UInt8(ascii: "[") }
 
   private mutating func range(_ bounds: [(Inequality, QueryValue)], on key: StoredKey, isNegated: Bool) -> Positive? {
     if let misfit = bounds.first(where: { !$0.1.type.isOrderedWhenComputed }) {

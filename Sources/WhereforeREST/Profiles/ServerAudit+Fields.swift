@@ -23,7 +23,7 @@ extension ServerAudit {
 
   private mutating func operand(_ json: JSON, of name: String?, on key: StoredKey) {
     guard let value = try? json.value() else { return }
-    report(key.fault(comparing: value, by: name), at: json.origin)
+    report(key.fault(comparing: value, by: name) ?? key.fault(inSpellingOf: json), at: json.origin)
   }
 
   private mutating func constraint(
@@ -49,6 +49,7 @@ extension ServerAudit {
 
   private mutating func containedBy(_ member: JSON.Member, isAlone: Bool, on key: StoredKey) {
     if key.path == .objectId { report(.rejected("$containedBy on objectId"), at: member.origin) }
+    if key.isRelation { operand(member.value, of: member.key, on: key) }
     if !isAlone {
       report(.misread("negates the operators beside $containedBy; give it its own $and branch"), at: member.origin)
     }
@@ -114,6 +115,7 @@ extension ServerAudit {
 
   private static func fault(selecting source: StoredKey, where condition: JSON?, for key: StoredKey) -> StoredKey.Fault?
   {
+    if source.isRelation { return .misread("does not select the members of a Relation") }
     if key.isRelation, source.type?.valueType != .pointer {
       return .misread("finds the members of a Relation only by Pointer; use $inQuery")
     }

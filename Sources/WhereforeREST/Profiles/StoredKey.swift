@@ -53,6 +53,15 @@ struct StoredKey {
     return value.holds { $0.object?.count ?? 0 > 1 || $0.type == .point } ? .keyOrder : nil
   }
 
+  /// What goes wrong with how a value is written, which the value itself no longer shows.
+  func fault(inSpellingOf json: JSON) -> Fault? {
+    let date = json["__type"]?.string == "Date" ? json["iso"]?.string : path.keys[0].isTimestampKey ? json.string : nil
+    if let date, Timestamp(iso8601: date) != nil, date.contains("T"), date.last != "Z", date.dropLast(2).last != ":" {
+      return .misread("may not read a time zone without its colon; write +01:00")
+    }
+    return json.children.contains(where: \.holdsReorderedPointer) ? .keyOrder : nil
+  }
+
   private func relationFault(_ value: QueryValue, _ name: String?) -> Fault? {
     guard [nil, "$in", "$nin", "$ne"].contains(name) else {
       return .misread("drops \(name ?? "") on a Relation, where it knows a bare Pointer, $in, $ne and $nin")
@@ -106,5 +115,14 @@ struct StoredKey {
       return .misread("never finds \(value.type.phrase) under \(name) on a dotted key")
     default: return nil
     }
+  }
+}
+
+extension JSON {
+  fileprivate var children: [JSON] { elements ?? members?.map(\.value) ?? [] }
+
+  fileprivate var holdsReorderedPointer: Bool {
+    guard self["__type"]?.string == "Pointer" else { return children.contains(where: \.holdsReorderedPointer) }
+    return members?.map(\.key) != ["__type", "className", "objectId"]
   }
 }

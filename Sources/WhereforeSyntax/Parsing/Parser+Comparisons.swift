@@ -63,6 +63,15 @@ extension Parser {
   }
 
   private mutating func options() throws(Problem) -> String {
+    if token.kind == .symbol(.openBracket), peek(2).kind == .symbol(.comma), peek(4).kind == .symbol(.closeBracket),
+      peek(5).kind.isOperand
+    {
+      let comma = Edit(peek().range.upperBound..<peek(3).range.lowerBound, "")
+      let message = "Options have no comma between them, as in [cd]."
+      problems.append(Problem(.invalidOption, message, at: peek(2).range, fix: [comma]))
+      for _ in 0..<5 { advance() }
+      return ""
+    }
     guard token.kind == .symbol(.openBracket), case .word(let word) = peek().kind, peek(2).kind != .symbol(.comma)
     else {
       return ""

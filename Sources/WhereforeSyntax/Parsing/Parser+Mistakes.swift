@@ -72,7 +72,9 @@ extension Parser {
     }
     if case .word(let word) = token.kind, let meant = Spelling.nearest(to: word, among: Self.wordOperators) {
       let message = "There is no operator \(spelling). Did you mean \(meant)?"
-      return Problem(.expectedOperator, message, at: token.range, fix: [Edit(token.range, meant)])
+      // A prefix, as in ILIKE or UNLIKE, is no slip but another meaning.
+      let isSlip = !word.uppercased().hasSuffix(meant)
+      return Problem(.expectedOperator, message, at: token.range, fix: isSlip ? [Edit(token.range, meant)] : [])
     }
     let advice =
       switch left.kind {
