@@ -16,8 +16,18 @@ import Wherefore
     #expect(request.parameters == ["keys": "team,name", "excludeKeys": "team"])
   }
 
-  @Test func aPlainObjectWithAnIdIsNoNestedPointer() throws {
-    let json = try players("meta.club IN query('Team', wins > 3)").parseWhere(options: withSchema)
-    #expect(try QueryValue(json: json).object?["meta.club.__type"] == "Pointer")
+  @Test func aSubqueryOnANestedPointerReadsBack() throws {
+    let query = try players("meta.club IN query('Team', wins > 3)")
+    let read = ObjectQuery("Player").where(try Condition(parseWhere: query.parseWhere(options: withSchema)))
+    let club = QueryValue.pointer(ObjectPointer(className: "Team", objectId: "t"))
+    let data: [String: [QueryObject]] = [
+      "Player": [["objectId": "p", "meta": ["club": club]]], "Team": [["objectId": "t", "wins": 4]],
+    ]
+    #expect(try read.run(on: data, as: .anonymous).objects.map(\.objectId) == ["p"])
+  }
+
+  @Test(arguments: ["meta.club IN query('Team', wins > 3)", "meta.club.__type == 'Pointer'"])
+  func takingANestedPointerForAnObjectIsAnAssumption(format: String) throws {
+    #expect(try players(format).codes(for: .parseServer) == ["assumed-type"])
   }
 }

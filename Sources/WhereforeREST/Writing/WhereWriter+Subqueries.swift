@@ -71,10 +71,10 @@ extension WhereWriter {
     }
     guard path.keys.count == 1 else {
       // `$inQuery` finds no nested pointer, but the parts of one are ordinary keys.
-      if path.column != .object || path.keys.count > 2 { assume(path, "points to one class") }
+      let mayHoldMany = path.column != .object || path.keys.count > 2
+      assume(path, (mayHoldMany ? "points to one class, and " : "") + "is no plain object with the keys of a pointer")
       let ids = select(.objectId, where: inner(query), in: query, for: path.appending(.objectId))
-      let isPointer = equality(path.appending(FieldPath(["__type"])), ["Pointer"])
-      return .all(of: [ids, equality(path.appending(FieldPath(["className"])), [.string(query.className)]), isPointer])
+      return .all(of: [ids, equality(path.appending(FieldPath(["className"])), [.string(query.className)])])
     }
     let operand = Self.json(query.className, inner(query))
     return .constraint(

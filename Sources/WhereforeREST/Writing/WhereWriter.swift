@@ -92,6 +92,9 @@ package struct WhereWriter {
     } else if ParseKeys.isSpecial(key, in: query.className) {
       log.report(
         .specialKey, "Parse Server stores \(path.quoted) in a form of its own, and may not find it.", at: origin)
+    } else if path.keys.contains("__type") {
+      // The server reads a nested value's tag as a key, and no other target does.
+      assume(ResolvedPath(path, column: nil), "is a key of a plain object, not the tag of a pointer or another value")
     }
     return key
   }
