@@ -173,12 +173,12 @@ extension Node {
         .constraint(key, .inQuery(query.changing { $0.condition = Condition { node } }, key: selected), origin)
       }
     case .comparison(let comparison):
-      guard case .call(.count, let arguments) = comparison.left,
+      guard case .call(.aggregate(.count), let arguments) = comparison.left,
         case .filter(let collection, let variable, let body) = arguments[0]
       else { return [] }
       return body.reductions.map { body in
         var simpler = comparison
-        simpler.left = .call(.count, [.filter(collection, variable: variable, body)])
+        simpler.left = .call(.aggregate(.count), [.filter(collection, variable: variable, body)])
         return .comparison(simpler)
       }
     default: return []

@@ -39,7 +39,7 @@ public struct Field: Sendable {
   /// The number of elements of an array: 0 for a null or missing value, and 1 for any other.
   ///
   ///     Field("skills").count >= 2   // {"skills.1":{"$exists":true}}
-  public var count: Field { mapping { .call(.count, [$0]) } }
+  public var count: Field { mapping { .call(.aggregate(.count), [$0]) } }
 
   func mapping(_ transform: (Operand) throws(QueryError) -> Operand) -> Field {
     var field = self

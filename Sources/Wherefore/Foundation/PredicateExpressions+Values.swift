@@ -113,7 +113,7 @@ extension PredicateExpressions.Arithmetic: ImportableExpression {
   func imported(in scope: PredicateScope) throws -> Imported {
     try StoredType(Output.self).requireArithmetic()
     return try scope.read(lhs).calling(
-      op == .add ? .add : op == .subtract ? .subtract : .multiply, with: try scope.read(rhs))
+      .math(op == .add ? .add : op == .subtract ? .subtract : .multiply), with: try scope.read(rhs))
   }
 }
 
@@ -125,12 +125,12 @@ extension PredicateExpressions.FloatDivision: ImportableExpression {
     guard let number = try divisor.value()?.double, number != 0 else {
       throw Imported.unsupported("A division by what may be zero")
     }
-    return try scope.read(lhs).calling(.divide, with: divisor)
+    return try scope.read(lhs).calling(.math(.divide), with: divisor)
   }
 }
 
 extension PredicateExpressions.UnaryMinus: ImportableExpression {
   func imported(in scope: PredicateScope) throws -> Imported {
-    try scope.read(wrapped).map { try $0.value()?.negatedNumber.map(Imported.constant) ?? $0.calling(.negate) }
+    try scope.read(wrapped).map { try $0.value()?.negatedNumber.map(Imported.constant) ?? $0.calling(.math(.negate)) }
   }
 }

@@ -2,38 +2,9 @@ extension Function {
   /// The result for one or two arguments. An argument of the wrong type gives nil.
   package func apply(_ x: Cell, _ y: Cell, in arena: inout Arena) -> Cell {
     switch self {
-    case .add: arithmetic(x, y, +)
-    case .subtract: arithmetic(x, y, -)
-    case .multiply: arithmetic(x, y, *)
-    case .divide: arithmetic(x, y, /)
-    case .modulus: arithmetic(x, y) { $0.truncatingRemainder(dividingBy: $1) }
-    case .power: arithmetic(x, y, Platform.power)
-    case .negate: arithmetic(x, -)
-    case .absolute: arithmetic(x, abs)
-    case .squareRoot: arithmetic(x) { $0.squareRoot() }
-    case .commonLogarithm: arithmetic(x, Platform.commonLogarithm)
-    case .naturalLogarithm: arithmetic(x, Platform.naturalLogarithm)
-    case .exponential: arithmetic(x, Platform.exponential)
-    case .floor: arithmetic(x) { $0.rounded(.down) }
-    case .ceiling: arithmetic(x) { $0.rounded(.up) }
-    case .truncate: arithmetic(x) { $0.rounded(.towardZero) }
-    case .kilometers: arithmetic(x) { $0 * 1000 }
-    case .miles: arithmetic(x) { $0 * GeoDistance.metersPerRadian / GeoDistance.milesPerRadian }
-    case .radians: arithmetic(x) { $0 * GeoDistance.metersPerRadian }
-    case .bitwiseAnd: bits(x, y, &)
-    case .bitwiseOr: bits(x, y, |)
-    case .bitwiseXor: bits(x, y, ^)
-    case .shiftLeft: bits(x, y, <<)
-    case .shiftRight: bits(x, y, >>)
-    case .complement: bits(x, .integer(-1), ^)
-    case .count: .integer(Int64(x.elements(in: &arena).count))
-    case .sum: Cell(finite: Aggregate.total(x.elements(in: &arena)).sum)
-    case .average: Cell(finite: Aggregate.mean(x.elements(in: &arena)))
-    case .minimum: Aggregate.extreme(x.elements(in: &arena), .less)
-    case .maximum: Aggregate.extreme(x.elements(in: &arena), .greater)
-    case .median: Cell(finite: Aggregate.median(x.elements(in: &arena), in: &arena))
-    case .mode: .array(Aggregate.modes(x.elements(in: &arena), in: &arena))
-    case .standardDeviation: Cell(finite: Aggregate.standardDeviation(x.elements(in: &arena)))
+    case .math(let function): function.apply(x, y)
+    case .bits(let function): function.apply(x, y)
+    case .aggregate(let function): function.apply(x.elements(in: &arena), in: &arena)
     case .element: element(of: x, at: y)
     case .lastElement: if case .array(let elements) = x { elements.last ?? .null } else { .null }
     case .length: length(of: x)
@@ -51,16 +22,6 @@ extension Function {
       let cells = arguments.map { Cell(constant: $0, in: &arena) }
       return QueryValue(apply(cells.first ?? .null, cells.last ?? .null, in: &arena))
     }
-  }
-
-  private func arithmetic(_ x: Cell, _ operation: (Double) -> Double) -> Cell { Cell(finite: x.number.map(operation)) }
-
-  private func arithmetic(_ x: Cell, _ y: Cell, _ operation: (Double, Double) -> Double) -> Cell {
-    if let x = x.number, let y = y.number { Cell(finite: operation(x, y)) } else { .null }
-  }
-
-  private func bits(_ x: Cell, _ y: Cell, _ operation: (Int64, Int64) -> Int64) -> Cell {
-    if let x = x.wholeNumber, let y = y.wholeNumber { .integer(operation(x, y)) } else { .null }
   }
 
   private func element(of collection: Cell, at position: Cell) -> Cell {
@@ -91,5 +52,70 @@ extension Function {
   private func distance(_ x: Cell, _ y: Cell) -> Cell {
     guard case .point(let from) = x, case .point(let to) = y else { return .null }
     return .double(Cap(center: to, radius: .radians(0)).angle(to: from) * GeoDistance.metersPerRadian)
+  }
+}
+
+extension MathFunction {
+  fileprivate func apply(_ x: Cell, _ y: Cell) -> Cell {
+    switch self {
+    case .add: arithmetic(x, y, +)
+    case .subtract: arithmetic(x, y, -)
+    case .multiply: arithmetic(x, y, *)
+    case .divide: arithmetic(x, y, /)
+    case .modulus: arithmetic(x, y) { $0.truncatingRemainder(dividingBy: $1) }
+    case .power: arithmetic(x, y, Platform.power)
+    case .negate: arithmetic(x, -)
+    case .absolute: arithmetic(x, abs)
+    case .squareRoot: arithmetic(x) { $0.squareRoot() }
+    case .commonLogarithm: arithmetic(x, Platform.commonLogarithm)
+    case .naturalLogarithm: arithmetic(x, Platform.naturalLogarithm)
+    case .exponential: arithmetic(x, Platform.exponential)
+    case .floor: arithmetic(x) { $0.rounded(.down) }
+    case .ceiling: arithmetic(x) { $0.rounded(.up) }
+    case .truncate: arithmetic(x) { $0.rounded(.towardZero) }
+    case .kilometers: arithmetic(x) { $0 * 1000 }
+    case .miles: arithmetic(x) { $0 * GeoDistance.metersPerRadian / GeoDistance.milesPerRadian }
+    case .radians: arithmetic(x) { $0 * GeoDistance.metersPerRadian }
+    }
+  }
+
+  private func arithmetic(_ x: Cell, _ operation: (Double) -> Double) -> Cell { Cell(finite: x.number.map(operation)) }
+
+  private func arithmetic(_ x: Cell, _ y: Cell, _ operation: (Double, Double) -> Double) -> Cell {
+    if let x = x.number, let y = y.number { Cell(finite: operation(x, y)) } else { .null }
+  }
+
+}
+
+extension BitFunction {
+  fileprivate func apply(_ x: Cell, _ y: Cell) -> Cell {
+    switch self {
+    case .bitwiseAnd: bits(x, y, &)
+    case .bitwiseOr: bits(x, y, |)
+    case .bitwiseXor: bits(x, y, ^)
+    case .shiftLeft: bits(x, y, <<)
+    case .shiftRight: bits(x, y, >>)
+    case .complement: bits(x, .integer(-1), ^)
+    }
+  }
+
+  private func bits(_ x: Cell, _ y: Cell, _ operation: (Int64, Int64) -> Int64) -> Cell {
+    if let x = x.wholeNumber, let y = y.wholeNumber { .integer(operation(x, y)) } else { .null }
+  }
+
+}
+
+extension AggregateFunction {
+  fileprivate func apply(_ elements: UnsafeBufferPointer<Cell>, in arena: inout Arena) -> Cell {
+    switch self {
+    case .count: .integer(Int64(elements.count))
+    case .sum: Cell(finite: Aggregate.total(elements).sum)
+    case .average: Cell(finite: Aggregate.mean(elements))
+    case .minimum: Aggregate.extreme(elements, .less)
+    case .maximum: Aggregate.extreme(elements, .greater)
+    case .median: Cell(finite: Aggregate.median(elements, in: &arena))
+    case .mode: .array(Aggregate.modes(elements, in: &arena))
+    case .standardDeviation: Cell(finite: Aggregate.standardDeviation(elements))
+    }
   }
 }

@@ -13,7 +13,7 @@ extension Relation {
     case (.like, .string(let text), .string):
       guard case .string(let pattern) = right else { return false }
       return Wildcard(TextPattern(like: pattern.text, options: options), steps: steps, in: &arena).matches(text)
-    default: return false
+    case (.contains, _, _), (.beginsWith, _, _), (.endsWith, _, _), (.like, _, _), (.matches, _, _): return false
     }
   }
 

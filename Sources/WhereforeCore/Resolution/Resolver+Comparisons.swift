@@ -159,7 +159,7 @@ extension Resolver {
     if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }
     if case .ordered(_, let bound, _) = test, !bound.type.isOrderedWhenComputed { return .constant(false) }
     guard case .call(let function, let arguments) = side.term else { return .value(side.term, test, origin) }
-    if function == .count, case .filter(let collection, let level, let body) = arguments.first,
+    if function == .aggregate(.count), case .filter(let collection, let level, let body) = arguments.first,
       let wantsSome = test.countsAsPresence
     {
       return Self.some(collection, level: level, body, at: origin).negated(if: !wantsSome)

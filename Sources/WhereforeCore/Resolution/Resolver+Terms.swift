@@ -14,7 +14,7 @@ extension Resolver {
       return Self.constants(terms).map { .constant(.array($0)) } ?? .list(terms)
     case .call(let function, let arguments):
       let terms = terms(arguments, at: origin)
-      if function.takesBits, terms.contains(where: { $0.constant?.double != nil && $0.constant?.integer == nil }) {
+      if case .bits = function, terms.contains(where: { $0.constant?.double != nil && $0.constant?.integer == nil }) {
         log.report(.nilResult, "Bit operations take signed 64-bit integers, and give nil for this number.", at: origin)
       }
       return Self.constants(terms).map { .constant(result(of: function, on: $0, at: origin)) } ?? .call(function, terms)

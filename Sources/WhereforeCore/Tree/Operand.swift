@@ -35,39 +35,13 @@ package indirect enum Operand: Hashable, Sendable {
 
   /// A call, except that the negative of a number is a number.
   package static func applying(_ function: Function, to arguments: [Operand]) -> Operand {
-    (function == .negate ? arguments.first?.value?.negatedNumber : nil).map(Operand.value) ?? .call(function, arguments)
+    (function == .math(.negate) ? arguments.first?.value?.negatedNumber : nil).map(Operand.value)
+      ?? .call(function, arguments)
   }
 
   package func appending(_ path: FieldPath) -> Operand {
     if path.isEmpty { return self }
     if case .key(let key) = self { return .key(KeyReference(key.path + path, in: key.variable)) }
     return if case .member(let base, let start) = self { .member(base, start + path) } else { .member(self, path) }
-  }
-}
-
-/// Everything that computes one value from one or two others.
-package enum Function: Hashable, Sendable, CaseIterable {
-  case add, subtract, multiply, divide, modulus, power, negate
-  case absolute, squareRoot, commonLogarithm, naturalLogarithm, exponential, floor, ceiling, truncate
-  case bitwiseAnd, bitwiseOr, bitwiseXor, shiftLeft, shiftRight, complement
-  case count, sum, average, minimum, maximum, median, mode, standardDeviation
-  case element, lastElement
-  case length, lowercase, uppercase
-  /// `.length`: like `length`, but an array gives its elements' lengths.
-  case lengths
-  case dateSince2001
-  case point, distance
-  /// Conversions to metres.
-  case kilometers, miles, radians
-
-  var takesBits: Bool { [.bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft, .shiftRight, .complement].contains(self) }
-
-  package var arity: Int {
-    switch self {
-    case .add, .subtract, .multiply, .divide, .modulus, .power, .bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft,
-      .shiftRight, .element, .point, .distance:
-      2
-    default: 1
-    }
   }
 }

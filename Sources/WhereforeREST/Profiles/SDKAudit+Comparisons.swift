@@ -72,10 +72,11 @@ extension SDKAudit {
       warn(.sdkMisreads, "sends .length as a nested key, which no string has")
       return key.path.appending("length")
     }
-    guard [.count, .sum, .average, .minimum, .maximum].contains(function), !isWritten(with: "("), !isWritten(with: "[")
+    guard case .aggregate(let aggregate) = function, [.count, .sum, .average, .minimum, .maximum].contains(aggregate),
+      !isWritten(with: "("), !isWritten(with: "[")
     else { return nil }
     warn(.sdkMisreads, "sends a collection operator as part of the key, which Parse Server rejects")
-    return key.path.appending(ExactString("@\(function)"))
+    return key.path.appending(ExactString("@\(aggregate)"))
   }
 
   /// The clause's text up to its first string. The tree does not record which of two spellings was used.

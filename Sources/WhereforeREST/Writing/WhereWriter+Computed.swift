@@ -9,7 +9,7 @@ extension WhereWriter {
       return refuse("cannot compute values; it compares a key with a constant")
     }
     switch function {
-    case .count: return count(of: path, test)
+    case .aggregate(.count): return count(of: path, test)
     case .length, .lengths: return length(of: path, test)
     default: return refuse("cannot compute values; it compares a key with a constant")
     }

@@ -33,6 +33,12 @@ struct Refusal: Error {
   let message: String
 }
 
+/// A function that each engine spells in its own way, such as `mod(x, y)`. Bits are 64-bit integers.
+enum EngineFunction {
+  case modulus, power, squareRoot, commonLogarithm, naturalLogarithm, exponential
+  case bitwiseXor, shiftLeft, shiftRight
+}
+
 /// The spellings in which engines differ. What a query means is the writer's business, and is not repeated here.
 protocol Engine: Sendable {
   var traits: EngineTraits { get }
@@ -111,10 +117,10 @@ protocol Engine: Sendable {
   /// NULL in place of an infinity.
   func finite(_ number: Fragment) -> Fragment
   /// A sum, difference, product or quotient that cannot fail, if the plain one can.
-  func guarded(_ operation: Function, _ x: Fragment, _ y: Fragment) -> Fragment?
+  func guarded(_ operation: MathFunction, _ x: Fragment, _ y: Fragment) -> Fragment?
   func atMostOne(_ number: Fragment) -> Fragment
-  /// The functions that engines spell differently, or that fail outside their domain. Bits are 64-bit integers.
-  func apply(_ function: Function, _ x: Fragment, _ y: Fragment) -> Fragment
+  /// A function that engines spell differently, or that fails outside its domain.
+  func apply(_ function: EngineFunction, _ x: Fragment, _ y: Fragment) -> Fragment
 }
 
 extension Engine {

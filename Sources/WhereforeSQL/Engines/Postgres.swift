@@ -78,7 +78,7 @@ struct Postgres: Engine {
   /// PostgreSQL raises an error instead.
   func finite(_ number: Fragment) -> Fragment { number }
 
-  func guarded(_ operation: Function, _ x: Fragment, _ y: Fragment) -> Fragment? {
+  func guarded(_ operation: MathFunction, _ x: Fragment, _ y: Fragment) -> Fragment? {
     let cases: Fragment =
       switch operation {
       case .multiply:
@@ -100,7 +100,7 @@ struct Postgres: Engine {
   /// `least` would pass over a NULL.
   func atMostOne(_ number: Fragment) -> Fragment { "float8smaller(\(number), 1)" }
 
-  func apply(_ function: Function, _ x: Fragment, _ y: Fragment) -> Fragment {
+  func apply(_ function: EngineFunction, _ x: Fragment, _ y: Fragment) -> Fragment {
     switch function {
     case .modulus: remainder(x, y)
     case .power:
@@ -114,7 +114,7 @@ struct Postgres: Engine {
     case .exponential: inRange(exponent: x, "exp(\(x))")
     case .bitwiseXor: "\(x) # \(y)"
     case .shiftLeft: shift(x, left: y)
-    default: shift(x, left: "(-\(y)::numeric)")
+    case .shiftRight: shift(x, left: "(-\(y)::numeric)")
     }
   }
 

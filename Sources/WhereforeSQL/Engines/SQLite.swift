@@ -70,10 +70,10 @@ struct SQLite: Engine {
   }
 
   func finite(_ number: Fragment) -> Fragment { "nullif(nullif(\(number), 9e999), -9e999)" }
-  func guarded(_ operation: Function, _ x: Fragment, _ y: Fragment) -> Fragment? { nil }
+  func guarded(_ operation: MathFunction, _ x: Fragment, _ y: Fragment) -> Fragment? { nil }
   func atMostOne(_ number: Fragment) -> Fragment { "min(\(number), 1.0)" }
 
-  func apply(_ function: Function, _ x: Fragment, _ y: Fragment) -> Fragment {
+  func apply(_ function: EngineFunction, _ x: Fragment, _ y: Fragment) -> Fragment {
     switch function {
     case .modulus: "mod(\(x), \(y))"
     case .power: "pow(\(x), \(y))"
@@ -84,7 +84,7 @@ struct SQLite: Engine {
     case .exponential: "exp(\(x))"
     case .bitwiseXor: "(\(x) | \(y)) & ~(\(x) & \(y))"
     case .shiftLeft: "\(x) << \(y)"
-    default: "\(x) >> \(y)"
+    case .shiftRight: "\(x) >> \(y)"
     }
   }
 }

@@ -168,11 +168,18 @@ struct Rows {
   var element: Datum
   /// What puts the rows in order.
   var position: Fragment
+  /// The further items of the FROM clause, each of which may read those before it, and what orders their rows.
+  var joins: [(from: Fragment, position: Fragment)] = []
   /// Where this fails there are no rows. It does not depend on them.
   var precondition = Truth.always
   var filter = Truth.always
 
-  var from: Fragment { "\(source) AS \(alias)" }
+  var from: Fragment { (["\(source) AS \(alias)"] + joins.map(\.from)).joined() }
+
+  /// The terms of an ORDER BY that gives the rows in their order.
+  func order(descending: Bool = false) -> Fragment {
+    ([position] + joins.map(\.position)).map { descending ? "\($0) DESC" : $0 }.joined()
+  }
 
   func exists(where test: Truth = .always) -> Truth { precondition && .exists(in: from, where: filter && test) }
 

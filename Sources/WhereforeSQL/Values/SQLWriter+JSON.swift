@@ -62,7 +62,7 @@ extension SQLWriter {
       return json(ofLeavesOf: json(of: base), transform)
     case .leaves, .computed, .column, .relation:
       guard let rows = orderedElements(of: .series(series)) else { return "NULL" }
-      return rows.select(engine.array(aggregating: json(of: rows.element), by: rows.position))
+      return rows.select(engine.array(aggregating: json(of: rows.element), by: rows.order()))
     }
   }
 

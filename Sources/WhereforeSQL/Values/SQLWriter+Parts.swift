@@ -127,7 +127,7 @@ extension SQLWriter {
       if case .series(let series) = datum, case .list(let items) = series.origin {
         return items.dropFirst(index).first ?? .missing
       }
-      return orderedElements(of: datum).map { .fetched($0.row(index, orderedBy: $0.position)) } ?? .missing
+      return orderedElements(of: datum).map { .fetched($0.row(index, orderedBy: $0.order())) } ?? .missing
     }
   }
 

@@ -19,14 +19,17 @@ extension Term {
       let bounds = arguments.map { min($0.magnitude, 2000) }
       let (greatest, total) = (bounds.max() ?? 0, bounds.reduce(0, +))
       return switch function {
-      case .add, .subtract: greatest + 1
-      case .multiply: total
-      case .divide: total + Double.significandBitCount
-      case .standardDeviation: 2 * greatest + 256
-      case .power, .exponential: 2000
-      case .negate, .absolute, .floor, .ceiling, .truncate, .modulus, .minimum, .maximum, .element, .lastElement:
+      case .math(.add), .math(.subtract): greatest + 1
+      case .math(.multiply): total
+      case .math(.divide): total + Double.significandBitCount
+      case .aggregate(.standardDeviation): 2 * greatest + 256
+      case .math(.power), .math(.exponential): 2000
+      case .math(.negate), .math(.absolute), .math(.floor), .math(.ceiling), .math(.truncate), .math(.modulus),
+        .aggregate(.minimum), .aggregate(.maximum), .element, .lastElement:
         greatest
-      case .count, .length, .lengths, .bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft, .shiftRight, .complement: 64
+      case .aggregate(.count), .length, .lengths, .bits(.bitwiseAnd), .bits(.bitwiseOr), .bits(.bitwiseXor),
+        .bits(.shiftLeft), .bits(.shiftRight), .bits(.complement):
+        64
       default: greatest + 128
       }
     }

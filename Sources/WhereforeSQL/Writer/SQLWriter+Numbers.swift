@@ -24,8 +24,8 @@ extension SQLWriter {
     }
   }
 
-  func arithmetic(_ function: Function, _ left: Datum, _ right: Datum, isGuarded: Bool) -> Datum {
-    func combine(_ x: Fragment, _ operation: Function, _ y: Fragment) -> Fragment {
+  func arithmetic(_ function: MathFunction, _ left: Datum, _ right: Datum, isGuarded: Bool) -> Datum {
+    func combine(_ x: Fragment, _ operation: MathFunction, _ y: Fragment) -> Fragment {
       if isGuarded, let guarded = engine.guarded(operation, x, y) { return guarded }
       return switch operation {
       case .add: "\(x) + \(y)"
@@ -53,13 +53,18 @@ extension SQLWriter {
       case .kilometers: combine(x, .multiply, "1000")
       case .miles: combine(combine(x, .multiply, metersPerRadian), .divide, engine.bind(GeoDistance.milesPerRadian))
       case .radians: combine(x, .multiply, metersPerRadian)
-      default: engine.apply(function, x, y)
+      case .modulus: engine.apply(.modulus, x, y)
+      case .power: engine.apply(.power, x, y)
+      case .squareRoot: engine.apply(.squareRoot, x, y)
+      case .commonLogarithm: engine.apply(.commonLogarithm, x, y)
+      case .naturalLogarithm: engine.apply(.naturalLogarithm, x, y)
+      case .exponential: engine.apply(.exponential, x, y)
       }
     let isBounded = [.modulus, .floor, .ceiling, .truncate, .squareRoot].contains(function)
     return .number(sql, mayOverflow: !isBounded)
   }
 
-  func bits(_ function: Function, _ left: Datum, _ right: Datum) -> Datum {
+  func bits(_ function: BitFunction, _ left: Datum, _ right: Datum) -> Datum {
     guard let x = wholeNumber(left)?.grouped, let y = function.arity == 1 ? x : wholeNumber(right)?.grouped else {
       return .missing
     }
@@ -68,7 +73,9 @@ extension SQLWriter {
       case .bitwiseAnd: "\(x) & \(y)"
       case .bitwiseOr: "\(x) | \(y)"
       case .complement: "~ \(x)"
-      default: engine.apply(function, x, y)
+      case .bitwiseXor: engine.apply(.bitwiseXor, x, y)
+      case .shiftLeft: engine.apply(.shiftLeft, x, y)
+      case .shiftRight: engine.apply(.shiftRight, x, y)
       }
     return .scalar(Scalar(sql.grouped, .number, .integer))
   }
@@ -89,7 +96,16 @@ extension SQLWriter {
     return .scalar(scalar)
   }
 
-  func summary(_ function: Function, of datum: Datum, mayLeaveRange: Bool) -> Datum {
+  func aggregate(_ function: AggregateFunction, of datum: Datum, mayLeaveRange: Bool) -> Datum {
+    switch function {
+    case .count: count(of: datum)
+    case .sum, .average, .median, .standardDeviation: summary(function, of: datum, mayLeaveRange: mayLeaveRange)
+    case .minimum, .maximum: extreme(of: datum, isGreatest: function == .maximum)
+    case .mode: modes(of: datum)
+    }
+  }
+
+  private func summary(_ function: AggregateFunction, of datum: Datum, mayLeaveRange: Bool) -> Datum {
     if mayLeaveRange, engine.traits.failsOutOfRange {
       refuse("\(engine.traits.name) would fail on an aggregate of numbers so large or small.", as: .targetLimit)
     }
@@ -133,7 +149,7 @@ extension SQLWriter {
     map(datum) { datum in
       guard var rows = items(of: datum) else { return .missing }
       rows.filter = rows.filter && isNil(rows.element).negated
-      return .fetched(rows.row(orderedBy: "\(rank(of: rows.element))\(isGreatest ? " DESC" : ""), \(rows.position)"))
+      return .fetched(rows.row(orderedBy: "\(rank(of: rows.element))\(isGreatest ? " DESC" : ""), \(rows.order())"))
     }
   }
 

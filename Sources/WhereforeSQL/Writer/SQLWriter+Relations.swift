@@ -89,7 +89,8 @@ extension SQLWriter {
       return isNotEmpty && .atom("\(engine.position(of: needle, in: subject)) > 0")
     case .beginsWith: return isNotEmpty && .atom("\(engine.position(of: needle, in: subject)) = 1")
     case .endsWith: return isNotEmpty && .atom("\(engine.suffix(of: subject, length: "length(\(needle))")) = \(needle)")
-    default:
+    case .equal, .ordered: return relates(left, relation, right, options)
+    case .like, .matches:
       guard engine.traits.takesFunctions else {
         return refuse("\(engine.traits.name) cannot read our patterns from a row; make the pattern a constant.")
       }

@@ -45,18 +45,13 @@ extension SQLWriter {
 
   private func apply(_ function: Function, _ x: Datum, _ y: Datum, mayLeaveRange: Bool) -> Datum {
     switch function {
-    case .add, .subtract, .multiply, .divide, .modulus, .power, .negate, .absolute, .squareRoot, .commonLogarithm,
-      .naturalLogarithm, .exponential, .floor, .ceiling, .truncate, .kilometers, .miles, .radians:
-      arithmetic(function, x, y, isGuarded: mayLeaveRange)
-    case .bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft, .shiftRight, .complement: bits(function, x, y)
-    case .count: count(of: x)
-    case .sum, .average, .median, .standardDeviation: summary(function, of: x, mayLeaveRange: mayLeaveRange)
-    case .minimum, .maximum: extreme(of: x, isGreatest: function == .maximum)
-    case .mode: modes(of: x)
+    case .math(let function): arithmetic(function, x, y, isGuarded: mayLeaveRange)
+    case .bits(let function): bits(function, x, y)
+    case .aggregate(let function): aggregate(function, of: x, mayLeaveRange: mayLeaveRange)
     case .element: element(of: x, at: y)
     case .lastElement:
       map(x.asJSON(.array)) {
-        orderedElements(of: $0).map { .fetched($0.row(orderedBy: "\($0.position) DESC")) } ?? .missing
+        orderedElements(of: $0).map { .fetched($0.row(orderedBy: $0.order(descending: true))) } ?? .missing
       }
     case .length: length(of: x)
     case .lengths: x.isUntyped ? length(of: x) : mappingLeaves(of: x) { [self] in length(of: $0) }

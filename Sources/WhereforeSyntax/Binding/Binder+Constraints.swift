@@ -48,7 +48,8 @@ extension Binder {
     Coordinate, GeoDistance
   )? {
     let units: [Function: (Double) -> GeoDistance] = [
-      .kilometers: GeoDistance.kilometers, .miles: GeoDistance.miles, .radians: GeoDistance.radians,
+      .math(.kilometers): GeoDistance.kilometers, .math(.miles): GeoDistance.miles,
+      .math(.radians): GeoDistance.radians,
     ]
     guard let center = try operand(parts[0]).value?.point else { return nil }
     let radius = try operand(parts[1])

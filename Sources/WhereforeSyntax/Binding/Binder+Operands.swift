@@ -60,7 +60,7 @@ extension Binder {
       case .aggregate(let name, let range):
         settle()
         let function = try Self.aggregate(named: name, at: source.origin(range))
-        if function == .count { result = .call(function, [result]) } else { aggregate = function }
+        if function == .aggregate(.count) { result = .call(function, [result]) } else { aggregate = function }
       case .last:
         settle()
         result = .call(.lastElement, [result])

@@ -140,20 +140,21 @@ struct Lexer {
     case ",": return .symbol(.comma)
     case ".": return .symbol(.dot)
     case ":": return .symbol(.colon)
-    case "+": return .symbol(.arithmetic(.add))
-    case "-": return .symbol(.arithmetic(.subtract))
-    case "/": return .symbol(.arithmetic(.divide))
-    case "^": return .symbol(.arithmetic(.bitwiseXor))
-    case "*": return .symbol(.arithmetic(take("*") ? .power : .multiply))
-    case "&": return take("&") ? .keyword(.and) : .symbol(.arithmetic(.bitwiseAnd))
-    case "|": return take("|") ? .keyword(.or) : .symbol(.arithmetic(.bitwiseOr))
+    case "+": return .symbol(.arithmetic(.math(.add)))
+    case "-": return .symbol(.arithmetic(.math(.subtract)))
+    case "/": return .symbol(.arithmetic(.math(.divide)))
+    case "^": return .symbol(.arithmetic(.bits(.bitwiseXor)))
+    case "*": return .symbol(.arithmetic(take("*") ? .math(.power) : .math(.multiply)))
+    case "&": return take("&") ? .keyword(.and) : .symbol(.arithmetic(.bits(.bitwiseAnd)))
+    case "|": return take("|") ? .keyword(.or) : .symbol(.arithmetic(.bits(.bitwiseOr)))
     case "!": return take("=") ? equality(.notEqual, spelled: "!=") : .keyword(.not)
     case "=":
       return take("<") ? ordered(.lessOrEqual) : take(">") ? ordered(.greaterOrEqual) : equality(.equal, spelled: "==")
     case "<":
-      if take("<") { return .symbol(.arithmetic(.shiftLeft)) }
+      if take("<") { return .symbol(.arithmetic(.bits(.shiftLeft))) }
       return take(">") ? .symbol(.comparison(.notEqual)) : ordered(take("=") ? .lessOrEqual : .less)
-    case ">": return take(">") ? .symbol(.arithmetic(.shiftRight)) : ordered(take("=") ? .greaterOrEqual : .greater)
+    case ">":
+      return take(">") ? .symbol(.arithmetic(.bits(.shiftRight))) : ordered(take("=") ? .greaterOrEqual : .greater)
     default:
       offset = start
       return nil
@@ -201,9 +202,9 @@ struct Lexer {
     "≤": ("<=", .symbol(.comparison(.ordered(.lessOrEqual)))),
     "≥": (">=", .symbol(.comparison(.ordered(.greaterOrEqual)))),
     "≠": ("!=", .symbol(.comparison(.notEqual))),
-    "×": ("*", .symbol(.arithmetic(.multiply))),
-    "−": ("-", .symbol(.arithmetic(.subtract))),
-    "–": ("-", .symbol(.arithmetic(.subtract))),
+    "×": ("*", .symbol(.arithmetic(.math(.multiply)))),
+    "−": ("-", .symbol(.arithmetic(.math(.subtract)))),
+    "–": ("-", .symbol(.arithmetic(.math(.subtract)))),
   ]
 
   private mutating func backquotedKey() -> Token.Kind {

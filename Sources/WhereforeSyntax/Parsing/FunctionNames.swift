@@ -4,22 +4,30 @@ import WhereforeCore
 enum FunctionNames {
   /// The first name of each is the one that is printed.
   static let computing: [(Function, [String])] = [
-    (.add, ["add:to"]), (.subtract, ["from:subtract"]), (.multiply, ["multiply:by"]), (.divide, ["divide:by"]),
-    (.modulus, ["modulus:by"]), (.power, ["raise:toPower"]), (.absolute, ["abs"]), (.squareRoot, ["sqrt"]),
-    (.commonLogarithm, ["log"]), (.naturalLogarithm, ["ln"]), (.exponential, ["exp"]), (.floor, ["floor"]),
-    (.ceiling, ["ceiling"]), (.truncate, ["trunc"]), (.bitwiseAnd, ["bitwiseAnd:with"]),
-    (.bitwiseOr, ["bitwiseOr:with"]), (.bitwiseXor, ["bitwiseXor:with"]), (.shiftLeft, ["leftshift:by"]),
-    (.shiftRight, ["rightshift:by"]), (.complement, ["onesComplement"]), (.count, ["count"]), (.sum, ["sum"]),
-    (.average, ["average"]), (.minimum, ["min"]), (.maximum, ["max"]), (.median, ["median"]), (.mode, ["mode"]),
-    (.standardDeviation, ["stddev"]), (.length, ["length"]), (.lowercase, ["lowercase"]), (.uppercase, ["uppercase"]),
-    (.point, ["geo"]), (.distance, ["distance", "distanceToLocation:fromLocation"]), (.kilometers, ["km"]),
-    (.miles, ["miles"]), (.radians, ["radians"]),
+    (.math(.add), ["add:to"]), (.math(.subtract), ["from:subtract"]), (.math(.multiply), ["multiply:by"]),
+    (.math(.divide), ["divide:by"]),
+    (.math(.modulus), ["modulus:by"]), (.math(.power), ["raise:toPower"]), (.math(.absolute), ["abs"]),
+    (.math(.squareRoot), ["sqrt"]),
+    (.math(.commonLogarithm), ["log"]), (.math(.naturalLogarithm), ["ln"]), (.math(.exponential), ["exp"]),
+    (.math(.floor), ["floor"]),
+    (.math(.ceiling), ["ceiling"]), (.math(.truncate), ["trunc"]), (.bits(.bitwiseAnd), ["bitwiseAnd:with"]),
+    (.bits(.bitwiseOr), ["bitwiseOr:with"]), (.bits(.bitwiseXor), ["bitwiseXor:with"]),
+    (.bits(.shiftLeft), ["leftshift:by"]),
+    (.bits(.shiftRight), ["rightshift:by"]), (.bits(.complement), ["onesComplement"]), (.aggregate(.count), ["count"]),
+    (.aggregate(.sum), ["sum"]),
+    (.aggregate(.average), ["average"]), (.aggregate(.minimum), ["min"]), (.aggregate(.maximum), ["max"]),
+    (.aggregate(.median), ["median"]), (.aggregate(.mode), ["mode"]),
+    (.aggregate(.standardDeviation), ["stddev"]), (.length, ["length"]), (.lowercase, ["lowercase"]),
+    (.uppercase, ["uppercase"]),
+    (.point, ["geo"]), (.distance, ["distance", "distanceToLocation:fromLocation"]), (.math(.kilometers), ["km"]),
+    (.math(.miles), ["miles"]), (.math(.radians), ["radians"]),
   ]
 
   static let functions = Dictionary(uniqueKeysWithValues: computing.flatMap { entry in entry.1.map { ($0, entry.0) } })
 
   static let aggregates: [String: Function] = [
-    "count": .count, "sum": .sum, "avg": .average, "min": .minimum, "max": .maximum,
+    "count": .aggregate(.count), "sum": .aggregate(.sum), "avg": .aggregate(.average), "min": .aggregate(.minimum),
+    "max": .aggregate(.maximum),
   ]
 
   /// The calls that are predicates.
@@ -43,7 +51,10 @@ enum FunctionNames {
   static let all = constraints.union(constants).union(parts).union(unsupported).union(functions.keys).union(["CAST"])
 
   /// The forms that are written with symbols alone go by their names here.
-  static func name(of function: Function) -> String { computing.first { $0.0 == function }?.1.first ?? "\(function)" }
+  static func name(of function: Function) -> String {
+    if function == .math(.negate) { return "negate" }
+    return computing.first { $0.0 == function }?.1.first ?? "\(function)"
+  }
 
   static func isKnown(_ name: String) -> Bool { all.contains(name) }
 

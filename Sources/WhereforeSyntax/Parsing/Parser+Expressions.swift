@@ -4,16 +4,16 @@ extension Function {
   /// How tightly an operator binds, and how it is written; nil for a function that is not one.
   var infix: (precedence: Int, symbol: String)? {
     switch self {
-    case .bitwiseOr: (1, "|")
-    case .bitwiseXor: (2, "^")
-    case .bitwiseAnd: (3, "&")
-    case .shiftLeft: (4, "<<")
-    case .shiftRight: (4, ">>")
-    case .add: (5, "+")
-    case .subtract: (5, "-")
-    case .multiply: (6, "*")
-    case .divide: (6, "/")
-    case .power: (7, "**")
+    case .bits(.bitwiseOr): (1, "|")
+    case .bits(.bitwiseXor): (2, "^")
+    case .bits(.bitwiseAnd): (3, "&")
+    case .bits(.shiftLeft): (4, "<<")
+    case .bits(.shiftRight): (4, ">>")
+    case .math(.add): (5, "+")
+    case .math(.subtract): (5, "-")
+    case .math(.multiply): (6, "*")
+    case .math(.divide): (6, "/")
+    case .math(.power): (7, "**")
     default: nil
     }
   }
@@ -40,7 +40,7 @@ extension Parser {
     before next: Function?
   ) throws(Problem) {
     let precedence = next?.infix?.precedence ?? 0
-    while next != .power, let (left, function) = pending.last, function.infix?.precedence ?? 0 >= precedence {
+    while next != .math(.power), let (left, function) = pending.last, function.infix?.precedence ?? 0 >= precedence {
       pending.removeLast()
       right = try node(.operation(function, [left, right]), over: [left, right], from: left.range.lowerBound)
     }
@@ -54,7 +54,8 @@ extension Parser {
   }
 
   private mutating func unary() throws(Problem) -> ExpressionSyntax {
-    let signs = position..<(tokens[position...].firstIndex { $0.kind != .symbol(.arithmetic(.subtract)) } ?? position)
+    let signs =
+      position..<(tokens[position...].firstIndex { $0.kind != .symbol(.arithmetic(.math(.subtract))) } ?? position)
     position = signs.upperBound
     var operand = try steps(after: try primary())
     for sign in signs.reversed() {
@@ -62,7 +63,7 @@ extension Parser {
       if case .literal(let value) = operand.kind, let negative = value.negatedNumber {
         operand = ExpressionSyntax(kind: .literal(negative), range: span(from: start))
       } else {
-        operand = try node(.operation(.negate, [operand]), over: [operand], from: start)
+        operand = try node(.operation(.math(.negate), [operand]), over: [operand], from: start)
       }
     }
     return operand

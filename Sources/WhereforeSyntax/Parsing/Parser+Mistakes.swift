@@ -46,7 +46,7 @@ extension Parser {
     var advice = ""
     if position > 0, token.kind.quantifier != nil, tokens[position - 1].kind.comparisonOperator != nil {
       return Problem(.misplacedQuantifier, "A quantifier goes first, and ranges over the left side.", at: token.range)
-    } else if token.kind == .symbol(.arithmetic(.multiply)) {
+    } else if token.kind == .symbol(.arithmetic(.math(.multiply))) {
       advice = "; wildcards go inside the string or the argument"
     } else if position > 0, token.kind.comparisonOperator != nil, tokens[position - 1].kind.isConnective {
       advice = "; each comparison needs its own left side"
@@ -79,7 +79,8 @@ extension Parser {
     let advice =
       switch left.kind {
       case .subquery: "a SUBQUERY is a collection, so test it with .@count > 0"
-      case .operation(.shiftLeft, _), .operation(.shiftRight, _): "<< and >> shift bits, while < and > compare"
+      case .operation(.bits(.shiftLeft), _), .operation(.bits(.shiftRight), _):
+        "<< and >> shift bits, while < and > compare"
       case .specifier: "an argument is one value, never a predicate"
       case .path where token.kind == .end || token.kind.isConnective: "a Boolean key is tested with == YES"
       default: "an operator such as ==, IN or CONTAINS makes a comparison"
@@ -123,7 +124,7 @@ extension Parser {
   /// Recognizes SQL's `BETWEEN 1 AND 9`, and moves past it.
   mutating func sqlBetween(lowerBound: ExpressionSyntax) -> Problem? {
     if case .list = lowerBound.kind { return nil }
-    let length = peek().kind == .symbol(.arithmetic(.subtract)) ? 2 : 1
+    let length = peek().kind == .symbol(.arithmetic(.math(.subtract))) ? 2 : 1
     let after = peek(length + 1).kind
     guard token.kind == .keyword(.and), peek(length).kind.isOperand,
       after == .end || after.isConnective || after == .symbol(.closeParenthesis)

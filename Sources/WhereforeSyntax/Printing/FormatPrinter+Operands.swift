@@ -31,7 +31,7 @@ extension FormatPrinter {
   private static func precedence(of operand: Operand) -> Int {
     switch operand {
     case .value(let value) where value.type == .number: unaryPrecedence
-    case .call(.negate, _): unaryPrecedence
+    case .call(.math(.negate), _): unaryPrecedence
     case .call(let function, _): function.infix?.precedence ?? stepPrecedence
     default: stepPrecedence
     }
@@ -48,20 +48,20 @@ extension FormatPrinter {
 
   private mutating func write(_ function: Function, _ arguments: [Operand]) {
     if let (precedence, symbol) = function.infix {
-      write(arguments[0], precedence: precedence + (function == .power ? 1 : 0))
+      write(arguments[0], precedence: precedence + (function == .math(.power) ? 1 : 0))
       text += " \(symbol) "
-      return write(arguments[1], precedence: precedence + (function == .power ? 0 : 1))
+      return write(arguments[1], precedence: precedence + (function == .math(.power) ? 0 : 1))
     }
     switch function {
-    case .negate:
+    case .math(.negate):
       text += "-"
       write(arguments[0], precedence: Self.stepPrecedence)
     case .element:
       write(arguments[0], precedence: Self.stepPrecedence)
       write([arguments[1]], between: "[", "]")
-    case .count, .lengths, .lastElement:
+    case .aggregate(.count), .lengths, .lastElement:
       write(arguments[0], precedence: Self.stepPrecedence)
-      text += function == .count ? ".@count" : function == .lengths ? ".length" : "[LAST]"
+      text += function == .aggregate(.count) ? ".@count" : function == .lengths ? ".length" : "[LAST]"
     case .dateSince2001:
       write(arguments, between: "CAST(", ", 'NSDate')")
     default:

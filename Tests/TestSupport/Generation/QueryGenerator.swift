@@ -155,15 +155,25 @@ package struct QueryGenerator {
     let key = Operand.key(key())
     switch random.below(12) {
     case 0, 1: return key
-    case 2, 3: return .call(.count, [key])
-    case 4: return .call(random.pick([.sum, .average, .minimum, .maximum, .median, .lastElement]), [key])
+    case 2, 3: return .call(.aggregate(.count), [key])
+    case 4:
+      return .call(
+        random.pick([
+          .aggregate(.sum), .aggregate(.average), .aggregate(.minimum), .aggregate(.maximum), .aggregate(.median),
+          .lastElement,
+        ]), [key])
     case 5: return .call(random.pick([.length, .lengths, .lowercase, .uppercase]), [key])
     case 6: return .call(.element, [key, .value(random.below(3).queryValue)])
     case 7:
-      return .call(random.pick([.negate, .absolute, .floor, .ceiling, .truncate, .squareRoot, .complement]), [key])
+      return .call(
+        random.pick([
+          .math(.negate), .math(.absolute), .math(.floor), .math(.ceiling), .math(.truncate), .math(.squareRoot),
+          .bits(.complement),
+        ]), [key])
     case 8, 9:
       let function: Function = random.pick([
-        .add, .subtract, .multiply, .divide, .modulus, .bitwiseAnd, .bitwiseOr, .bitwiseXor, .shiftLeft, .shiftRight,
+        .math(.add), .math(.subtract), .math(.multiply), .math(.divide), .math(.modulus), .bits(.bitwiseAnd),
+        .bits(.bitwiseOr), .bits(.bitwiseXor), .bits(.shiftLeft), .bits(.shiftRight),
       ])
       return .call(
         function,
@@ -172,11 +182,11 @@ package struct QueryGenerator {
           random.chance(50) ? .key(self.key()) : .value(random.number()),
         ])
     default:
-      guard depth > 0 else { return .call(.count, [key]) }
+      guard depth > 0 else { return .call(.aggregate(.count), [key]) }
       let variable = ExactString("v\(variables.count)")
       variables.append(variable)
       defer { variables.removeLast() }
-      return .call(.count, [.filter(key, variable: variable, node(depth: depth - 1))])
+      return .call(.aggregate(.count), [.filter(key, variable: variable, node(depth: depth - 1))])
     }
   }
 

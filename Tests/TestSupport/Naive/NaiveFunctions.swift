@@ -3,20 +3,24 @@ import Wherefore
 
 enum NaiveFunctions {
   private static let unary: [Function: @Sendable (Double) -> Double] = [
-    .negate: { -$0 }, .absolute: { abs($0) }, .squareRoot: { sqrt($0) }, .commonLogarithm: { log10($0) },
-    .naturalLogarithm: { log($0) },
-    .exponential: { exp($0) }, .floor: { floor($0) }, .ceiling: { ceil($0) }, .truncate: { trunc($0) },
-    .kilometers: { $0 * 1000 },
-    .miles: { $0 * 6_371_000 / 3959 }, .radians: { $0 * 6_371_000 },
+    .math(.negate): { -$0 }, .math(.absolute): { abs($0) }, .math(.squareRoot): { sqrt($0) },
+    .math(.commonLogarithm): { log10($0) },
+    .math(.naturalLogarithm): { log($0) },
+    .math(.exponential): { exp($0) }, .math(.floor): { floor($0) }, .math(.ceiling): { ceil($0) },
+    .math(.truncate): { trunc($0) },
+    .math(.kilometers): { $0 * 1000 },
+    .math(.miles): { $0 * 6_371_000 / 3959 }, .math(.radians): { $0 * 6_371_000 },
   ]
   private static let binary: [Function: @Sendable (Double, Double) -> Double] = [
-    .add: { $0 + $1 }, .subtract: { $0 - $1 }, .multiply: { $0 * $1 }, .divide: { $0 / $1 }, .modulus: { fmod($0, $1) },
-    .power: { pow($0, $1) },
+    .math(.add): { $0 + $1 }, .math(.subtract): { $0 - $1 }, .math(.multiply): { $0 * $1 }, .math(.divide): { $0 / $1 },
+    .math(.modulus): { fmod($0, $1) },
+    .math(.power): { pow($0, $1) },
   ]
   private static let bitwise: [Function: @Sendable (Int64, Int64) -> Int64] = [
-    .bitwiseAnd: { $0 & $1 }, .bitwiseOr: { $0 | $1 }, .bitwiseXor: { $0 ^ $1 }, .shiftLeft: { $0 << $1 },
-    .shiftRight: { $0 >> $1 },
-    .complement: { value, _ in ~value },
+    .bits(.bitwiseAnd): { $0 & $1 }, .bits(.bitwiseOr): { $0 | $1 }, .bits(.bitwiseXor): { $0 ^ $1 },
+    .bits(.shiftLeft): { $0 << $1 },
+    .bits(.shiftRight): { $0 >> $1 },
+    .bits(.complement): { value, _ in ~value },
   ]
 
   private static func finite(_ number: Double?) -> QueryValue {
@@ -56,14 +60,14 @@ enum NaiveFunctions {
     let (sorted, count) = (numbers.sorted(), Double(numbers.count))
     let mean = numbers.reduce(0, +) / count
     switch function {
-    case .count: return elements.count.queryValue
-    case .sum: return finite(numbers.reduce(0, +))
-    case .average: return finite(mean)
-    case .minimum: return elements.filter { $0 != .null }.min(by: NaiveOrder.precedes) ?? .null
-    case .maximum: return elements.filter { $0 != .null }.min { NaiveOrder.precedes($1, $0) } ?? .null
-    case .median:
+    case .aggregate(.count): return elements.count.queryValue
+    case .aggregate(.sum): return finite(numbers.reduce(0, +))
+    case .aggregate(.average): return finite(mean)
+    case .aggregate(.minimum): return elements.filter { $0 != .null }.min(by: NaiveOrder.precedes) ?? .null
+    case .aggregate(.maximum): return elements.filter { $0 != .null }.min { NaiveOrder.precedes($1, $0) } ?? .null
+    case .aggregate(.median):
       return sorted.isEmpty ? .null : finite((sorted[(sorted.count - 1) / 2] + sorted[sorted.count / 2]) / 2)
-    case .mode:
+    case .aggregate(.mode):
       let counts = Dictionary(grouping: numbers) { $0 }.mapValues(\.count)
       return counts.filter { $0.value == counts.values.max() }.keys.sorted().queryValue
     default: return finite(sqrt(numbers.map { ($0 - mean) * ($0 - mean) }.reduce(0, +) / count))
