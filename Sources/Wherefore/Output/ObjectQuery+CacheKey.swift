@@ -34,12 +34,10 @@ extension Node {
       // Alone, a "near" would begin to order the results.
       let branches = Self.sorted(flat)
       return branches.only?.mayOrder == true ? .any(branches + branches) : .any(of: branches)
-    case .not(let inner): return .not(inner.canonical)
-    case .comparison(var comparison):
-      (comparison.left, comparison.right) = (comparison.left.canonical, comparison.right.canonical)
-      if comparison.relation == .isIn, let items = comparison.right.value?.array {
-        comparison.right = .value(Set(items).queryValue)
-      }
+
+    case .comparison(var comparison) where comparison.relation == .isIn && comparison.right.value?.array != nil:
+      comparison.left = comparison.left.canonical
+      comparison.right = .value(Set(comparison.right.canonical.value?.children ?? []).queryValue)
       return .comparison(comparison)
     case .constraint(let key, .containedBy(let items), let origin):
       return .constraint(key, .containedBy(Set(items.map(\.canonical)).queryValue.children), origin)
@@ -48,7 +46,8 @@ extension Node {
         query.condition = try Condition(checking: query.condition.node.canonical, limits: query.condition.limits)
       }
       return .constraint(key, .inQuery(inner, key: selected), origin)
-    case .constant, .constraint, .related, .invalid: return self
+    case .constant, .not, .comparison, .constraint, .related, .invalid:
+      return mapChildren(nodes: \.canonical, operands: \.canonical)
     }
   }
 
@@ -63,15 +62,7 @@ extension Node {
 
 extension Operand {
   fileprivate var canonical: Operand {
-    switch self {
-    case .value(let value): .value(value.canonical)
-    case .member(let base, let path): .member(base.canonical, path)
-    case .list(let items): .list(items.map(\.canonical))
-    case .call(let function, let arguments): .call(function, arguments.map(\.canonical))
-    case .filter(let collection, let variable, let body):
-      .filter(collection.canonical, variable: variable, body.canonical)
-    case .key, .now: self
-    }
+    value.map { .value($0.canonical) } ?? mapChildren(nodes: \.canonical, operands: \.canonical)
   }
 }
 

@@ -19,7 +19,7 @@ struct DataDirectory {
     let parts = name.parts(separatedBy: ".")
     guard parts.count > 1, !parts[0].isEmpty, ["jsonl", "json", "ndjson"].contains(parts[parts.count - 1].lowercased())
     else { return nil }
-    return parts.dropLast().joined(separator: parts[0] == "_Join" ? ":" : ".")
+    return parts.dropLast().joined(separator: parts[0] == JoinClass.prefix ? ":" : ".")
   }
 
   func paths(of className: String) throws -> [String] {

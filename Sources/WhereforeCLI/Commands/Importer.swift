@@ -90,8 +90,7 @@ final class Importer {
   private static func name(of path: String) -> String { path == "-" ? "<stdin>" : path }
 
   private static func relation(named className: String) -> (key: String, className: String)? {
-    let parts = className.parts(separatedBy: ":")
-    return parts.count == 3 && parts[0] == "_Join" ? (parts[1], parts[2]) : nil
+    JoinClass(name: className).map { ($0.key.text, $0.owner.text) }
   }
 
   private static func object(_ row: QueryValue) throws -> QueryObject {

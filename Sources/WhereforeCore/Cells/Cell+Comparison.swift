@@ -76,21 +76,7 @@ extension Cell {
 }
 
 extension Cell {
-  /// The place of this value's type among all types, where values of several are sorted together.
-  package var sortRank: Int {
-    switch self {
-    case .missing, .null: 1
-    case .integer, .double: 2
-    case .string: 3
-    case .pointer: 4
-    case .file: 5
-    case .object, .point, .polygon: 6
-    case .array: 7
-    case .bytes: 8
-    case .bool: 9
-    case .date: 10
-    }
-  }
+  package var sortRank: Int { type.sortRank }
 
   /// A total order over all values. Objects tie with each other, as do arrays.
   package func sortOrder(against other: Cell) -> Order {

@@ -22,9 +22,7 @@ extension ObjectQuery {
 
   private func walk(_ node: Node, _ visit: (QueryPart, String, Origin) -> Void) {
     switch node {
-    case .constant, .invalid: break
-    case .all(let nodes), .any(let nodes): for node in nodes { walk(node, visit) }
-    case .not(let inner): walk(inner, visit)
+    case .constant, .invalid, .all, .any, .not: for child in node.children { walk(child, visit) }
     case .comparison(let comparison):
       visit(.clause(node), className, comparison.origin)
       walk(comparison.left, at: comparison.origin, visit)
@@ -47,11 +45,9 @@ extension ObjectQuery {
     case .key(let key):
       if key.variable == nil { visit(.key(key.path, className: className), className, origin) }
       return
-    case .member(let base, _): walk(base, at: origin, visit)
-    case .list(let items), .call(_, let items): for item in items { walk(item, at: origin, visit) }
-    case .filter(let collection, _, let body):
-      walk(collection, at: origin, visit)
-      walk(body, visit)
+    case .member, .list, .call, .filter:
+      for child in operand.children { walk(child, at: origin, visit) }
+      if case .filter(_, _, let body) = operand { walk(body, visit) }
     }
     visit(.computation(operand), className, origin)
   }

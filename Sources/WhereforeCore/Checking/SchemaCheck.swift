@@ -1,6 +1,7 @@
 /// Warns of what a query says that its schema does not bear out. The query still has a meaning, and still runs.
 package struct SchemaCheck {
   private let catalog: SchemaCatalog
+  private let placeholders: Placeholders
   private var log: DiagnosticLog
   /// Looking for a suggestion reads every name of a class, so it is done for only so many mistakes.
   private var suggestionsLeft = 100
@@ -8,12 +9,12 @@ package struct SchemaCheck {
   package static func run(
     _ query: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog, log: inout DiagnosticLog
   ) {
-    var check = SchemaCheck(catalog: catalog, log: log)
+    var check = SchemaCheck(catalog: catalog, placeholders: query.condition.placeholders, log: log)
     var bareWords: Set<FieldPath> = []
     query.forEachPart { part, _, origin in
       switch part {
       case .query(let query): check.className(query.className, at: origin)
-      case .clause(.comparison(let comparison)): bareWords = Set(comparison.bareWords)
+      case .clause(.comparison(let comparison)): bareWords = Set(comparison.bareWords(besides: check.placeholders))
       case .clause(.related(let owner, let key, _)): check.relation(key, of: owner.className, at: origin)
       case .key(let path, let className):
         check.key(path, in: className, mayBeText: bareWords.contains(path), at: origin)
@@ -31,7 +32,7 @@ package struct SchemaCheck {
   }
 
   private mutating func className(_ name: String, at origin: Origin) {
-    guard !name.isEmpty, catalog.fields(of: name) == nil, !StandIn.isValue(.string(name)) else { return }
+    guard !name.isEmpty, catalog.fields(of: name) == nil, !placeholders.contains(.string(name)) else { return }
     let hint = hint(for: name, among: catalog.classNames)
     log.report(.unknownClass, "The schema has no class \(name.quoted).\(hint)", at: origin)
   }
@@ -46,7 +47,7 @@ package struct SchemaCheck {
   private mutating func key(_ path: FieldPath, in className: String, mayBeText: Bool, at origin: Origin) {
     let steps = catalog.steps(along: path, from: className)
     guard let last = steps.last, let fields = catalog.fields(of: last.className),
-      !path.keys.contains(where: StandIn.isKey)
+      !path.keys.contains(where: placeholders.contains(key:))
     else { return }
     guard let type = last.type else {
       var hint = hint(for: last.key.text, among: fields.keys.lazy.map(\.text))
@@ -64,7 +65,7 @@ package struct SchemaCheck {
   private mutating func types(in logic: Logic) {
     switch logic {
     case .field(let path, let test, let origin), .value(.path(let path), let test, let origin):
-      guard let type = path.type, let misfit = Self.misfit(of: test, for: type) else { return }
+      guard let type = path.type, let misfit = misfit(of: test, for: type) else { return }
       let held = type.targetClass.map { "pointers to \($0.quoted)" } ?? type.valueType.phrase
       log.report(.typeMismatch, "\(path.path.quoted) holds \(held), so \(misfit).", at: origin)
     case .relation(.path(let left), let relation, .path(let right), _, let origin) where relation != .contains:
@@ -76,9 +77,9 @@ package struct SchemaCheck {
   }
 
   /// Why no value of a type passes a test, or a part of it.
-  private static func misfit(of test: Test, for type: FieldType) -> String? {
+  private func misfit(of test: Test, for type: FieldType) -> String? {
     func foreign(_ value: QueryValue) -> String? {
-      if value == .null || StandIn.isValue(value) || type == .array { return nil }
+      if value == .null || placeholders.contains(value) || type == .array { return nil }
       if let target = type.targetClass, let pointer = value.pointer {
         return pointer.className == target ? nil : "a pointer to \(pointer.className.quoted)"
       }
@@ -87,7 +88,7 @@ package struct SchemaCheck {
     switch test {
     case .oneOf(let values, _): return values.lazy.compactMap(foreign).first.map { "it never equals \($0)" }
     case .ordered(_, let bound, _): return foreign(bound).map { "it is never less or greater than \($0)" }
-    case .contains(let needle, _, _) where type == .string && StandIn.isValue(needle): return nil
+    case .contains(let needle, _, _) where type == .string && placeholders.contains(needle): return nil
     case .contains("", _, _) where type == .string: return nil
     case .selected(let selection) where selection.value == nil:
       let pointer = ObjectPointer(className: selection.query.className, objectId: "")
@@ -100,20 +101,6 @@ package struct SchemaCheck {
       case .strays: return "it has no elements to test"
       default: return "this test never matches it"
       }
-    }
-  }
-}
-
-extension Logic {
-  /// Visits this and every test inside it, also those in sub-queries and under quantifiers.
-  package func forEachTest(_ visit: (Logic) -> Void) {
-    visit(self)
-    switch self {
-    case .constant: break
-    case .all(let parts), .any(let parts): for part in parts { part.forEachTest(visit) }
-    case .not(let inner), .some(_, _, let inner, _): inner.forEachTest(visit)
-    case .field(_, .selected(let selection), _): selection.query.filter.forEachTest(visit)
-    case .field, .value, .relation: break
     }
   }
 }

@@ -2,13 +2,14 @@
 package struct SenseCheck {
   /// Whether a key with no known type holds one value, as it does for Foundation, which never looks inside an array.
   private let keysAreScalar: Bool
+  private let placeholders: Placeholders
   private var log: DiagnosticLog
 
   package static func run(
     _ query: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog?, keysAreScalar: Bool = false,
     log: inout DiagnosticLog
   ) {
-    var check = SenseCheck(keysAreScalar: keysAreScalar, log: log)
+    var check = SenseCheck(keysAreScalar: keysAreScalar, placeholders: query.condition.placeholders, log: log)
     query.forEachPart { part, className, _ in
       guard case .clause(.comparison(let comparison)) = part else { return }
       check.operands(of: comparison)
@@ -26,7 +27,7 @@ package struct SenseCheck {
     if let left = comparison.left.value, let right = comparison.right.value {
       var ignored = DiagnosticLog()
       let query = ObjectQuery("").where(Condition { .comparison(comparison) })
-      guard ![left, right].contains(where: { $0.holds(where: StandIn.isValue) }),
+      guard ![left, right].contains(where: { $0.holds(where: placeholders.contains) }),
         case .constant(let truth) = Resolver.resolve(query, in: Environment(), log: &ignored).filter
       else { return }
       report(truth, "This compares two constants, so it is always \(truth).", at: comparison.origin)
@@ -46,8 +47,10 @@ package struct SenseCheck {
     guard case .key(let subject) = comparison.left else { return }
     // Keys that are compared with each other tend to be named alike, as `startDate` and `endDate` are.
     let ownWords = Set(subject.path.keys.flatMap(\.words))
-    guard !subject.path.keys.contains(where: StandIn.isKey),
-      let word = comparison.bareWords.first(where: { ownWords.isDisjoint(with: $0.keys[0].words) })
+    guard !subject.path.keys.contains(where: placeholders.contains(key:)),
+      let word = comparison.bareWords(besides: placeholders).first(where: {
+        ownWords.isDisjoint(with: $0.keys[0].words)
+      })
     else { return }
     let message =
       "\(word.quoted) has no quotes, so it is read as a key; quote a string, or write SELF.\(word) for a key."
@@ -69,7 +72,8 @@ package struct SenseCheck {
       default: continue
       }
       seen.insert(part)
-      let isPossible = !isSingle || ranges[subject, default: PossibleValues()].narrow(by: test, isNegated: isNegated)
+      let isPossible =
+        !isSingle || ranges[subject, default: PossibleValues(placeholders)].narrow(by: test, isNegated: isNegated)
       guard !isPossible || seen.contains(part.negated) else { continue }
       let name = subject.path?.path.quoted ?? "this operand"
       let message =
@@ -89,6 +93,9 @@ private struct PossibleValues {
   private var excluded: Set<QueryValue> = []
   private var lower: Bound?
   private var upper: Bound?
+  private let placeholders: Placeholders
+
+  init(_ placeholders: Placeholders) { self.placeholders = placeholders }
 
   /// Whether a value may be left after one more test. A test that is not understood rules out nothing.
   mutating func narrow(by test: Test, isNegated: Bool) -> Bool {
@@ -96,10 +103,10 @@ private struct PossibleValues {
     case .oneOf(let values, []) where isNegated:
       excluded.formUnion(values)
       listed?.subtract(values)
-    case .oneOf(let values, []) where !values.contains(where: StandIn.isValue):
+    case .oneOf(let values, []) where !values.contains(where: placeholders.contains):
       listed = listed.map { $0.intersection(values) } ?? Set(values).subtracting(excluded)
     case .ordered(let inequality, let value, []) where !isNegated:
-      guard value.type.isOrderedWhenComputed, !StandIn.isValue(value) else { return true }
+      guard value.type.isOrderedWhenComputed, !placeholders.contains(value) else { return true }
       let old = inequality.admits(.greater) ? lower : upper
       guard old.map({ Self.passes(value, $0) }) ?? true else { return old?.value.type == value.type }
       if inequality.admits(.greater) { lower = (inequality, value) } else { upper = (inequality, value) }
@@ -122,7 +129,7 @@ private struct PossibleValues {
 
 extension Comparison {
   /// The single words on the right that are read as keys, in a place where a string is more usual.
-  var bareWords: [FieldPath] {
+  func bareWords(besides placeholders: Placeholders) -> [FieldPath] {
     var candidates = [right]
     switch relation {
     case .ordered, .between: return []
@@ -138,7 +145,7 @@ extension Comparison {
         .map { ExactString(String(decoding: $0, as: UTF8.self)) })
     return candidates.compactMap { operand in
       guard case .key(let key) = operand, key.variable == nil, let word = key.path.keys.only, written.contains(word),
-        !StandIn.isKey(word),
+        !placeholders.contains(key: word),
         SchemaCatalog.standardFields[word] == nil
       else { return nil }
       return key.path

@@ -59,22 +59,21 @@ struct PolicyCheck {
       asked.included =
         asked.included.filter { $0 != Projection.everyPointer } + pointers.keys.sorted().map { FieldPath([$0]) }
     }
-    let paths = returnedPaths(asked, of: className)
+    let paths = returnedPaths(ProjectionTree(asked), of: className)
     var narrowed = Projection(
       selected: paths, included: paths.map { FieldPath($0.keys.dropLast()) }.filter { !$0.isEmpty }.uniqued())
     narrowed.isConfidential = true
     return narrowed
   }
 
-  private mutating func returnedPaths(_ asked: Projection, of className: String) -> [FieldPath] {
+  private mutating func returnedPaths(_ asked: ProjectionTree, of className: String) -> [FieldPath] {
     guard let fields = fields(of: className, at: .unknown) else { return [] }
-    let groups = [asked.selected ?? [], asked.excluded, asked.included].map { Dictionary(grouping: $0) { $0.keys[0] } }
+    let named = asked.excluded.union(asked.selected ?? []).union(asked.below.keys)
     var paths: [FieldPath] = []
-    for key in Set(groups.flatMap(\.keys)).union(fields.keys).sorted() {
+    for key in named.union(fields.keys).sorted() {
       guard let type = type(of: key, in: className, at: .unknown) else { continue }
-      let rests = groups.map { ($0[key] ?? []).map { $0.dropFirst() }.filter { !$0.isEmpty } }
       var below = [FieldPath()]
-      if groups[2][key] != nil || rests.contains(where: { !$0.isEmpty }) {
+      if let inner = asked.below[key] {
         // Any other field may hold pointers to any class, whose keys could not be narrowed.
         guard case .pointer(let target) = type else {
           log.report(
@@ -82,13 +81,10 @@ struct PolicyCheck {
             "Only a Pointer field can be included or narrowed here, and \(key.text.quoted) is none.")
           continue
         }
-        below = returnedPaths(
-          Projection(selected: rests[0].isEmpty ? nil : rests[0], excluded: rests[1], included: rests[2]), of: target)
+        below = returnedPaths(inner, of: target)
       }
-      let isWanted =
-        (asked.selected == nil || groups[0][key] != nil) && groups[1][key]?.contains { $0.keys.count == 1 } != true
       // With no key of its own in the list, an included object would be returned whole.
-      if isWanted || key == "objectId" { paths += below.map { FieldPath([key]) + $0 } }
+      if asked.keeps(key) || key == "objectId" { paths += below.map { FieldPath([key]) + $0 } }
     }
     return paths
   }

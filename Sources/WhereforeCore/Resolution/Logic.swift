@@ -2,7 +2,7 @@
 ///
 /// BETWEEN, `!=`, quantifiers, paths through pointers, coercions and the clock are gone by here. The constructors
 /// below simplify as they build, and none makes a result larger than its parts.
-package indirect enum Logic: Hashable, Sendable {
+package indirect enum Logic: Hashable, Sendable, Junction {
   case constant(Bool)
   case all([Logic])
   case any([Logic])
@@ -16,21 +16,9 @@ package indirect enum Logic: Hashable, Sendable {
   /// The body holds for some element of the collection, which its paths know by `level`.
   case some(Term, level: Int, Logic, Origin)
 
-  package static func all(of parts: [Logic]) -> Logic {
-    if parts.contains(where: { $0.truth == false }) { return .constant(false) }
-    let flat = mergingLists(
-      parts.flattening { if case .all(let inner) = $0 { inner } else { $0.truth == nil ? nil : [] } }, negated: true)
-    return flat.isEmpty ? .constant(true) : flat.only ?? .all(flat)
-  }
-
-  package static func any(of parts: [Logic]) -> Logic {
-    if parts.contains(where: { $0.truth == true }) { return .constant(true) }
-    let flat = mergingLists(
-      parts.flattening { if case .any(let inner) = $0 { inner } else { $0.truth == nil ? nil : [] } }, negated: false)
-    return flat.isEmpty ? .constant(false) : flat.only ?? .any(flat)
-  }
-
-  private var truth: Bool? { if case .constant(let truth) = self { truth } else { nil } }
+  package var truth: Bool? { if case .constant(let truth) = self { truth } else { nil } }
+  package var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
+  package var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
 
   package var negated: Logic {
     switch self {
@@ -43,7 +31,7 @@ package indirect enum Logic: Hashable, Sendable {
   package func negated(if isNegated: Bool) -> Logic { isNegated ? negated : self }
 
   /// Turns `a == 1 OR a == 2` into one list, and likewise `a != 1 AND a != 2`.
-  private static func mergingLists(_ parts: [Logic], negated: Bool) -> [Logic] {
+  package static func merging(_ parts: [Logic], inAll negated: Bool) -> [Logic] {
     struct Subject: Hashable {
       let path: ResolvedPath
       let options: TextOptions

@@ -137,7 +137,7 @@ extension Resolver {
 
   private mutating func coerced(_ value: QueryValue, to type: FieldType, at origin: Origin) -> QueryValue {
     if type == .boolean { return value == 0 ? false : value == 1 ? true : value }
-    guard let text = value.string, !StandIn.isValue(value) else { return value }
+    guard let text = value.string, !placeholders.contains(value) else { return value }
     if let className = type.targetClass { return .pointer(ObjectPointer(className: className, objectId: text)) }
     if let date = Timestamp(iso8601: text) { return .date(date) }
     if text.utf8.count >= 8, text.utf8.prefix(4).allSatisfy(\.isDigit) {

@@ -31,7 +31,7 @@ extension Resolver {
   }
 
   private mutating func result(of function: Function, on arguments: [QueryValue], at origin: Origin) -> QueryValue {
-    func isKnown(_ value: QueryValue) -> Bool { value != .null && !StandIn.isValue(value) }
+    func isKnown(_ value: QueryValue) -> Bool { value != .null && !placeholders.contains(value) }
     let result = function.apply(to: arguments)
     guard result == .null, arguments.allSatisfy({ isKnown($0) && $0.type != .array && $0.type != .object }) else {
       return result
@@ -47,7 +47,7 @@ extension Resolver {
       guard case .field(let path, let test, let origin) = logic, path.element == level else { return }
       checkKey(ofPointer: path.keys.first, at: origin)
       guard path.keys.isEmpty, case .oneOf(let values, _) = test,
-        values.contains(where: { $0.type == .string && !StandIn.isValue($0) })
+        values.contains(where: { $0.type == .string && !placeholders.contains($0) })
       else { return }
       log.report(.neverMatches, "This element is a pointer, which equals no string; compare its objectId.", at: origin)
     }

@@ -32,6 +32,7 @@ package struct Resolver {
   let environment: Environment
   let limits: QueryLimits
   let isConfidential: Bool
+  let placeholders: Placeholders
   var log: DiagnosticLog
   var scope = Scope(className: "", fields: nil)
   /// The order that the first "near" of the query in hand gives.
@@ -46,6 +47,7 @@ package struct Resolver {
     let extent = query.condition.extent
     var resolver = Resolver(
       environment: environment, limits: query.condition.limits, isConfidential: query.projection.isConfidential,
+      placeholders: query.condition.placeholders,
       log: log, budget: growthFactor * (extent.nodes + extent.listItems) + 1000)
     let resolved = resolver.resolve(query)
     if resolver.budget < 0 {

@@ -15,6 +15,8 @@ public struct Condition: Sendable {
   package var warnings: [QueryDiagnostic] = []
   /// The format string that the whole of it was read from, if there was one.
   package var format: SourceText?
+  /// What stands for its arguments, if it is being checked without them.
+  package var placeholders = Placeholders.none
 
   /// Checks a new tree against the limits.
   package init(checking node: Node, limits: QueryLimits) throws(QueryError) {

@@ -1,5 +1,5 @@
 /// The query tree: what every way in lowers to. Nothing in it records which way that was.
-package indirect enum Node: Hashable, Sendable {
+package indirect enum Node: Hashable, Sendable, Junction {
   case constant(Bool)
   /// Two or more nodes, none of them an `all`.
   case all([Node])
@@ -15,15 +15,10 @@ package indirect enum Node: Hashable, Sendable {
 
   package var isNear: Bool { if case .constraint(_, .near, _) = self { true } else { false } }
 
-  package static func all(of nodes: [Node]) -> Node {
-    let flat = nodes.flattening { if case .all(let inner) = $0 { inner } else { nil } }
-    return flat.isEmpty ? .constant(true) : flat.only ?? .all(flat)
-  }
-
-  package static func any(of nodes: [Node]) -> Node {
-    let flat = nodes.flattening { if case .any(let inner) = $0 { inner } else { nil } }
-    return flat.isEmpty ? .constant(false) : flat.only ?? .any(flat)
-  }
+  /// The tree keeps a TRUEPREDICATE where it was written.
+  package var truth: Bool? { nil }
+  package var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
+  package var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
 
   /// A key against a constant.
   package static func compare(

@@ -14,6 +14,22 @@ package enum ValueType: String, Sendable, CaseIterable {
     }
   }
 
+  /// The place of this type among all types, where values of several are sorted together.
+  package var sortRank: Int {
+    switch self {
+    case .null: 1
+    case .number: 2
+    case .string: 3
+    case .pointer: 4
+    case .file: 5
+    case .object, .point, .polygon: 6
+    case .array: 7
+    case .bytes: 8
+    case .boolean: 9
+    case .date: 10
+    }
+  }
+
   /// Whether two computed values of this type have an order.
   package var isOrderedWhenComputed: Bool { [.boolean, .number, .string, .date].contains(self) }
 

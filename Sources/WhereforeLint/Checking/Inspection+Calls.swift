@@ -30,7 +30,7 @@ extension Inspection {
 
     var meaning = DiagnosticLog()
     if let condition = Condition(
-      syntax, arguments: syntax.standIns(keys: found.stringArguments), limits: QueryLimits(), log: &meaning)
+      syntax, arguments: syntax.placeholders(keys: found.stringArguments), limits: QueryLimits(), log: &meaning)
     {
       check(
         ObjectQuery(unnamed: condition), keysAreScalar: found.dialect == .foundation && targets.isEmpty, log: &meaning)
@@ -53,7 +53,7 @@ extension Inspection {
   private func adapt(_ diagnostic: QueryDiagnostic, to dialect: FormatCall.Dialect, isSpliced: Bool) -> QueryDiagnostic?
   {
     var diagnostic = diagnostic
-    diagnostic.message = StandIn.hidingKeys(in: diagnostic.message)
+    diagnostic.message = Placeholders.hidingKeys(in: diagnostic.message)
     if isSpliced {
       // A stand-in is spliced into strings too, so what depends on their text cannot be told.
       if [.alwaysTrue, .alwaysFalse, .neverMatches, .invalidValue, .invalidRegex].contains(diagnostic.cause) {

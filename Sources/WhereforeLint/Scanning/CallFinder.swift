@@ -203,7 +203,7 @@ struct CallFinder {
     let before = text.suffix(40).reversed().drop { $0 <= 0x20 }
     let word = String(decoding: before.prefix(while: \.isWordCharacter).reversed(), as: UTF8.self).uppercased()
     let followsOperator = before.first.map("=<>]{,".utf8.contains) == true || wordOperators.contains(word)
-    return (followsOperator ? "%@" : StandIn.key(text.count), true)
+    return (followsOperator ? "%@" : Placeholders.key(text.count), true)
   }
 
   private static let wordOperators: Set = ["IN", "BETWEEN", "CONTAINS", "BEGINSWITH", "ENDSWITH", "LIKE", "MATCHES"]

@@ -31,7 +31,8 @@ package enum QueryFile {
   static func isRequest(_ json: JSON) -> Bool {
     let keys = json.members?.map(\.key) ?? []
     guard json["where"] == nil else { return holdsWhere(json) }
-    return !keys.isEmpty && keys.allSatisfy(RequestText.parameterNames.contains) && !hasOperator(json)
+    return keys.contains(where: RequestParameters.ofQuery.contains) && keys.allSatisfy(RequestParameters.isKnown)
+      && !hasOperator(json)
   }
 
   /// Whether JSON has a whole condition under the key `where`, and not a test of that key.
@@ -47,7 +48,7 @@ package enum QueryFile {
     guard source.mentions("\"$") || source.mentions("\"where\""), source.bytes.count <= QueryLimits().textBytes,
       let json = try? JSONReader.read(data: source, limits: QueryLimits()), let members = json.members
     else { return false }
-    if json["where"] != nil, members.allSatisfy({ RequestText.parameterNames.contains($0.key) }) {
+    if json["where"] != nil, members.allSatisfy({ RequestParameters.isKnown($0.key) }) {
       return isRequest(json)
     }
     return json["$schema"] == nil && hasOperator(json)

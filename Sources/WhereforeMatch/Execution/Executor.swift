@@ -97,7 +97,8 @@ package struct Executor {
     let owningId = ResolvedPath(FieldPath(["owningId"]), column: .string)
     let filter = owner.map { Logic.field(owningId, .equal(to: .string($0)), .unknown) } ?? .constant(true)
     return try pairs(
-      "owningId", "relatedId", in: ResolvedQuery(className: "_Join:\(key):\(className)", filter: filter, readers: nil),
+      "owningId", "relatedId",
+      in: ResolvedQuery(className: JoinClass(key: key.text, owner: className).name, filter: filter, readers: nil),
       at: origin)
   }
 

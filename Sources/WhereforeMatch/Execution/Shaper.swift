@@ -2,41 +2,13 @@ import WhereforeCore
 
 /// Applies a projection to results: keeps and drops keys, and replaces included pointers by their objects.
 package struct Shaper {
-  /// What a projection asks at one depth.
-  private struct Shape {
-    /// Nil for all keys.
-    var selected: Set<ExactString>?
-    var excluded: Set<ExactString> = []
-    var below: [ExactString: Shape] = [:]
-    /// Whether every pointer here is included.
-    var includesAll = false
-
-    init(selected: [FieldPath]?, excluded: [FieldPath], included: [FieldPath]) {
-      self.selected = selected.map { Set($0.compactMap(\.keys.first)) }
-      self.excluded = Set(excluded.compactMap(\.keys.only))
-      let heads = [selected ?? [], excluded, included].map {
-        Dictionary(grouping: $0.filter { !$0.isEmpty }) { $0.keys[0] }
-      }
-      let dotted = ((selected ?? []) + excluded).filter { $0.keys.count > 1 }
-      for key in Set((included + dotted).compactMap(\.keys.first)) {
-        let rests = heads.map { ($0[key] ?? []).map { $0.dropFirst() }.filter { !$0.isEmpty } }
-        below[key] = Shape(selected: rests[0].isEmpty ? nil : rests[0], excluded: rests[1], included: rests[2])
-      }
-    }
-
-    static let whole = Shape(selected: nil, excluded: [], included: [])
-  }
-
-  private var shape: Shape
+  private let shape: ProjectionTree
   private let isConfidential: Bool
   private let readers: [ExactString]?
   private let executor: Executor
 
   package init(_ projection: Projection, readers: [ExactString]?, executor: Executor) {
-    shape = Shape(
-      selected: projection.selected, excluded: projection.excluded,
-      included: projection.included.filter { $0 != Projection.everyPointer })
-    shape.includesAll = projection.included.contains(Projection.everyPointer)
+    shape = ProjectionTree(projection)
     (self.readers, self.executor, isConfidential) = (readers, executor, projection.isConfidential)
   }
 
@@ -69,7 +41,7 @@ package struct Shaper {
     var fetched: [ObjectPointer: QueryObject?] = [:]
     var wanted: Set<ObjectPointer> = []
 
-    mutating func narrow(_ object: QueryObject, to shape: Shape, isStored: Bool) -> QueryObject {
+    mutating func narrow(_ object: QueryObject, to shape: ProjectionTree, isStored: Bool) -> QueryObject {
       var fields: [(String, QueryValue)] = []
       for member in object.members {
         let isFollowed = shape.includesAll && (member.value.type == .pointer || member.value.type == .array)
@@ -91,7 +63,7 @@ package struct Shaper {
     }
 
     /// Nil for a pointer that leads nowhere.
-    private mutating func expand(_ value: QueryValue, by shape: Shape) -> QueryValue? {
+    private mutating func expand(_ value: QueryValue, by shape: ProjectionTree) -> QueryValue? {
       switch value {
       case .array(let elements): return .array(elements.compactMap { expand($0, by: shape) })
       case .object(let object) where object["__type"] != "Relation":

@@ -77,22 +77,12 @@ package final class DataSample {
   }
 
   private func gather(_ logic: Logic) {
-    switch logic {
-    case .all(let parts), .any(let parts): parts.forEach(gather)
-    case .not(let inner): gather(inner)
-    case .field(let path, let test, let origin): expect(path, types: Self.types(passing: test), at: origin)
-    case .value(let term, _, let origin), .some(let term, _, _, let origin): gather(term, at: origin)
-    case .relation(let left, _, let right, _, let origin): for term in [left, right] { gather(term, at: origin) }
-    case .constant: break
-    }
-  }
-
-  private func gather(_ term: Term, at origin: Origin) {
-    switch term {
-    case .path(let path), .lookup(let path, _): expect(path, types: [], at: origin)
-    case .member(let base, _), .filter(let base, _, _): gather(base, at: origin)
-    case .list(let terms), .call(_, let terms): for term in terms { gather(term, at: origin) }
-    case .constant: break
+    ResolvedPart.logic(logic).forEach { part, origin in
+      switch part {
+      case .logic(.field(let path, let test, _)): expect(path, types: Self.types(passing: test), at: origin)
+      case .term(.path(let path)): expect(path, types: [], at: origin)
+      default: break
+      }
     }
   }
 

@@ -68,7 +68,9 @@ extension SDKAudit {
       let kept = earlier.filter { !isReplaced($0) } + [constraint]
       written[constraint.path] = kept
       let key = constraint.path.quoted
-      if earlier.contains(where: { isReplaced($0) && $0 != constraint && !(isOrdered && constraint.implies($0)) }) {
+      if earlier.contains(where: {
+        isReplaced($0) && $0 != constraint && !(isOrdered && constraint.implies($0, besides: placeholders))
+      }) {
         let lost = isOrdered ? "lets this test replace an earlier one" : "keeps only one of the tests, by chance,"
         let remedy = constraint.name == "$ne" ? "; write NOT (key IN {…})" : ""
         log.report(.sdkOverwrites, "\(name) \(lost) on \(key)\(remedy).", at: constraint.origin)
@@ -147,9 +149,10 @@ extension SDKAudit.Positive {
 
 extension SDKConstraint {
   /// Whether losing `other` to this one is sure to change nothing.
-  fileprivate func implies(_ other: SDKConstraint) -> Bool {
+  fileprivate func implies(_ other: SDKConstraint, besides placeholders: Placeholders) -> Bool {
     guard case .value(let mine) = argument, case .value(let theirs) = other.argument,
-      !StandIn.isValue(mine), !StandIn.isValue(theirs), let inequality = Inequality(parseOperator: other.name ?? "")
+      !placeholders.contains(mine), !placeholders.contains(theirs),
+      let inequality = Inequality(parseOperator: other.name ?? "")
     else { return false }
     return Relation.ordered(inequality).holds(mine, theirs, options: []) == true
   }

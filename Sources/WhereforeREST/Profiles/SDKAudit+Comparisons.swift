@@ -9,7 +9,7 @@ extension SDKAudit {
       return nil
     }
     guard let (path, relation, value) = keyAgainstConstant(comparison) else { return nil }
-    let key = StoredKey(path, in: className, catalog: catalog)
+    let key = StoredKey(path, in: className, catalog: catalog, placeholders: placeholders)
     if comparison.left.isPlainKey || comparison.right.isPlainKey { judge(key.fault) }
     if !comparison.options.isEmpty, value.holds(where: { $0.type == .string }) {
       warn(.sdkDropsOption, "drops [\(comparison.options.letters)], and matches the exact string")

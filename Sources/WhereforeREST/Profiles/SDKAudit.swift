@@ -15,6 +15,7 @@ package struct SDKAudit {
   let profile: ParseProfile
   let catalog: SchemaCatalog?
   let className: String
+  let placeholders: Placeholders
   var log: DiagnosticLog
   /// The clause in hand.
   var origin: Origin
@@ -24,11 +25,14 @@ package struct SDKAudit {
     _ query: ObjectQuery, profile: ParseProfile, catalog: SchemaCatalog?, log: inout DiagnosticLog
   ) {
     guard profile != .server else { return }
+    let placeholders = query.condition.placeholders
     query.forEachPart { part, _, origin in
       // Only a format tells TRUEPREDICATE from no condition at all.
       guard case .query(let query) = part, query.condition != .always || query.condition.format != nil else { return }
       let whole = query.condition.format.map { $0.origin($0.bytes.indices) } ?? origin
-      var audit = SDKAudit(profile: profile, catalog: catalog, className: query.className, log: log, origin: whole)
+      var audit = SDKAudit(
+        profile: profile, catalog: catalog, className: query.className, placeholders: placeholders, log: log,
+        origin: whole)
       if let positive = audit.positive(query.condition.node, negations: 0) {
         audit.origin = whole
         audit.branches(of: positive)

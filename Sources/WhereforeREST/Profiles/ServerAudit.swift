@@ -47,7 +47,11 @@ package struct ServerAudit {
     for member in members {
       switch member.key {
       case "$or", "$and", "$nor": branches(of: member, at: position, isSearched: member.key == descent)
-      case "$relatedTo": relatedTo(member, at: position, isFound: position.findsRelatedTo && descent == nil)
+      case "$relatedTo":
+        relatedTo(member, at: position, isFound: position.findsRelatedTo && descent == nil)
+        guard json["$nor"] != nil else { continue }
+        report(
+          .misread("rejects $relatedTo beside $nor since 8.6.80; give each its own $and branch"), at: member.origin)
       default:
         if member.value["$containedBy"] != nil {
           let lost = "keeps only the last of an object's $nor and $containedBy; give each its own $and branch"

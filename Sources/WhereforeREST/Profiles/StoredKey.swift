@@ -14,8 +14,10 @@ struct StoredKey {
   let column: FieldType?
   private let className: String
   private let hasSchema: Bool
+  private let placeholders: Placeholders
 
-  init(_ path: FieldPath, in className: String, catalog: SchemaCatalog?) {
+  init(_ path: FieldPath, in className: String, catalog: SchemaCatalog?, placeholders: Placeholders = .none) {
+    self.placeholders = placeholders
     let fields = catalog?.fields(of: className)
     (self.path, self.className, hasSchema) = (path, className, fields != nil)
     column = path.keys.first.flatMap { (fields ?? SchemaCatalog.standardFields)[$0] }
@@ -67,7 +69,7 @@ struct StoredKey {
       return .misread("drops \(name ?? "") on a Relation, where it knows a bare Pointer, $in, $ne and $nin")
     }
     if value == .null, name != nil { return .rejected("null under an operator on a Relation") }
-    if StandIn.isValue(value) { return nil }
+    if placeholders.contains(value) { return nil }
     guard let pointer = value.pointer else { return .misread("finds the members of a Relation only by Pointer") }
     return pointer.className == column?.targetClass ? nil : .misread("ignores the class of a Pointer on a Relation")
   }
@@ -97,7 +99,7 @@ struct StoredKey {
 
   /// A pointer is stored as `Class$id`, a file as its name and a point as two numbers, but only at the top level.
   private func storedFormFault(_ value: QueryValue, _ name: String?) -> Fault? {
-    guard !StandIn.isValue(value) else { return nil }
+    guard !placeholders.contains(value) else { return nil }
     let isList = name == "$in" || name == "$nin"
     switch (type, value.type) {
     case (.pointer, .string) where name == nil || name == "$all":

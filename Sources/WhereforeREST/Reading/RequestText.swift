@@ -4,27 +4,21 @@ import WhereforeCore
 package struct RequestText {
   /// What Parse Server takes for the limit when a request gives none.
   static let defaultLimit = 100
-  package static let parameterNames = [
-    "where", "order", "limit", "skip", "keys", "excludeKeys", "include", "includeAll", "count",
-  ]
+
   /// Routes that are no query, though what follows them may be called `users` or `roles`.
   private static let otherRoutes: Set = ["aggregate", "events", "files", "functions", "jobs", "purge", "schemas"]
   package static let fieldOperators = WhereReader.fieldOperators
 
   package private(set) var className: String?
   private var objectId: String?
-  /// `where` is JSON here even if it was sent as a string.
+  /// In their plain spellings. `where` is JSON here even if it was sent as a string.
   package private(set) var parameters: [JSON.Member] = []
 
   package init(_ source: SourceText, limits: QueryLimits) throws(QueryError) {
     try limits.checkLength(of: source)
     let isJSON = source.bytes.first { $0 > 0x20 } == UInt8(ascii: "{")
-    parameters = isJSON ? try JSONReader.read(query: source, limits: limits).members ?? [] : try readURL(source)
-    for (position, parameter) in parameters.enumerated() where parameter.key == "where" {
-      guard let text = parameter.value.string else { continue }
-      let json = try JSONReader.read(query: SourceText(text, file: source.file), limits: limits)
-      parameters[position] = JSON.Member(key: parameter.key, keyRange: json.range, value: json)
-    }
+    let written = isJSON ? try JSONReader.read(query: source, limits: limits).members ?? [] : try readURL(source)
+    parameters = try RequestParameters.plain(written, limits: limits)
   }
 
   package func query(limits: QueryLimits) throws(QueryError) -> ObjectQuery {
@@ -108,9 +102,8 @@ extension ObjectQuery {
       return count
     }
     func names() throws(QueryError) -> String {
-      let parts = value.array ?? [value]
-      guard parts.allSatisfy({ $0.type == .string }) else { throw invalid("keys joined by commas") }
-      return parts.compactMap(\.string).joined(separator: ",")
+      guard let names = value.string else { throw invalid("keys joined by commas") }
+      return names
     }
     func keys() throws(QueryError) -> [String] { try names().parts(separatedBy: ",").filter { !$0.trimmed.isEmpty } }
     func flag() throws(QueryError) -> Bool {
@@ -131,7 +124,7 @@ extension ObjectQuery {
     case "count": query.asksForCount = try flag()
     default:
       let hint =
-        name == "offset" ? " Did you mean 'skip'?" : Spelling.hint(for: name, among: RequestText.parameterNames)
+        name == "offset" ? " Did you mean 'skip'?" : Spelling.hint(for: name, among: RequestParameters.ofQuery)
       throw QueryError(.invalidRequest, "A query has no parameter \(name.quoted).\(hint)", at: origin)
     }
     if let fault = query.fault?.diagnostics.first, self.fault == nil {

@@ -139,6 +139,7 @@ extension WhereReader {
     }
     let condition = try Condition(checking: json["where"].map { read($0) } ?? .constant(true), limits: limits)
     let parameters = json.members?.filter { $0.key != "className" && $0.key != "where" } ?? []
-    return try ObjectQuery(className).where(condition).applying(parameters).asSubquery
+    return try ObjectQuery(className).where(condition).applying(try RequestParameters.plain(parameters, limits: limits))
+      .asSubquery
   }
 }

@@ -1,7 +1,7 @@
 import WhereforeCore
 
 /// A `where` in which every constraint has its spelling, but has not yet been given a place in an object.
-indirect enum Clause {
+indirect enum Clause: Junction {
   case constant(Bool)
   case all([Clause])
   case any([Clause])
@@ -10,17 +10,8 @@ indirect enum Clause {
   /// The operand of a `$relatedTo`, and the same test as a sub-query for where the server would not find it.
   case relatedTo(QueryValue, asSubquery: FieldConstraint)
 
-  static func all(of parts: [Clause]) -> Clause {
-    if parts.contains(where: { $0.truth == false }) { return .constant(false) }
-    let flat = parts.flattening { if case .all(let inner) = $0 { inner } else { $0.truth == nil ? nil : [] } }
-    return flat.isEmpty ? .constant(true) : flat.only ?? .all(flat)
-  }
-
-  static func any(of parts: [Clause]) -> Clause {
-    if parts.contains(where: { $0.truth == true }) { return .constant(true) }
-    let flat = parts.flattening { if case .any(let inner) = $0 { inner } else { $0.truth == nil ? nil : [] } }
-    return flat.isEmpty ? .constant(false) : flat.only ?? .any(flat)
-  }
+  var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
+  var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
 
   static func operators(_ key: String, _ operators: QueryObject, complement: QueryObject? = nil, isAlone: Bool = false)
     -> Clause

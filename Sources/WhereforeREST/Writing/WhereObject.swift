@@ -24,11 +24,13 @@ struct WhereObject {
     }
   }
 
-  /// The server finds a `$relatedTo` only in an object with no `$or` or `$and` beside it.
+  /// The server finds a `$relatedTo` only in an object with no `$or`, `$and` or `$nor` beside it.
   private static func json(relating parts: [Clause]) -> QueryValue {
     let related = parts.filter { $0.contains(where: \.isRelatedTo) }
     let rest = json(sharing: parts.filter { !$0.contains(where: \.isRelatedTo) }).object ?? [:]
-    if case .relatedTo(let operand, _) = related.only, ["$or", "$and", "objectId"].allSatisfy({ rest[$0] == nil }) {
+    if case .relatedTo(let operand, _) = related.only,
+      ["$or", "$and", "$nor", "objectId"].allSatisfy({ rest[$0] == nil })
+    {
       return .object(QueryObject([("$relatedTo", operand)] + rest.map { ($0.key, $0.value) }))
     }
     return ["$and": .array(related.map(json) + (rest.isEmpty ? [] : [.object(rest)]))]

@@ -1,7 +1,7 @@
 import WhereforeCore
 
 /// A condition in SQL. NULL counts as false, so it is never put under a plain NOT; ``negated`` is the exact complement.
-enum Truth {
+enum Truth: Junction {
   case constant(Bool)
   /// Something that binds tighter than AND, and its complement if that has a spelling of its own.
   case atom(Fragment, opposite: Fragment? = nil)
@@ -14,23 +14,9 @@ enum Truth {
   /// SQLite counts each AND or OR of a chain as a level, and allows 1,000. Longer chains are bracketed into a tree.
   private static let longestChain = 32
 
-  static func all(of parts: [Truth]) -> Truth {
-    var flat: [Truth] = []
-    for part in parts where !part.isAlways {
-      guard !part.isNever else { return part }
-      if case .all(let inner) = part { flat += inner } else { flat.append(part) }
-    }
-    return flat.isEmpty ? .always : flat.only ?? .all(flat)
-  }
-
-  static func any(of parts: [Truth]) -> Truth {
-    var flat: [Truth] = []
-    for part in parts where !part.isNever {
-      guard !part.isAlways else { return part }
-      if case .any(let inner) = part { flat += inner } else { flat.append(part) }
-    }
-    return flat.isEmpty ? .never : flat.only ?? .any(flat)
-  }
+  var truth: Bool? { if case .constant(let truth) = self { truth } else { nil } }
+  var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
+  var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
 
   static func && (left: Truth, right: @autoclosure () -> Truth) -> Truth {
     guard case .constant(let truth) = left else { return .all(of: [left, right()]) }

@@ -27,7 +27,7 @@ public struct SQLLayout: Sendable {
   func tableName(for className: String) -> String { tables?.table(for: className) ?? className }
 
   func joinTableName(key: String, of className: String) -> String {
-    tables?.joinTable(key: key, of: className) ?? "_Join:\(key):\(className)"
+    tables?.joinTable(key: key, of: className) ?? JoinClass(key: key, owner: className).name
   }
 }
 

@@ -98,23 +98,3 @@ extension SQLWriter {
     return key ?? sorting.key(.missing)
   }
 }
-
-extension ValueType {
-  /// The core's rank, which it keeps with the values.
-  fileprivate var sortRank: Int {
-    let sample: QueryValue =
-      switch self {
-      case .null: .null
-      case .boolean: false
-      case .number: 0
-      case .string: ""
-      case .date: .date(Timestamp(milliseconds: 0))
-      case .bytes: .bytes([])
-      case .pointer: .pointer(ObjectPointer(className: "", objectId: ""))
-      case .file: .file(name: "")
-      case .array: .array([])
-      case .object, .point, .polygon: .object(QueryObject())
-      }
-    return Arena.withTemporary { Cell(constant: sample, in: &$0).sortRank }
-  }
-}

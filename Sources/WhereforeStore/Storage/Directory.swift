@@ -2,17 +2,10 @@ import Wherefore
 
 /// The classes, Relations and catalog of a store, as one revision of its file has them.
 struct Directory: TableDirectory {
-  struct RelationName: Hashable {
-    let className: ExactString
-    let key: ExactString
-
-    var joinClass: ExactString { ExactString("_Join:\(key):\(className)") }
-  }
-
   let revision: Int64
   var catalog: SchemaCatalog?
   var classes: [ExactString: Int64] = [:]
-  var relations: [RelationName: Int64] = [:]
+  var relations: [JoinClass: Int64] = [:]
 
   init(revision: Int64, reading connection: Connection) throws {
     self.revision = revision
@@ -21,7 +14,7 @@ struct Directory: TableDirectory {
     }
     try connection.forEachRow("SELECT id, name FROM classes", []) { classes[ExactString($0.text(1))] = $0.integer(0) }
     try connection.forEachRow("SELECT id, className, key FROM relations", []) { row in
-      relations[RelationName(className: ExactString(row.text(1)), key: ExactString(row.text(2)))] = row.integer(0)
+      relations[JoinClass(key: row.text(2), owner: row.text(1))] = row.integer(0)
     }
   }
 
@@ -38,7 +31,7 @@ struct Directory: TableDirectory {
   func table(for className: String) -> String { "objects_\(id(of: className))" }
 
   func joinTable(key: String, of className: String) -> String {
-    "members_\(relations[RelationName(className: ExactString(className), key: ExactString(key))] ?? 0)"
+    "members_\(relations[JoinClass(key: key, owner: className)] ?? 0)"
   }
 
   func fields(of className: String) -> [ExactString: FieldType] {

@@ -90,7 +90,7 @@ package struct StoreReader {
   {
     guard !query.className.isEmpty else { throw QueryError(.classNeeded, "A query on a store needs a class.") }
     var readsJoinRows = false
-    query.forEachPart { _, className, _ in readsJoinRows = readsJoinRows || className.utf8.starts(with: "_Join:".utf8) }
+    query.forEachPart { _, className, _ in readsJoinRows = readsJoinRows || JoinClass(name: className) != nil }
     guard !readsJoinRows else {
       throw QueryError(.unsupportedClause, "A Relation's rows are not a class; query them with relatedTo.")
     }

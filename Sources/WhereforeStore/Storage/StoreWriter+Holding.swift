@@ -36,7 +36,7 @@ extension StoreWriter {
         """)
     for classId in try connection.rows("SELECT DISTINCT class FROM suspects", [], { $0.integer(0) }) {
       let unheld = "FROM objects_\(classId) WHERE id IN (SELECT object FROM suspects WHERE class = \(classId))"
-      for (name, id) in directory.relations where directory.classes[name.className] == classId {
+      for (name, id) in directory.relations where directory.classes[name.owner] == classId {
         try connection.execute("DELETE FROM members_\(id) WHERE owningId IN (SELECT objectId \(unheld))")
       }
       try connection.execute("DELETE \(unheld)")
@@ -74,8 +74,8 @@ extension StoreWriter {
     try overwrite(slot, with: try self.object(at: slot), pointer: real)
     for (name, id) in directory.relations {
       // Without a catalog, a Relation's members may be of any class.
-      let memberClass = directory.fields(of: name.className.text)[name.key]?.targetClass ?? local.className
-      for (column, className) in [("owningId", name.className), ("relatedId", ExactString(memberClass))]
+      let memberClass = directory.fields(of: name.owner.text)[name.key]?.targetClass ?? local.className
+      for (column, className) in [("owningId", name.owner), ("relatedId", ExactString(memberClass))]
       where className == ExactString(local.className) {
         try connection.execute(
           "UPDATE OR REPLACE members_\(id) SET \(column) = ? WHERE \(column) = ?", .text(objectId),

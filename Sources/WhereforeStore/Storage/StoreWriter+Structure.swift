@@ -16,7 +16,7 @@ extension StoreWriter {
   }
 
   func joinTable(key: String, of className: String) throws -> String {
-    let name = Directory.RelationName(className: ExactString(className), key: ExactString(key))
+    let name = JoinClass(key: key, owner: className)
     if directory.relations[name] == nil {
       try connection.execute("INSERT INTO relations (className, key) VALUES (?, ?)", .text(className), .text(key))
       let id = connection.lastRowId

@@ -54,7 +54,7 @@ struct StoredRows: RowSource {
 
   /// The rows of a Relation are asked for as the class `_Join:<key>:<owning class>`.
   private func forEachDocument(in className: String, ids: [String]?, _ take: (Bytes) throws -> Void) throws {
-    if let relation = directory.relations.first(where: { $0.key.joinClass == ExactString(className) })?.value {
+    if let relation = JoinClass(name: className).flatMap({ directory.relations[$0] }) {
       let sql =
         "SELECT json_object('owningId', owningId, 'relatedId', relatedId) FROM members_\(relation) ORDER BY rowid"
       return try connection.forEachRow(sql, []) { try take($0.bytes(0)) }

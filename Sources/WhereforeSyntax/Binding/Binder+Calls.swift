@@ -74,7 +74,9 @@ extension Binder {
     let arguments = try operands(call.arguments)
     guard arguments.count == 2, let type = arguments[1].value?.string else { throw misuse(of: call) }
     guard type == "NSDate" else { throw unsupported("A CAST to anything but NSDate", at: call.range) }
-    if let value = arguments[0].value, value.type == .date || StandIn.isValue(value) { return arguments[0] }
+    if let value = arguments[0].value, value.type == .date || self.arguments.placeholders.contains(value) {
+      return arguments[0]
+    }
     return try applying(.dateSince2001, to: [arguments[0]], in: call)
   }
 

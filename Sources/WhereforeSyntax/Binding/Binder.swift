@@ -110,7 +110,7 @@ struct Binder {
         (value.double.map { $0 >= 0 && $0 == $0.rounded() } ?? (value.type == .boolean), "a whole number, 0 or more")
       case .floatingPoint: (value.type == .number, "a number")
       }
-    guard fits || StandIn.isValue(value) else {
+    guard fits || self.arguments.placeholders.contains(value) else {
       throw failure(
         .unsuitableArgument, "\(source[range]) needs \(wanted), but its argument is \(value.type.phrase).", at: range)
     }

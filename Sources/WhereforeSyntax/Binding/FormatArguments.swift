@@ -6,6 +6,8 @@ package struct FormatArguments {
   package var variables: [String: any QueryArgument]
   /// By the offset of the specifier that stands for each.
   package var interpolated: [Int: any QueryArgument]
+  /// Those of the above that only stand for arguments.
+  package var placeholders = Placeholders.none
 
   package init(
     positional: [any QueryArgument] = [], variables: [String: any QueryArgument] = [:],
@@ -35,6 +37,7 @@ extension Condition {
     syntax.noteUnusedArguments(among: arguments.positional.count, log: &log)
     self = condition
     format = syntax.source
+    placeholders = arguments.placeholders
   }
 }
 

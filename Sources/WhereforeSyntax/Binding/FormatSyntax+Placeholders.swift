@@ -3,21 +3,23 @@ import WhereforeCore
 extension FormatSyntax {
   /// Arguments for a format whose own are not known, each of the shape that its place asks for.
   /// `keys` holds the arguments, by index, that are known to be these strings.
-  package func standIns(keys: [Int: String] = [:]) -> FormatArguments {
+  package func placeholders(keys: [Int: String] = [:]) -> FormatArguments {
     var shapes = Shapes()
     shapes.visit(root)
     var arguments = FormatArguments()
     for (number, name) in shapes.variables.sorted(by: { $0.key < $1.key }).enumerated() {
-      arguments.variables[name.key] = Self.standIn(source.bytes.count + number, items: name.value)
+      arguments.variables[name.key] = Self.placeholder(source.bytes.count + number, items: name.value)
     }
     for (specifier, range) in specifiers {
       // An interpolated value has no index, and is the same as no other.
       let number = specifier.index.map { $0 % source.bytes.count } ?? 2 * source.bytes.count + range.lowerBound
       arguments.interpolated[range.lowerBound] =
         specifier.kind == .key || shapes.keys.contains(specifier.offset)
-        ? specifier.index.flatMap { keys[$0] } ?? StandIn.key(number)
-        : Self.standIn(number, items: shapes.lists[range.lowerBound] ?? 0)
+        ? specifier.index.flatMap { keys[$0] } ?? Placeholders.key(number)
+        : Self.placeholder(number, items: shapes.lists[range.lowerBound] ?? 0)
     }
+    let lists = (Array(arguments.variables.values) + arguments.interpolated.values).compactMap { $0 as? QueryValue }
+    arguments.placeholders = Placeholders(values: Set(lists.flatMap { $0.array ?? [$0] }))
     return arguments
   }
 
@@ -28,8 +30,8 @@ extension FormatSyntax {
     return shapes.calls.filter { FunctionNames.additions.contains($0.name) }.map { ($0.name, source.origin($0.range)) }
   }
 
-  private static func standIn(_ number: Int, items: Int) -> QueryValue {
-    items == 0 ? StandIn.value(number) : .array(Array(repeating: StandIn.value(number), count: items))
+  private static func placeholder(_ number: Int, items: Int) -> QueryValue {
+    items == 0 ? Placeholders.value(number) : .array(Array(repeating: Placeholders.value(number), count: items))
   }
 }
 

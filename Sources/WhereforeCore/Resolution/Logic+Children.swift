@@ -1,0 +1,82 @@
+// The one place that knows what each case of the resolved form holds. Every walk and rewrite is built on these.
+
+/// A condition or a value in the resolved form: `a + 1 > 2` is one condition, over the values `a + 1`, `a` and `1`.
+package enum ResolvedPart {
+  case logic(Logic)
+  case term(Term)
+
+  /// What this is made of. A sub-query tests other objects, and is not among them.
+  package var children: [ResolvedPart] {
+    switch self {
+    case .logic(.all(let parts)), .logic(.any(let parts)): parts.map(Self.logic)
+    case .logic(.not(let inner)): [.logic(inner)]
+    case .logic(.field(let path, _, _)), .term(.lookup(let path, _)): [.term(.path(path))]
+    case .logic(.value(let term, _, _)), .term(.member(let term, _)): [.term(term)]
+    case .logic(.relation(let left, _, let right, _, _)): [.term(left), .term(right)]
+    case .logic(.some(let collection, _, let body, _)), .term(.filter(let collection, _, let body)):
+      [.term(collection), .logic(body)]
+    case .term(.list(let items)), .term(.call(_, let items)): items.map(Self.term)
+    case .logic(.constant), .term(.constant), .term(.path): []
+    }
+  }
+
+  /// Visits this and all that it is made of, each with the place of its clause.
+  package func forEach(at outer: Origin = .unknown, _ visit: (ResolvedPart, Origin) -> Void) {
+    let origin = if case .logic(let logic) = self { logic.origin ?? outer } else { outer }
+    visit(self, origin)
+    for child in children { child.forEach(at: origin, visit) }
+  }
+}
+
+extension Logic {
+  /// The place of a clause; nil for what only combines others.
+  package var origin: Origin? {
+    switch self {
+    case .field(_, _, let origin), .value(_, _, let origin), .relation(_, _, _, _, let origin),
+      .some(_, _, _, let origin):
+      origin
+    case .constant, .all, .any, .not: nil
+    }
+  }
+
+  /// Visits this and every condition inside it: under quantifiers, in SUBQUERYs and in sub-queries.
+  package func forEachTest(_ visit: (Logic) -> Void) {
+    ResolvedPart.logic(self).forEach { part, _ in
+      guard case .logic(let logic) = part else { return }
+      visit(logic)
+      switch logic {
+      case .field(_, .selected(let selection), _), .value(_, .selected(let selection), _):
+        selection.query.filter.forEachTest(visit)
+      default: break
+      }
+    }
+  }
+
+  /// The same condition over other conditions or values. A field test keeps its path.
+  package func mapChildren(logics: (Logic) -> Logic, terms: (Term) -> Term) -> Logic {
+    switch self {
+    case .constant, .field: self
+    case .all(let parts): .all(of: parts.map(logics))
+    case .any(let parts): .any(of: parts.map(logics))
+    case .not(let inner): logics(inner).negated
+    case .value(let term, let test, let origin): .value(terms(term), test, origin)
+    case .relation(let left, let relation, let right, let options, let origin):
+      .relation(terms(left), relation, terms(right), options, origin)
+    case .some(let collection, let level, let body, let origin):
+      .some(terms(collection), level: level, logics(body), origin)
+    }
+  }
+}
+
+extension Term {
+  /// The same value over other conditions or values.
+  package func mapChildren(logics: (Logic) -> Logic, terms: (Term) -> Term) -> Term {
+    switch self {
+    case .constant, .path, .lookup: self
+    case .member(let base, let path): .member(terms(base), path)
+    case .list(let items): .list(items.map(terms))
+    case .call(let function, let arguments): .call(function, arguments.map(terms))
+    case .filter(let collection, let level, let body): .filter(terms(collection), level: level, logics(body))
+    }
+  }
+}
