@@ -19,6 +19,7 @@ public struct CompileOptions: Sendable {
   public var regexEngine: (any RegexEngine)?
 
   /// Is told each warning and note of a compilation that succeeds. One that fails throws them with its errors.
+  /// When nil, each warning goes to the system's log, once.
   public var onDiagnostic: (@Sendable (QueryDiagnostic) -> Void)?
 
   /// Creates options.
@@ -31,35 +32,55 @@ public struct CompileOptions: Sendable {
 
   package var regexCompiler: RegexCompiler? { RegexCompilers.compiler(preferring: regexEngine, limits: limits) }
 
-  package func executor(on source: (any RowSource)?) -> Executor {
-    Executor(source: source, regexCompiler: regexCompiler, limits: limits)
+  /// The same options for a step whose warnings have been heard already.
+  package var silent: CompileOptions {
+    var options = self
+    options.isStrict = false
+    options.onDiagnostic = { _ in }
+    return options
+  }
+
+  /// A restricted query is never compiled without a schema, since its policy has one.
+  package func catalog(for query: ObjectQuery) -> SchemaCatalog? { catalog ?? query.restriction?.catalog }
+
+  package func executor(on source: (any RowSource)?, for query: ObjectQuery? = nil) -> Executor {
+    Executor(source: source, catalog: query.map(catalog) ?? catalog, regexCompiler: regexCompiler, limits: limits)
   }
 
   /// Resolves a query and runs a back end on it. Every output goes through here.
   package func compile<Output>(
-    _ query: ObjectQuery, as viewer: Viewer = .ignoringACLs,
+    _ query: ObjectQuery, as viewer: Viewer = .ignoringACLs, model: (any QueryableFields.Type)? = nil,
     _ backEnd: (ResolvedQuery, inout DiagnosticLog) throws -> Output
   ) throws -> Output {
     var log = DiagnosticLog()
-    let resolved = resolve(query, as: viewer, log: &log)
+    let resolved = resolve(query, as: viewer, model: model, log: &log)
     if log.hasErrors { try log.finish() }
-    if isStrict || onDiagnostic != nil { review(query, resolved: resolved, log: &log) }
+    review(query, resolved: resolved, log: &log)
     let output = try backEnd(resolved, &log)
-    for diagnostic in try log.finish(strict: isStrict) { onDiagnostic?(diagnostic) }
+    for diagnostic in try log.finish(strict: isStrict) { (onDiagnostic ?? SystemLog.shared.report)(diagnostic) }
     return output
   }
 
   /// The resolved form, which is to be used only if no error was logged.
-  package func resolve(_ query: ObjectQuery, as viewer: Viewer = .ignoringACLs, log: inout DiagnosticLog)
+  package func resolve(
+    _ query: ObjectQuery, as viewer: Viewer = .forVerdict, model: (any QueryableFields.Type)? = nil,
+    log: inout DiagnosticLog
+  )
     -> ResolvedQuery
   {
     log.add(query.condition.warnings)
-    if catalog != nil, query.className.isEmpty {
+    if catalog != nil, query.className.isEmpty, model == nil {
       log.add([
         QueryDiagnostic(.classNeeded, "The schema is not used, since the query names no class.", severity: .warning)
       ])
     }
-    let environment = Environment(catalog: catalog, now: now, viewer: viewer, regexCompiler: regexCompiler)
+    var environment = Environment(catalog: catalog(for: query), now: now, viewer: viewer, regexCompiler: regexCompiler)
+    environment.model = model
+    for rule in query.restriction?.rules ?? [] {
+      do { environment.rules.append((rule.className, try rule.condition(for: viewer.userId))) } catch {
+        environment.rules.append((rule.className, Condition(fault: error)))
+      }
+    }
     return Resolver.resolve(query, in: environment, log: &log)
   }
 
@@ -67,7 +88,8 @@ public struct CompileOptions: Sendable {
   package func review(
     _ query: ObjectQuery, resolved: ResolvedQuery, keysAreScalar: Bool = false, log: inout DiagnosticLog
   ) {
-    if let catalog { SchemaCheck.run(query, resolved: resolved, catalog: catalog, log: &log) }
+    let catalog = catalog(for: query)
+    if let catalog { SchemaCheck.run(query, catalog: catalog, access: resolved.access, log: &log) }
     SenseCheck.run(query, resolved: resolved, catalog: catalog, keysAreScalar: keysAreScalar, log: &log)
   }
 
@@ -82,12 +104,23 @@ extension ObjectQuery {
   package init(unnamed condition: Condition) { self.init("", condition: condition) }
 }
 
+extension Viewer {
+  /// For a dry run, in which a row rule must be judged as it will be for a user.
+  package static let forVerdict = Viewer(ignoresACLs: true, userId: "viewer", roles: [])
+}
+
 extension DiagnosticLog {
-  /// For an output that holds only the condition.
-  package mutating func notePartsLeftOut(of query: ObjectQuery, by output: String) {
+  /// For an output that holds only the condition. Dropping an order is a warning, and dropping what hides data an error.
+  package mutating func notePartsLeftOut(of query: ObjectQuery, by output: String, keepsRules: Bool = false) {
     guard query.shapesResults else { return }
-    report(
-      .partsLeftOut,
-      "\(output) holds only the condition, so the query's order, paging, count and projection are left out.")
+    let holds = "\(output) holds only the condition"
+    if query.restriction != nil, !keepsRules || query.limitCount != nil {
+      report(
+        .partsLeftOut, "\(holds), and would lose what the policy restricts; write the whole query.", severity: .error)
+    } else if !query.projection.excluded.isEmpty {
+      report(.partsLeftOut, "\(holds), and would lose the exclusion of keys; write the whole query.", severity: .error)
+    } else {
+      report(.partsLeftOut, "\(holds), so the query's order, paging, count and projection are left out.")
+    }
   }
 }

@@ -15,6 +15,9 @@ public struct BoundSQL: Sendable {
   /// The functions that SQLite must be given first, usually none. WhereforeStore's `SQLiteFunctions` registers them.
   public let functions: [String]
 
+  /// Whether the statement fails, with ``stopMark`` in its message, on a row that it would misread.
+  package var mayStop = false
+  package static let stopMark = "Wherefore stops"
   private let fragment: Fragment
   private let dialect: SQLDialect
 

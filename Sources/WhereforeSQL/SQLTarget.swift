@@ -4,7 +4,8 @@ import WhereforeCore
 package struct SQLTarget: Sendable {
   /// What a SELECT gives.
   package enum Output: Sendable {
-    case objects
+    /// Rows, with the keys that the projection leaves and the viewer may see.
+    case objects(Projection)
     /// The number of matches, whatever the skip and limit.
     case count
     /// These columns of each object.
@@ -35,7 +36,7 @@ package struct SQLTarget: Sendable {
 
   /// A whole statement.
   package func select(
-    _ output: Output = .objects, of query: ResolvedQuery, within restriction: Restriction? = nil,
+    _ output: Output = .objects(Projection()), of query: ResolvedQuery, within restriction: Restriction? = nil,
     log: inout DiagnosticLog
   ) -> BoundSQL {
     write(firstPlaceholder: 1, log: &log) { $0.statement(output, of: query, within: restriction) }
@@ -48,6 +49,7 @@ package struct SQLTarget: Sendable {
     of query: ResolvedQuery, alias: String? = nil, firstPlaceholder: Int = 1, log: inout DiagnosticLog
   ) -> BoundSQL {
     write(firstPlaceholder: firstPlaceholder, log: &log) { writer in
+      writer.access = query.access
       let table = writer.table(query.className, alias: alias.map(writer.qualifier))
       return writer.visibleRows(of: query, in: table).conjunct
     }
@@ -64,7 +66,8 @@ package struct SQLTarget: Sendable {
     let writer = SQLWriter(self, log: log)
     defer { log = writer.log }
     let fragment = body(writer)
-    let sql = BoundSQL(fragment, dialect: dialect, firstPlaceholder: firstPlaceholder)
+    var sql = BoundSQL(fragment, dialect: dialect, firstPlaceholder: firstPlaceholder)
+    sql.mayStop = writer.mayStop
     writer.checkLimits(of: fragment, bindings: sql.bindings.count, firstPlaceholder: firstPlaceholder)
     return sql
   }

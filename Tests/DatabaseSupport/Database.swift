@@ -4,9 +4,15 @@ import WhereforeStore
 
 /// An engine failed on SQL that was written for it.
 package struct EngineFailure: Error, CustomStringConvertible {
-  package let description: String
+  let message: String
+  let sql: String
 
-  init(_ message: String, sql: String) { description = "\(message.prefix(400))\n\(sql.prefix(3000))" }
+  init(_ message: String, sql: String) {
+    self.message = message
+    self.sql = sql
+  }
+
+  package var description: String { "\(message.prefix(400))\n\(sql.prefix(3000))" }
 }
 
 /// A connection to an empty database of its own.

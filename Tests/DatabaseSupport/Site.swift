@@ -26,6 +26,8 @@ package struct LoadedSite {
   package enum Answer: Equatable {
     case ids([String])
     case refused(String)
+    /// The statement met a row that it would have misread, and failed.
+    case stopped
 
     package var ids: [String]? { if case .ids(let ids) = self { ids } else { nil } }
   }
@@ -40,7 +42,7 @@ package struct LoadedSite {
 
   /// `data` has each class by its name, and each Relation as `_Join:<key>:<Class>`.
   package init(_ site: Site, data: [String: [QueryObject]], catalog: SchemaCatalog, now: Timestamp? = nil) throws {
-    options = CompileOptions(catalog: site.hasSchema ? catalog : nil, now: now)
+    options = CompileOptions(catalog: site.hasSchema ? catalog : nil, now: now).silent
     switch site {
     case .columns(let engine), .document(let engine, _):
       let database = try engine.open()
@@ -72,6 +74,8 @@ package struct LoadedSite {
         }
         return .ids(ids)
       }
+    } catch let failure as EngineFailure where failure.isStop {
+      return .stopped
     } catch let error as QueryError {
       let errors = error.diagnostics.filter { $0.severity == .error }
       guard let first = errors.first, errors.allSatisfy({ [.unsupported, .limit].contains($0.kind) }) else {
@@ -92,4 +96,9 @@ package struct LoadedSite {
       }
     }
   }
+}
+
+extension EngineFailure {
+  /// The statement's text has the mark too, so only the engine's own message counts.
+  fileprivate var isStop: Bool { message.contains(BoundSQL.stopMark) }
 }

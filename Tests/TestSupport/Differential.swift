@@ -26,7 +26,11 @@ package enum Differential {
 
   private static let queriesPerWorld = 100
 
-  package static func run(_ backEnds: [BackEnd], queries: Int) throws -> Report {
+  package typealias WorldMaker = (_ seed: Int, inout SeededRandom) throws -> World
+
+  package static func run(
+    _ backEnds: [BackEnd], queries: Int, worlds: WorldMaker = { try World(hasSchema: $0 % 3 != 0, random: &$1) }
+  ) throws -> Report {
     let environment = ProcessInfo.processInfo.environment
     let (total, firstSeed) = (
       environment["WHEREFORE_QUERIES"].flatMap { Int($0) } ?? queries,
@@ -36,7 +40,7 @@ package enum Differential {
     let grammar = try GrammarGenerator()
     for seed in firstSeed... {
       guard report.failure == nil, report.queries < total else { break }
-      try compare(backEnds, seed: seed, grammar: grammar, report: &report)
+      try compare(backEnds, on: worlds, seed: seed, grammar: grammar, report: &report)
     }
     if total != queries {
       print(
@@ -46,19 +50,24 @@ package enum Differential {
     return report
   }
 
-  private static func compare(_ backEnds: [BackEnd], seed: Int, grammar: GrammarGenerator, report: inout Report) throws
-  {
+  private static func compare(
+    _ backEnds: [BackEnd], on worlds: WorldMaker, seed: Int, grammar: GrammarGenerator, report: inout Report
+  ) throws {
     var random = SeededRandom(seed: seed)
-    let world = World(hasSchema: seed % 3 != 0, random: &random)
+    let world = try worlds(seed, &random)
+    let policy = try world.policy(keys: World.keys)
     var generator = QueryGenerator(for: world, seed: random.below(.max))
     let loaded = try backEnds.compactMap { backEnd in try backEnd.load(world).map { (backEnd, $0) } }
     for _ in 0..<queriesPerWorld {
       let text = random.chance(25) ? try grammar.predicate(random: &random) : nil
       let parsed = text.flatMap { try? Condition(parsing: $0, arguments: [1, "a"], variables: ["v": "a"]) }
-      let trial = Trial(
+      var trial = Trial(
         world: world,
         query: parsed.map(ObjectQuery("Item").where).flatMap { $0.readsOnlyKnownTables ? $0 : nil }
           ?? generator.query(), viewer: generator.viewer())
+      if let policy, random.chance(25), let restricted = try? trial.query.restricted(by: policy) {
+        trial.query = restricted
+      }
       guard let expected = trial.expected else { continue }
       report.queries += 1
       for (backEnd, answer) in loaded {
@@ -86,7 +95,8 @@ private struct Trial {
 
   /// Nil for a query that is not valid, or that the naive evaluator cannot judge.
   var expected: [String]? {
-    (try? world.options.resolve(query)) == nil ? nil : try? NaiveEvaluator(world, viewer: viewer).ids(query)
+    guard (try? world.options.resolve(query, as: viewer)) != nil else { return nil }
+    return try? NaiveEvaluator(world, viewer: viewer, appliesRules: query.restriction != nil).ids(query)
   }
 
   func verdict(of answer: BackEnd.Answer, expected: [String]) -> Verdict {
@@ -117,13 +127,17 @@ private struct Trial {
 
   private var reductions: [Trial] {
     var trials = query.condition.node.reductions.map { node in with { $0.query.condition = Condition { node } } }
-    if !query.order.isEmpty { trials.append(with { $0.query = ObjectQuery(query.className).where(query.condition) }) }
+    if !query.order.isEmpty {
+      trials.append(with { $0.query = query.changing { ($0.order, $0.skipCount, $0.limitCount) = ([], 0, nil) } })
+    }
     let places = world.objects.sorted { $0.key < $1.key }.flatMap { name, objects in
       objects.indices.map { (name, $0, objects[$0]) }
     }
     trials += places.map { name, index, _ in with { $0.world.objects[name]?.remove(at: index) } }
     for (name, index, object) in places where object.objectId != nil {
-      trials += object.filter { $0.key != "objectId" && $0.key != "createdAt" }.map { key, _ in
+      trials += object.filter {
+        $0.key != "objectId" && $0.key != "createdAt" && $0.value.object?["__type"] != "Relation"
+      }.map { key, _ in
         with { $0.world.objects[name]?[index][key] = nil }
       }
     }

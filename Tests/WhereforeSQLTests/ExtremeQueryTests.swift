@@ -34,6 +34,7 @@ import WhereforeStore
         case .ids(let ids): #expect(ids.sorted() == expected.sorted(), note, sourceLocation: sourceLocation)
         case .refused(let reason):
           #expect(!mustAnswer && !site.isStore, "\(note) \(reason)", sourceLocation: sourceLocation)
+        case .stopped: #expect(!site.hasSchema && !site.isStore, note, sourceLocation: sourceLocation)
         }
       }
     }

@@ -4,9 +4,10 @@ import Wherefore
 
 @Suite struct DifferentialTests {
   @Test func everyWayOfRunningInMemoryAgreesWithTheNaiveEvaluator() throws {
-    let report = try Differential.run([.values, .bytes, .printed, .cacheKey, .whereRoundTrip], queries: 1500)
+    let report = try Differential.run(
+      [.values, .included, .bytes, .printed, .cacheKey, .whereRoundTrip], queries: 1500)
     #expect(report.failure == nil, "\(report.failure ?? "")")
-    for name in ["values", "bytes", "printed", "cache key"] {
+    for name in ["values", "included", "bytes", "printed", "cache key"] {
       #expect(report.answered[name, default: 0] > report.queries * 98 / 100, "\(name)")
     }
     #expect(report.answered["where round trip", default: 0] > report.queries / 4)
@@ -22,6 +23,14 @@ extension World {
 extension BackEnd {
   fileprivate static var values: BackEnd { BackEnd("values") { world in world.ids } }
 
+  fileprivate static var included: BackEnd {
+    BackEnd("included") { world in
+      var included = world
+      included.objects = world.withIncludedObjects
+      return included.ids
+    }
+  }
+
   fileprivate static var bytes: BackEnd {
     BackEnd("bytes") { world in
       let rows = TextRows(
@@ -29,7 +38,7 @@ extension BackEnd {
       return { query, viewer in
         var ids: [String] = []
         try world.options.executor(on: rows).run(
-          try world.options.resolve(query, as: viewer), projection: Projection(), counts: false, in: rows
+          try world.options.resolve(query, as: viewer), projection: query.projection, counts: false, in: rows
         ) {
           ids += try $0.objects(limits: QueryLimits()).compactMap(\.object?.objectId)
         }
@@ -62,7 +71,10 @@ extension BackEnd {
   fileprivate static var whereRoundTrip: BackEnd {
     BackEnd("where round trip") { world in
       { query, viewer in
-        let (json, isPromised) = try world.options.compile(ObjectQuery(query.className).where(query.condition)) {
+        let whole = ObjectQuery(query.className).where(query.condition).changing { $0.restriction = query.restriction }
+        let (json, isPromised) = try world.options.compile(
+          whole, as: Viewer(ignoresACLs: true, userId: viewer.userId, roles: [])
+        ) {
           resolved, log in
           let json = WhereWriter.condition(of: resolved, catalog: world.catalog, log: &log).json
           return (json, !log.diagnostics.contains { $0.kind == .assumption || $0.kind == .hazard })
@@ -72,7 +84,8 @@ extension BackEnd {
         // An index is documented to assume that no element has a key of digits, and the generator's elements can have "0".
         guard isPromised, !readsStoredPoint, !query.condition.formatString.contains("[0]") else { return nil }
         let read = try Condition(parseWhere: json)
-        return try world.ids(query.changing { $0.condition = read }, as: viewer)
+        // The server is to hold the rules by the where alone. It has its own say on protected keys.
+        return try world.ids(query.changing { ($0.condition, $0.restriction) = (read, nil) }, as: viewer)
       }
     }
   }

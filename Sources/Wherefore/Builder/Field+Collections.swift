@@ -43,8 +43,10 @@ extension Field {
       try test(Field(computing: .key(KeyReference(FieldPath(), in: variable))))
     }
     return mapping { elements throws(QueryError) in
-      guard hops.isEmpty else {
-        throw QueryError(.unsupportedForm, "The elements of an array past a pointer are tested in a sub-query.")
+      // Past a pointer the loop is in a sub-query, which cannot see the outer object.
+      guard hops.isEmpty || body.node.readsOnly([variable]) else {
+        throw QueryError(
+          .unsupportedForm, "A test of the elements of an array past a pointer can read only those elements.")
       }
       return .filter(elements, variable: variable, body.node)
     }
@@ -55,5 +57,24 @@ extension Sequence where Element: QueryValueConvertible {
   /// A set gives its values in an order that is the same in every run.
   fileprivate var queryValues: [QueryValue] {
     (self as? any QueryValueConvertible)?.queryValue.array ?? map(\.queryValue)
+  }
+}
+
+extension Node {
+  fileprivate func readsOnly(_ variables: Set<ExactString>) -> Bool {
+    switch self {
+    case .comparison(let comparison): comparison.left.readsOnly(variables) && comparison.right.readsOnly(variables)
+    case .constraint(let key, _, _): Operand.key(key).readsOnly(variables)
+    case .related: false
+    case .constant, .invalid, .all, .any, .not: children.allSatisfy { $0.readsOnly(variables) }
+    }
+  }
+}
+
+extension Operand {
+  fileprivate func readsOnly(_ variables: Set<ExactString>) -> Bool {
+    if case .key(let key) = self { return key.variable.map(variables.contains) == true }
+    if case .filter(_, let variable, let body) = self, !body.readsOnly(variables.union([variable])) { return false }
+    return children.allSatisfy { $0.readsOnly(variables) }
   }
 }

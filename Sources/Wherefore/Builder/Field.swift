@@ -20,7 +20,7 @@ public struct Field: Sendable {
   /// How many typed conditions are being built, each inside the one before.
   @TaskLocal private static var typedDepth = 0
 
-  /// Names a key. Dots lead into nested objects and arrays and, given a schema, through pointers.
+  /// Names a key. Dots lead into nested objects and arrays, and through pointers and Relations.
   public init(_ key: String) {
     operand = Result { () throws(QueryError) in .key(KeyReference(try FieldPath(dotted: key))) }
   }
@@ -32,7 +32,10 @@ public struct Field: Sendable {
     try $typedDepth.withValue(typedDepth + 1) {
       var model = root
       model.owner = typedDepth
-      return try build(model)
+      var condition = try build(model)
+      guard condition.openDepth ?? typedDepth == typedDepth else { return Condition(fault: Condition.outerModelFault) }
+      condition.openDepth = nil
+      return condition
     }
   }
 
@@ -51,13 +54,21 @@ public struct Field: Sendable {
     mapping { _ throws(QueryError) in throw QueryError(cause, message) }
   }
 
+  /// The clause, marked as one that no sub-query may take while its model's condition is being built.
+  func condition(beside other: Field? = nil, _ clause: (Operand) throws(QueryError) -> Node) -> Condition {
+    var condition = followingHops(clause)
+    condition.openDepth = [owner, other?.owner].compactMap(\.self).filter { $0 <= Self.typedDepth }.min()
+    return condition
+  }
+
   /// The clause, inside a sub-query for each hop. As with a schema, a pointer that leads nowhere gives nil.
-  func condition(_ clause: (Operand) throws(QueryError) -> Node) -> Condition {
+  private func followingHops(_ clause: (Operand) throws(QueryError) -> Node) -> Condition {
     let inner = Condition { () throws(QueryError) in try clause(try operandInScope()) }
     guard !hops.isEmpty, inner.fault == nil else { return inner }
     let nothing: [String: [QueryObject]] = [:]
     let acceptsNil =
-      (try? ObjectQuery(unnamed: inner).matcher(on: nothing, as: .ignoringACLs).matches(QueryObject())) == true
+      (try? ObjectQuery(unnamed: inner).matcher(on: nothing, as: .ignoringACLs, options: CompileOptions().silent)
+        .matches(QueryObject())) == true
     let followed = hops.reversed().reduce(acceptsNil ? !inner : inner) { condition, hop in
       Condition { .constraint(hop.key, .inQuery(ObjectQuery(hop.className).where(condition), key: nil), .unknown) }
     }
@@ -74,7 +85,7 @@ public struct Field: Sendable {
   }
 
   func compare(_ relation: Comparison.Operator, field other: Field) -> Condition {
-    condition { operand throws(QueryError) in
+    condition(beside: other) { operand throws(QueryError) in
       .comparison(Comparison(operand, relation, try other.operand(beside: self)))
     }
   }
@@ -89,9 +100,7 @@ public struct Field: Sendable {
 
   /// Inside a sub-query, a key of the outer object would be read as the inner object's key of the same name.
   private func operandInScope() throws(QueryError) -> Operand {
-    if let owner, owner < Self.typedDepth {
-      throw QueryError(.unsupportedForm, "A typed condition cannot read the model of a condition that encloses it.")
-    }
+    if let owner, owner < Self.typedDepth { throw Condition.outerModelFault }
     return try operand.get()
   }
 

@@ -55,3 +55,19 @@ extension QueryObject {
     return try decoder.decode(model, from: Data(json.utf8))
   }
 }
+
+extension Date: StoredScalar {
+  package static var fieldType: FieldType { .date }
+}
+
+extension Data: StoredScalar {
+  package static var fieldType: FieldType { .bytes }
+}
+
+extension UUID: StoredScalar {
+  package static var fieldType: FieldType { .string }
+}
+
+extension URL: StoredScalar {
+  package static var fieldType: FieldType { .string }
+}

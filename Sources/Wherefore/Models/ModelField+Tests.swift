@@ -26,32 +26,54 @@ extension ModelField where Value: QueryValueConvertible {
 
 // Nil passes none of these.
 extension ModelField where Value: QueryValueConvertible & Comparable {
-  /// Holds when the property is less than the value, as they are stored: an enum by its raw value.
-  public static func < (field: Self, value: Value) -> Condition { field.untyped < value }
+  /// Holds when the property is less than the value, in the type's own order.
+  public static func < (field: Self, value: Value) -> Condition { field.compare(.less, value) }
 
   /// Holds when the first property is less than the second.
-  public static func < (left: Self, right: Self) -> Condition { left.untyped < right.untyped }
+  public static func < (left: Self, right: Self) -> Condition { left.ordered < right.untyped }
 
-  /// Holds when the property is at most the value, as they are stored: an enum by its raw value.
-  public static func <= (field: Self, value: Value) -> Condition { field.untyped <= value }
+  /// Holds when the property is at most the value, in the type's own order.
+  public static func <= (field: Self, value: Value) -> Condition { field.compare(.lessOrEqual, value) }
 
   /// Holds when the first property is at most the second.
-  public static func <= (left: Self, right: Self) -> Condition { left.untyped <= right.untyped }
+  public static func <= (left: Self, right: Self) -> Condition { left.ordered <= right.untyped }
 
-  /// Holds when the property is greater than the value, as they are stored: an enum by its raw value.
-  public static func > (field: Self, value: Value) -> Condition { field.untyped > value }
+  /// Holds when the property is greater than the value, in the type's own order.
+  public static func > (field: Self, value: Value) -> Condition { field.compare(.greater, value) }
 
   /// Holds when the first property is greater than the second.
-  public static func > (left: Self, right: Self) -> Condition { left.untyped > right.untyped }
+  public static func > (left: Self, right: Self) -> Condition { left.ordered > right.untyped }
 
-  /// Holds when the property is at least the value, as they are stored: an enum by its raw value.
-  public static func >= (field: Self, value: Value) -> Condition { field.untyped >= value }
+  /// Holds when the property is at least the value, in the type's own order.
+  public static func >= (field: Self, value: Value) -> Condition { field.compare(.greaterOrEqual, value) }
 
   /// Holds when the first property is at least the second.
-  public static func >= (left: Self, right: Self) -> Condition { left.untyped >= right.untyped }
+  public static func >= (left: Self, right: Self) -> Condition { left.ordered >= right.untyped }
 
   /// Holds when the property is at least the lower bound, and at most the upper.
-  public func isBetween(_ lower: Value, and upper: Value) -> Condition { untyped.isBetween(lower, and: upper) }
+  public func isBetween(_ lower: Value, and upper: Value) -> Condition {
+    if case .asStored = SwiftOrder(sample: lower) {
+      untyped.isBetween(lower, and: upper)
+    } else {
+      self >= lower && self <= upper
+    }
+  }
+
+  private var ordered: Field {
+    if case .asStored = SwiftOrder<Value>() {
+      untyped
+    } else {
+      untyped.mapping { _ throws(QueryError) in throw SwiftOrder<Value>.fault }
+    }
+  }
+
+  private func compare(_ inequality: Inequality, _ value: Value) -> Condition {
+    switch SwiftOrder(sample: value) {
+    case .asStored: untyped.compare(.ordered(inequality), value.queryValue)
+    case .differs(let cases): untyped.isIn(cases.filter { inequality.admits(Order($0, value)) })
+    case .unknown: Condition(fault: SwiftOrder<Value>.fault)
+    }
+  }
 }
 
 extension ModelField<String> {

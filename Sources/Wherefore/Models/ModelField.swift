@@ -52,12 +52,12 @@ extension QueryableFields {
   ///
   ///     query.order(by: Player.ascending { $0.best.health })
   public static func ascending<Value>(_ property: (ModelField<Self>) -> ModelField<Value>) -> SortKey {
-    SortKey(property(ModelField(.root)).untyped, SortKey.ascending)
+    SortKey(property(ModelField(.root)).untyped, SortKey.ascending).checking(Value.self)
   }
 
   /// Greatest first, by a property that may lie past an optional.
   public static func descending<Value>(_ property: (ModelField<Self>) -> ModelField<Value>) -> SortKey {
-    SortKey(property(ModelField(.root)).untyped, SortKey.descending)
+    SortKey(property(ModelField(.root)).untyped, SortKey.descending).checking(Value.self)
   }
 }
 
@@ -82,12 +82,18 @@ extension SortKey {
 
   /// Least first, by a model's property. For one past an optional, use the model's own `ascending`.
   public static func ascending<Model: QueryableFields>(_ keyPath: KeyPath<Model, some QueryValueConvertible>) -> SortKey
-  { sortKey(keyPath, of: Model.self, ascending) }
+  { sortKey(keyPath, of: Model.self, ascending).checking(type(of: keyPath).valueType) }
 
   /// Greatest first, by a model's property.
   public static func descending<Model: QueryableFields>(_ keyPath: KeyPath<Model, some QueryValueConvertible>)
     -> SortKey
-  { sortKey(keyPath, of: Model.self, descending) }
+  { sortKey(keyPath, of: Model.self, descending).checking(type(of: keyPath).valueType) }
+
+  fileprivate func checking(_ type: Any.Type) -> SortKey {
+    var key = self
+    key.fault = fault ?? sortingFault(for: (type as? any QueryValueConvertible.Type)?.nonOptionalType ?? type)
+    return key
+  }
 
   private static func sortKey(
     _ keyPath: AnyKeyPath, of model: any QueryableFields.Type, _ direction: (String) -> SortKey
@@ -106,9 +112,9 @@ extension SortKey {
   private static func nestedKey(
     for keyPath: AnyKeyPath, in model: any QueryableFields.Type, after prefix: AnyKeyPath? = nil, levels: Int = 4
   ) throws(QueryError) -> String? {
-    for entry in try model.fieldTable.entries() {
+    for entry in try model.fieldTable.wellFormed() {
       let path = prefix?.appending(path: entry.keyPath) ?? entry.keyPath
-      if path == keyPath { return entry.key.text }
+      if path == keyPath { return try model.fieldTable.key(for: entry.keyPath).text }
       guard levels > 1, let nested = entry.valueType as? any QueryableFields.Type,
         !(nested is any QueryableObject.Type),
         let rest = try nestedKey(for: keyPath, in: nested, after: path, levels: levels - 1)

@@ -3,10 +3,47 @@
 ///     let matcher = try Player.where { $0.score > 1000 }.matcher(for: Player.self)
 ///     let best = try players.filter(matcher)
 ///
-/// It gives the answers that a ``QueryMatcher`` gives for the stored objects, so strings compare by their bytes. With no
-/// catalog it still knows the model's Pointer fields, as if from one.
+/// It gives the answers that a ``QueryMatcher`` gives for the stored objects, so strings compare by their bytes. The
+/// model's own types do the work of a catalog, and a comparison that they rule out is an error.
 public struct ModelMatcher<Model: QueryableFields>: Sendable {
   @usableFromInline let program: NativeProgram
+  /// Whether the results are just the models that pass.
+  @usableFromInline let isPlain: Bool
+  private let query: ResolvedQuery
+  private let hidesKeys: Bool
+
+  fileprivate init(_ query: ResolvedQuery, projection: Projection, executor: Executor) throws {
+    let program = try executor.orderingProgram(for: query)
+    let readers = NativeReaders()
+    let wanted = WantedKeys(of: query)
+    let holding = NativeReaders.Holding(access: query.access, hasSource: executor.hasSource)
+    let properties = try program.inputs.map { input in
+      guard case .key(let key) = input else { return NativeProperty(try readers.fields(of: Model.self)) }
+      // The id is also asked for in case a key turns out to be a Relation, and only an object has one.
+      if key == "objectId", wanted.below[key] == nil, !Model.fieldTable.maps(key) { return readers.missing }
+      return try readers.property(
+        try Model.fieldTable.entry(for: key), wanted: wanted.below[key].map { [$0] } ?? [], holding)
+    }
+    let protected = query.access?.protectedKeys(of: query.className) ?? []
+    self.program = NativeProgram(program, properties: properties, readers: readers)
+    self.query = query
+    self.hidesKeys =
+      projection.selected != nil || !projection.excluded.isEmpty
+      || protected.contains { Model.fieldTable.maps($0.name) }
+    self.isPlain = !hidesKeys && !query.isPaged && query.order.isEmpty
+  }
+
+  @usableFromInline func page(of models: [Model]) throws -> [Model] {
+    guard !hidesKeys else {
+      let message =
+        "A model comes back whole, with keys that the query or the viewer leaves out; filter QueryObjects instead."
+      throw QueryError(.unsupportedProjection, message)
+    }
+    let positions = try models.withUnsafeBytes {
+      try program.page(of: query, in: $0, stride: MemoryLayout<Model>.stride, count: models.count)
+    }
+    return positions.map { models[$0] }
+  }
 
   /// Whether a model passes.
   @inlinable public func matches(_ model: borrowing Model) throws -> Bool {
@@ -15,9 +52,11 @@ public struct ModelMatcher<Model: QueryableFields>: Sendable {
 }
 
 extension Sequence where Element: QueryableFields {
-  /// The models that pass. On an array this is faster than testing them one by one.
+  /// The models that pass, in the order and page of the matcher's query. On an array this is faster than testing them
+  /// one by one. It throws if the query leaves keys out, since a model cannot be returned without them.
   @inlinable public func filter(_ matcher: ModelMatcher<Element>) throws -> [Element] {
-    try withContiguousStorageIfAvailable { models in
+    guard matcher.isPlain else { return try matcher.page(of: Array(self)) }
+    return try withContiguousStorageIfAvailable { models in
       try models.selecting { run in
         try matcher.program.positions(
           in: UnsafeRawBufferPointer(run), stride: MemoryLayout<Element>.stride, count: run.count)
@@ -39,39 +78,32 @@ extension ObjectQuery {
   /// Compiles the query's condition for testing models, without regard to their ACLs.
   ///
   /// A path through a property that holds another ``QueryableObject``, or a sub-query on one, is
-  /// answered by the model that the property holds.
+  /// answered by the model that the property holds. One that has nothing but its id was not fetched, and testing it throws.
   public func matcher<Model>(for model: Model.Type, options: CompileOptions = CompileOptions()) throws -> ModelMatcher<
     Model
   > {
-    ModelMatcher(program: try program(for: model, on: nil, as: .ignoringACLs, options: options))
+    try matcher(reading: nil, as: defaultViewer, options: options)
   }
 
   /// Compiles the query's condition, and the test of whether a viewer may read a model, which must then map `ACL`.
   ///
-  /// Sub-queries, relations and paths through pointers are read from `source` now, and the matcher keeps their answers.
+  /// Sub-queries, relations and paths are answered from `source`, or by a held model that the source lacks.
   public func matcher<Model>(
     for model: Model.Type, on source: some ObjectSource, as viewer: Viewer, options: CompileOptions = CompileOptions()
   ) throws -> ModelMatcher<Model> {
-    ModelMatcher(program: try program(for: model, on: ObjectRows(source), as: viewer, options: options))
+    try matcher(reading: ObjectRows(source), as: viewer, options: options)
   }
 
-  private func program(
-    for model: any QueryableFields.Type, on source: (any RowSource)?, as viewer: Viewer, options: CompileOptions
-  ) throws -> NativeProgram {
+  private func matcher<Model>(reading source: (any RowSource)?, as viewer: Viewer, options: CompileOptions) throws
+    -> ModelMatcher<Model>
+  {
     let query = changing {
-      if className.isEmpty { $0.className = (model as? any QueryableObject.Type)?.className ?? "" }
+      if className.isEmpty { $0.className = (Model.self as? any QueryableObject.Type)?.className ?? "" }
     }
-    let executor = options.executor(on: source)
-    let viewer = try executor.addingRoles(to: viewer)
-    return try options.compile(query, as: viewer) { resolved, log in
-      log.notePartsLeftOut(of: query, by: "A matcher")
-      var resolved = resolved
-      if options.catalog == nil {
-        let catalog = try SchemaCatalog(pointersOf: model, className: query.className)
-        resolved = Resolver.resolve(
-          query, in: Environment(catalog: catalog, now: options.now, viewer: viewer), log: &log)
-      }
-      return try ModelCompiler.program(for: resolved, on: model, executor: executor, hasSource: source != nil)
+    let executor = options.executor(on: source, for: query)
+    return try options.compile(query, as: try executor.addingRoles(to: viewer), model: Model.self) { resolved, log in
+      if asksForCount { log.report(.partsLeftOut, "A matcher gives no count.") }
+      return try ModelMatcher(resolved, projection: projection, executor: executor)
     }
   }
 }

@@ -18,6 +18,9 @@ extension ObjectQuery {
     if !projection.included.isEmpty { parts["include"] = names(projection.included) }
     if asksForCount { parts["count"] = true }
     if projection.isConfidential { parts["restricted"] = true }
+    if let rules = restriction?.rules, !rules.isEmpty {
+      parts["rows"] = rules.map { [$0.className.text, $0.format] }.queryValue
+    }
     return parts.json
   }
 }

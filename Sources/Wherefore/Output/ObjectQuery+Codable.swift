@@ -25,7 +25,12 @@ extension Condition: Codable {
 
 extension ObjectQuery: Codable {
   private enum CodingKeys: CodingKey {
-    case className, condition, order, skip, limit, keys, excludeKeys, include, count, restricted
+    case className, condition, order, skip, limit, keys, excludeKeys, include, count, restricted, rows
+  }
+
+  private struct EncodedRule: Codable {
+    let className: String
+    let format: String
   }
 
   /// Decodes a query. Only `className` is required.
@@ -41,6 +46,15 @@ extension ObjectQuery: Codable {
     if let keys = try list(.keys) { query = query.select(keys) }
     query.asksForCount = try parts.decodeIfPresent(Bool.self, forKey: .count) ?? false
     query.projection.isConfidential = try parts.decodeIfPresent(Bool.self, forKey: .restricted) ?? false
+    let rules = try parts.decodeIfPresent([EncodedRule].self, forKey: .rows)
+    if query.projection.isConfidential || rules != nil {
+      query = query.changing { query throws(QueryError) in
+        let read = try (rules ?? []).map { rule throws(QueryError) in
+          try RowRule(className: rule.className, format: rule.format)
+        }
+        query.restriction = Restriction(rules: read, catalog: nil)
+      }
+    }
     if let fault = query.fault {
       throw DecodingError.dataCorrupted(
         .init(codingPath: decoder.codingPath, debugDescription: "\(fault)", underlyingError: fault))
@@ -62,5 +76,7 @@ extension ObjectQuery: Codable {
     if !includedPaths.isEmpty { try parts.encode(includedPaths, forKey: .include) }
     if asksForCount { try parts.encode(true, forKey: .count) }
     if projection.isConfidential { try parts.encode(true, forKey: .restricted) }
+    guard let rules = restriction?.rules, !rules.isEmpty || !projection.isConfidential else { return }
+    try parts.encode(rules.map { EncodedRule(className: $0.className.text, format: $0.format) }, forKey: .rows)
   }
 }

@@ -6,7 +6,8 @@ public struct QueryResults: Hashable, Sendable {
   /// The number of matches whatever the skip and limit, if the query asked for it.
   public let count: Int?
 
-  package init(objects: [QueryObject], count: Int?) { (self.objects, self.count) = (objects, count) }
+  /// Creates an answer, such as one from all the pages of a request: `QueryResults(objects: all, count: first.count)`.
+  public init(objects: [QueryObject], count: Int?) { (self.objects, self.count) = (objects, count) }
 
   /// Reads Parse Server's answer to a request, such as `{"results":[…],"count":9}`. An error from the server is thrown.
   /// The limits on a row apply to the answer as a whole.
@@ -34,7 +35,7 @@ extension ObjectQuery {
     -> QueryResults
   {
     let rows = ObjectRows(source)
-    let executor = options.executor(on: rows)
+    let executor = options.executor(on: rows, for: self)
     let resolved = try options.resolve(self, as: try executor.addingRoles(to: viewer))
     var objects: [QueryObject] = []
     let count = try executor.run(resolved, projection: projection, counts: asksForCount, in: rows) {

@@ -29,19 +29,18 @@ extension ObjectQuery {
   ///     try ObjectQuery("Player").where(Condition(format: "score > 1000")).limit(10).sql(.sqlite, as: .ignoringACLs)
   ///     // SELECT * FROM "Player" WHERE "Player"."score" > ?1 LIMIT ?2
   ///
-  /// Rows are whole, so it warns if the query selects, excludes or includes keys. The viewer holds only the roles that
-  /// it names. Throws, with the place of each, for clauses that the engine cannot run exactly.
+  /// The rows hold only the keys that the query asks for and the viewer may see; it warns that includes are left out.
+  /// The viewer holds only the roles that it names. Throws, with the place of each, for clauses that the engine cannot run exactly.
   public func sql(
     _ dialect: SQLDialect, layout: SQLLayout = .columns(), as viewer: Viewer, options: CompileOptions = CompileOptions()
   ) throws -> BoundSQL {
     try options.compile(self, as: viewer) { resolved, log in
-      if projection.isConfidential {
-        let advice = "use plan(for:), which drops them from the rows, or sqlExpression"
-        log.report(.unsupportedProjection, "A SELECT gives whole rows, with the keys that the policy hides; \(advice).")
-      } else if projection != Projection() || asksForCount {
-        log.report(.partsLeftOut, "A SELECT gives whole rows, so the query's projection and count are left out.")
+      if !projection.included.isEmpty || asksForCount {
+        log.report(
+          .partsLeftOut, "A SELECT gives the rows of one table, so the query's includes and count are left out.")
       }
-      return SQLTarget(dialect, layout: layout, catalog: options.catalog).select(of: resolved, log: &log)
+      return SQLTarget(dialect, layout: layout, catalog: options.catalog(for: self)).select(
+        .objects(projection), of: resolved, log: &log)
     }
   }
 
@@ -49,22 +48,23 @@ extension ObjectQuery {
   public func sqlCount(
     _ dialect: SQLDialect, layout: SQLLayout = .columns(), as viewer: Viewer, options: CompileOptions = CompileOptions()
   ) throws -> BoundSQL {
-    try options.compile(self, as: viewer) { resolved, log in
-      SQLTarget(dialect, layout: layout, catalog: options.catalog).select(.count, of: resolved, log: &log)
+    try options.compile(countAlone, as: viewer) { resolved, log in
+      SQLTarget(dialect, layout: layout, catalog: options.catalog(for: self)).select(.count, of: resolved, log: &log)
     }
   }
 
   /// The query's condition and the viewer's ACL test as a Boolean expression, on the terms of
   /// ``Condition/sqlExpression(_:layout:alias:firstPlaceholder:options:)``.
   ///
-  /// With no alias, columns are qualified by the class's table. It warns if the query has more than a condition.
+  /// With no alias, columns are qualified by the class's table. It warns if the query has more than a condition, and
+  /// throws if that would drop an exclusion, or the limit of a restricted query.
   public func sqlExpression(
     _ dialect: SQLDialect, layout: SQLLayout = .columns(), alias: String? = nil, firstPlaceholder: Int = 1,
     as viewer: Viewer, options: CompileOptions = CompileOptions()
   ) throws -> BoundSQL {
     try options.compile(self, as: viewer) { resolved, log in
-      log.notePartsLeftOut(of: self, by: "An SQL expression")
-      return SQLTarget(dialect, layout: layout, catalog: options.catalog)
+      log.notePartsLeftOut(of: self, by: "An SQL expression", keepsRules: true)
+      return SQLTarget(dialect, layout: layout, catalog: options.catalog(for: self))
         .expression(of: resolved, alias: alias, firstPlaceholder: firstPlaceholder, log: &log)
     }
   }

@@ -7,6 +7,8 @@
 /// A test throws only for bad data, or for a regular expression that runs out of its limit.
 public struct QueryMatcher: Sendable {
   package let program: Program
+  /// Nil if the results are just the objects that pass.
+  fileprivate let shape: MatcherShape?
 
   /// Whether an object passes.
   public func matches(_ object: QueryObject) throws -> Bool { try program.matches(object) }
@@ -30,9 +32,13 @@ public struct QueryMatcher: Sendable {
 }
 
 extension Sequence<QueryObject> {
-  /// The objects that pass. On an array this is faster than testing them one by one.
+  /// The objects that pass, in the order and page of the matcher's query, and with only the keys that it returns.
+  /// On an array this is faster than testing them one by one.
   public func filter(_ matcher: QueryMatcher) throws -> [QueryObject] {
-    try withContiguousStorageIfAvailable { try $0.selecting(matcher.program.positions(ofMatchesAmong:)) }
+    if let shape = matcher.shape {
+      return try shape.project(try matcher.program.page(of: shape.query, among: Array(self)))
+    }
+    return try withContiguousStorageIfAvailable { try $0.selecting(matcher.program.positions(ofMatchesAmong:)) }
       ?? filter { try matcher.matches($0) }
   }
 }
@@ -47,24 +53,52 @@ extension Condition {
 
 extension ObjectQuery {
   /// Compiles the query's condition for testing objects in memory, without regard to their ACLs.
+  /// A query that a policy has restricted is compiled for an anonymous viewer.
   public func matcher(options: CompileOptions = CompileOptions()) throws -> QueryMatcher {
-    QueryMatcher(program: try program(on: nil, as: .ignoringACLs, options: options))
+    try matcher(reading: nil, as: defaultViewer, options: options)
   }
 
   /// Compiles the query's condition, and the test of whether a viewer may read an object.
   ///
-  /// Sub-queries and relations are read from `source` now, and the matcher keeps their answers.
+  /// Sub-queries, and the classes that the catalog says its paths lead to, are read from `source` now. Any other class
+  /// is read when a pointer first leads there. The matcher keeps what it has read.
   public func matcher(on source: some ObjectSource, as viewer: Viewer, options: CompileOptions = CompileOptions())
     throws -> QueryMatcher
   {
-    QueryMatcher(program: try program(on: ObjectRows(source), as: viewer, options: options))
+    try matcher(reading: ObjectRows(source), as: viewer, options: options)
   }
 
-  func program(on source: (any RowSource)?, as viewer: Viewer, options: CompileOptions) throws -> Program {
-    let executor = options.executor(on: source)
+  /// A client's query that names no viewer sees only what anyone may.
+  var defaultViewer: Viewer { restriction == nil ? .ignoringACLs : .anonymous }
+
+  private func matcher(reading source: (any RowSource)?, as viewer: Viewer, options: CompileOptions) throws
+    -> QueryMatcher
+  {
+    let executor = options.executor(on: source, for: self)
     return try options.compile(self, as: try executor.addingRoles(to: viewer)) { resolved, log in
-      log.notePartsLeftOut(of: self, by: "A matcher")
-      return try executor.program(for: resolved)
+      if asksForCount || source == nil && !projection.included.isEmpty {
+        log.report(.partsLeftOut, "A matcher gives no count, and includes objects only if it has a source.")
+      }
+      let shape = MatcherShape(query: resolved, projection: projection, executor: executor)
+      return QueryMatcher(
+        program: try executor.orderingProgram(for: resolved), shape: shape.changesResults ? shape : nil)
     }
+  }
+}
+
+/// What `filter` does to the objects that pass. Its executor reads the source only under a lock.
+private struct MatcherShape: @unchecked Sendable {
+  let query: ResolvedQuery
+  let projection: Projection
+  let executor: Executor
+
+  var changesResults: Bool {
+    query.isPaged || !query.order.isEmpty || query.access != nil || projection != Projection()
+  }
+
+  func project(_ objects: [QueryObject]) throws -> [QueryObject] {
+    var shaper = Shaper(projection, for: query, executor: executor)
+    shaper.keepsPointers = !executor.hasSource
+    return try shaper.shape(objects.map(QueryValue.object)).compactMap(\.object)
   }
 }

@@ -17,13 +17,15 @@ struct Planner {
   private var options: CompileOptions
 
   init(_ query: ObjectQuery, target: QueryTarget, options: CompileOptions) {
-    (self.query, self.target, isStrict, self.options) = (query, target, options.isStrict, options)
+    self.query = query
+    self.target = target
+    self.isStrict = options.isStrict
     // The whole query has had its say. Its parts would only repeat that.
-    (self.options.isStrict, self.options.onDiagnostic) = (false, nil)
+    self.options = options.silent
   }
 
   func plan() throws -> QueryPlan {
-    var (pushed, remainder) = (ObjectQuery(query.className).where(query.condition), ObjectQuery(query.className))
+    var (pushed, remainder) = (blank.where(query.condition), blank)
     pushed.order = query.order
     if !runs(pushed) { (pushed, remainder) = split() }
 
@@ -31,7 +33,7 @@ struct Planner {
     (finished.skipCount, finished.limitCount, finished.asksForCount) = (
       query.skipCount, query.limitCount, query.asksForCount
     )
-    let isFinal = remainder == ObjectQuery(query.className) && runs(finished)
+    let isFinal = remainder == blank && runs(finished)
     if isFinal {
       pushed = finished
     } else {
@@ -51,22 +53,24 @@ struct Planner {
     guard refusals.isEmpty else { throw QueryError(refusals) }
     let found = findings(pushed, on: target)
     if found.contains(where: { $0.severity == .error }) { throw QueryError(found) }
-    var assumptions = found.filter { $0.kind == .assumption }
-    if case .parse(let profile) = target.kind {
-      let limit = pushed.limitCount ?? RESTRequest.largestCount
-      pushed.limitCount = limit
-      let message =
-        "This assumes that one request gives every match; if the server caps its limit, fetch all the pages."
-      if !isFinal || profile != .server && limit > HostedBounds.largestLimit {
-        assumptions.append(QueryDiagnostic(.assumedPaging, message))
-      }
+    let resolved = try options.resolve(pushed, as: .forVerdict)
+    let assumptions = found.filter { $0.kind == .assumption } + target.typesTakenOnTrust(in: resolved, options: options)
+    var mayBeCut = false
+    if case .parse = target.kind {
+      pushed.limitCount = pushed.limitCount ?? RESTRequest.largestCount
+      // A server's own cap cuts an answer with no sign of it, except that the count is then too high.
+      mayBeCut = pushed.limitCount ?? 0 > 1
+      pushed.asksForCount = pushed.asksForCount || mayBeCut
     }
     return QueryPlan(
-      pushed: pushed, remainder: remainder == ObjectQuery(query.className) ? nil : remainder, assumptions: assumptions,
-      options: options)
+      pushed: pushed, remainder: remainder == blank ? nil : remainder, assumptions: assumptions, options: options,
+      mayBeCut: mayBeCut, givesCount: query.asksForCount)
   }
 
-  /// A SELECT gives whole rows.
+  /// What every part starts from. A policy's rules hold in each.
+  private var blank: ObjectQuery { ObjectQuery(query.className).changing { $0.restriction = query.restriction } }
+
+  /// A SELECT includes no objects, so its rows are projected afterwards.
   private var projects: Bool { if case .sql = target.kind { false } else { true } }
 
   /// The condition and the order, each on the side that can have it.
@@ -123,7 +127,7 @@ struct Planner {
     // Moving NOTs onto the clauses can add a level, and a node for each clause.
     var limits = query.condition.limits
     (limits.nesting, limits.nodes) = (min(limits.nesting, .max - 1) + 1, min(limits.nodes, .max / 2) * 2)
-    return ObjectQuery(query.className).changing { query throws(QueryError) in
+    return blank.changing { query throws(QueryError) in
       query.condition = try Condition(checking: node, limits: limits)
     }
   }

@@ -3,11 +3,12 @@
 ///     let plan = try ObjectQuery("Player").where(Condition(format: "level > 3 AND wins > losses")).limit(10)
 ///       .plan(for: .parseServer)
 ///     let request = try plan.pushed.restRequest(options: plan.options)  // level > 3
-///     let results = try plan.finish(objectsFromTheServer)               // wins > losses, and the limit
+///     let results = try plan.finish(QueryResults(restResponse: body))  // wins > losses, and the limit
 public struct QueryPlan: Sendable {
   /// What to ask the target. It pages and counts only if no condition and no order remain.
   ///
   /// For Parse, a query that wants every object is given the largest limit, since the server's default is 100.
+  /// It also asks for a count, by which `finish` tells whether the server's own cap has cut the answer.
   public let pushed: ObjectQuery
 
   /// What is left for the matcher, or nil if the target's answer is final.
@@ -18,47 +19,72 @@ public struct QueryPlan: Sendable {
 
   /// The options to compile the pushed part with. Their clock stands still, so both parts mean the same by `now()`.
   public let options: CompileOptions
+  /// Whether the target may give fewer objects than it was asked for, and say nothing.
+  let mayBeCut: Bool
+  let givesCount: Bool
 
-  /// Runs the remainder on the target's objects, which must come in the order that the target gave them.
+  /// Runs the remainder on the target's answer, whose objects must come in the order that the target gave them.
   ///
-  /// The results have a count only if the remainder does the counting. A remainder with a sub-query, a relation or an
-  /// include throws, and needs ``finish(_:on:as:)``.
-  public func finish(_ objects: some Sequence<QueryObject>) throws -> QueryResults {
-    try finish(objects, with: options.executor(on: nil), as: .ignoringACLs)
+  ///     let results = try plan.finish(try QueryResults(restResponse: body))
+  ///
+  /// Throws if the answer has fewer objects than its count promises. A remainder with a sub-query, a relation or an
+  /// include throws too, and needs a source.
+  public func finish(_ answer: QueryResults) throws -> QueryResults {
+    try finish(answer, with: options.executor(on: nil, for: pushed), as: .ignoringACLs)
   }
 
-  /// Runs the remainder on the target's objects, and reads sub-queries, relations and includes from `source`.
+  /// Runs the remainder on the target's answer, and reads sub-queries, relations and includes from `source`.
   ///
-  /// The viewer applies to what is read from `source`. The target has decided who may see `objects`.
+  ///     let results = try plan.finish(answer, on: ["Team": teams], as: .user("u1"))
+  ///
+  /// The viewer applies to what is read from `source`. The target has decided who may see the answer's objects.
+  public func finish(_ answer: QueryResults, on source: some ObjectSource, as viewer: Viewer) throws -> QueryResults {
+    let executor = options.executor(on: ObjectRows(source), for: pushed)
+    return try finish(answer, with: executor, as: try executor.addingRoles(to: viewer))
+  }
+
+  /// Runs the remainder on a database's rows. Parse Server's objects alone do not show that they are all, so a plan
+  /// for it takes the whole answer.
+  ///
+  ///     let results = try plan.finish(rows.map { try QueryObject(json: $0) })
+  public func finish(_ objects: some Sequence<QueryObject>) throws -> QueryResults {
+    try finish(QueryResults(objects: Array(objects), count: nil))
+  }
+
+  /// Runs the remainder on a database's rows, and reads sub-queries, relations and includes from `source`.
+  ///
+  ///     let results = try plan.finish(rows, on: ["Team": teams], as: .user("u1"))
   public func finish(_ objects: some Sequence<QueryObject>, on source: some ObjectSource, as viewer: Viewer) throws
     -> QueryResults
   {
-    let executor = options.executor(on: ObjectRows(source))
-    return try finish(objects, with: executor, as: try executor.addingRoles(to: viewer))
+    try finish(QueryResults(objects: Array(objects), count: nil), on: source, as: viewer)
   }
 
-  private func finish(_ objects: some Sequence<QueryObject>, with executor: Executor, as viewer: Viewer) throws
-    -> QueryResults
-  {
-    guard let remainder else { return QueryResults(objects: Array(objects), count: nil) }
+  private func requireWhole(_ answer: QueryResults) throws(QueryError) {
+    guard mayBeCut, answer.objects.count < pushed.limitCount ?? .max else { return }
+    guard let count = answer.count else {
+      let advice = "pass finish the server's whole answer, as QueryResults, with its count"
+      throw QueryError(.incompleteAnswer, "Parse Server may have cut these objects short at its own limit; \(advice).")
+    }
+    guard answer.objects.count < max(count, pushed.skipCount) - pushed.skipCount else { return }
+    let advice = "fetch the other pages, and pass finish all their objects with this count"
+    throw QueryError(
+      .incompleteAnswer, "Parse Server gave \(answer.objects.count) objects, but \(count) match; \(advice).")
+  }
+
+  private func finish(_ answer: QueryResults, with executor: Executor, as viewer: Viewer) throws -> QueryResults {
+    try requireWhole(answer)
+    let targetsCount = givesCount ? answer.count : nil
+    guard let remainder else { return QueryResults(objects: answer.objects, count: targetsCount) }
     var resolved = try options.resolve(remainder, as: viewer)
-    resolved.readers = nil
+    resolved.visibility = .constant(true)
     var rows: [QueryValue] = []
     let count = try executor.run(
-      resolved, projection: Projection(), counts: remainder.asksForCount, in: ObjectRows(Fetched(objects: objects))
+      resolved, projection: remainder.projection, counts: remainder.asksForCount,
+      in: ObjectRows([remainder.className: answer.objects])
     ) { rows += $0.values }
-    if remainder.projection != Projection() {
-      rows = try Shaper(remainder.projection, readers: viewer.readers, executor: executor).shape(rows)
-    }
-    return QueryResults(objects: rows.compactMap(\.object), count: count)
+    return QueryResults(objects: rows.compactMap(\.object), count: count ?? targetsCount)
   }
-}
-
-/// The target's objects, as the one class that a remainder scans.
-private struct Fetched<Objects: Sequence<QueryObject>>: ObjectSource {
-  let objects: Objects
-
-  func objects(in className: String) -> Objects { objects }
 }
 
 extension ObjectQuery {

@@ -28,7 +28,7 @@ public struct QueryTarget: Sendable {
   /// Logs what this target refuses or assumes. An SDK is judged by what it sends, which is not what we would.
   package func judge(_ query: ObjectQuery, resolved: ResolvedQuery, options: CompileOptions, log: inout DiagnosticLog) {
     if case .parse(let profile) = kind, profile != .server {
-      SDKAudit.run(query, profile: profile, catalog: options.catalog, log: &log)
+      SDKAudit.run(query, profile: profile, catalog: options.catalog(for: query), log: &log)
     } else {
       rehearse(query, resolved: resolved, options: options, log: &log)
     }
@@ -40,12 +40,14 @@ public struct QueryTarget: Sendable {
     case .memory:
       Self.rehearseMatcher(resolved, options: options, log: &log)
     case .parse(let profile):
-      SDKAudit.run(query, profile: profile, catalog: options.catalog, log: &log)
-      _ = RESTRequest(query, resolved: resolved, catalog: options.catalog, log: &log)
+      SDKAudit.run(query, profile: profile, catalog: options.catalog(for: query), log: &log)
+      _ = RESTRequest(query, resolved: resolved, catalog: options.catalog(for: query), log: &log)
     case .sql(let dialect, let layout, let hasFunctions):
-      let target = SQLTarget(dialect, layout: layout, catalog: options.catalog)
+      let target = SQLTarget(dialect, layout: layout, catalog: options.catalog(for: query))
       let sql =
-        query.className.isEmpty ? target.expression(of: resolved, log: &log) : target.select(of: resolved, log: &log)
+        query.className.isEmpty
+        ? target.expression(of: resolved, log: &log)
+        : target.select(.objects(query.projection), of: resolved, log: &log)
       guard !hasFunctions, !sql.functions.isEmpty else { return }
       let names = sql.functions.joined(separator: ", ")
       log.report(.functionsNeeded, "SQLite runs this only with \(names), which SQLiteFunctions registers.")
@@ -56,7 +58,7 @@ public struct QueryTarget: Sendable {
     let executor = options.executor(on: ObjectRows([String: [QueryObject]]()))
     func faults(in filter: Logic) -> [QueryDiagnostic] {
       do {
-        _ = try executor.program(for: ResolvedQuery(className: query.className, filter: filter, readers: nil))
+        _ = try executor.program(for: ResolvedQuery(className: query.className, filter: filter))
       } catch {
         return (error as? QueryError)?.diagnostics ?? []
       }

@@ -33,7 +33,7 @@ extension Command {
     case "parse":
       return try input.query.parseWhere(profile: input.profile, options: input.options)
     case "rest":
-      let request = try input.query.restRequest(profile: input.profile, options: input.options)
+      let request = try input.query.restRequest(profile: input.profile, as: input.viewer, options: input.options)
       return invocation.has(.json)
         ? request.parameters.json : input.query.className.isEmpty ? request.encodedQuery : request.description
     case "predicate":

@@ -51,7 +51,7 @@ extension Command {
     let (query, options) = (plan.pushed, plan.options)
     switch target.kind {
     case .memory: return []
-    case .parse: return [try query.restRequest(options: options).parameters.json]
+    case .parse: return [try query.restRequest(as: viewer, options: options).parameters.json]
     case .sql(let dialect, let layout, _) where query.className.isEmpty:
       return [try query.sqlExpression(dialect, layout: layout, as: viewer, options: options).inlined]
     case .sql(let dialect, let layout, _):

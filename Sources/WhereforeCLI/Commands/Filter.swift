@@ -28,8 +28,9 @@ extension Command {
     if paths.isEmpty { console.report(directory?.doubts(about: input.query.className) ?? []) }
 
     let executor = input.options.executor(on: directory.map { JSONFiles(settings: settings, paths: $0.paths) })
-    let query = try input.options.resolve(input.query, as: try executor.addingRoles(to: input.viewer))
-    settings.sample = DataSample(query)
+    let asked = printer.printsCount ? input.query.countAlone : input.query
+    let query = try input.options.resolve(asked, as: try executor.addingRoles(to: input.viewer))
+    settings.sample = try DataSample(query, executor: executor)
     let rows = JSONFiles(settings: settings) { _ in paths }
     if printer.printsCount {
       try printer.finish(count: try executor.count(query, in: rows))

@@ -21,7 +21,7 @@ extension Cell {
   /// The order of two computed values: only numbers, strings, dates and Booleans have one.
   package func computedOrder(against other: Cell) -> Order? {
     switch self {
-    case .bytes, .pointer, .file: nil
+    case .bytes, .pointer, .included, .file: nil
     default: order(against: other)
     }
   }
@@ -45,9 +45,9 @@ extension Cell {
     case (.bool(let a), .bool(let b)): return Order(a ? 1 : 0, b ? 1 : 0)
     case (.bytes(let a), .bytes(let b)): return a.count == b.count ? a.order(against: b) : Order(a.count, b.count)
     case (.file(let a), .file(let b)): return a[0].order(against: b[0])
-    case (.pointer(let a), .pointer(let b)):
-      let classes = a[0].order(against: b[0])
-      return classes == .same ? a[1].order(against: b[1]) : classes
+    case (.pointer, _), (.included, _):
+      guard let mine = reference, let theirs = other.reference else { return nil }
+      return mine.order(against: theirs)
     default: return nil
     }
   }

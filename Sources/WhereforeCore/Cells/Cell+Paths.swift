@@ -1,13 +1,17 @@
 /// One key of a path, ready to apply to cells.
-@usableFromInline package struct PathStep {
-  @usableFromInline let name: UnsafeBufferPointer<UInt8>
+package struct PathStep {
+  package let name: Bytes
   /// The array index that the key also spells, if any.
-  @usableFromInline let index: Int?
+  let index: Int?
+  let leavesPointer: Bool
+  package let use: PathKey.Use
 
-  package static func steps(
-    _ keys: some Collection<ExactString>, in arena: inout Arena
-  ) -> UnsafeBufferPointer<PathStep> {
-    arena.map(keys) { key, arena in PathStep(name: arena.store(text: key.text), index: key.arrayIndex) }
+  package static func steps(_ keys: some Collection<PathKey>, in arena: inout Arena) -> UnsafeBufferPointer<PathStep> {
+    arena.map(keys) { key, arena in
+      PathStep(
+        name: arena.store(text: key.name.text), index: key.name.arrayIndex, leavesPointer: key.name.leavesPointer,
+        use: key.use)
+    }
   }
 }
 
@@ -21,15 +25,22 @@
   case byIndex
 }
 
+// A path reads the same whether its objects are embedded, included or pointed to. A pointer that leads nowhere gives
+// "missing", except in an array, where it is passed over.
 extension Cell {
-  /// The value of a key in an object, a pointer or a point.
+  package typealias Steps = Slice<UnsafeBufferPointer<PathStep>>
+  /// Reads a key of the object that a pointer or an included object stands for. Nil if that is gone or hidden.
+  package typealias Follow = (_ reference: Cell, PathStep, _ isElement: Bool) -> Cell?
+
+  /// The value of a key in an object or a point, or a part of a pointer.
   package func member(named name: Bytes) -> Cell {
     switch self {
     case .object(let members):
       return members.last { $0.key.equals(name) }?.value ?? .missing
-    case .pointer(let parts):
-      if name.equals(Bytes(literal: "objectId")) { return .string(parts[1]) }
-      return name.equals(Bytes(literal: "className")) ? .string(parts[0]) : .missing
+    case .pointer, .included:
+      guard let reference else { return .missing }
+      if name.equals(Bytes(literal: "objectId")) { return reference.id.isEmpty ? .missing : .string(reference.id) }
+      return name.equals(Bytes(literal: "className")) ? .string(reference.className) : .missing
     case .point(let point):
       if name.equals(Bytes(literal: "latitude")) { return .double(point.latitude) }
       return name.equals(Bytes(literal: "longitude")) ? .double(point.longitude) : .missing
@@ -41,65 +52,90 @@ extension Cell {
   /// Whether, as an element of an array, this is looked into for the next key of a path.
   private var hasMembers: Bool {
     switch self {
-    case .object, .pointer, .point, .file, .polygon: true
+    case .object, .included, .pointer, .point, .file, .polygon: true
     default: false
     }
+  }
+
+  private func value(of step: PathStep, isElement: Bool = false, _ follow: Follow) -> Cell? {
+    step.leavesPointer && type == .pointer ? follow(self, step, isElement) : member(named: step.name)
   }
 
   /// Whether `visit` accepts any of the values that a field test finds at a path, as MongoDB finds them.
   ///
   /// In an array, each element that is an object gives a value or "missing"; other elements give nothing.
-  package func reaches(
-    _ steps: Slice<UnsafeBufferPointer<PathStep>>, arrival: Arrival = .direct, _ visit: (Cell, Arrival) -> Bool
-  ) -> Bool {
-    var (value, steps) = (self, steps)
-    while let step = steps.first {
-      if case .array(let elements) = value {
-        if elements.contains(where: { $0.hasMembers && $0.reaches(steps, arrival: .throughArray, visit) }) {
-          return true
-        }
-        guard let index = step.index, index < elements.count else { return false }
-        value = elements[index]
-        if steps.count == 1 { return visit(value, .byIndex) }
-        guard value.hasMembers || value.isArray else { return false }
-      } else {
-        value = value.member(named: step.name)
+  package func reaches(_ steps: Steps, arrival: Arrival = .direct, follow: Follow, _ visit: (Cell, Arrival) -> Bool)
+    -> Bool
+  {
+    var value = self
+    var steps = steps
+    while let step = steps.popFirst() {
+      guard case .array(let elements) = value else {
+        value = value.value(of: step, follow) ?? .missing
+        continue
       }
-      steps = steps.dropFirst()
+      for element in elements where element.hasMembers {
+        guard let next = element.value(of: step, isElement: true, follow) else { continue }
+        if next.reaches(steps, arrival: .throughArray, follow: follow, visit) { return true }
+      }
+      guard let index = step.index, index < elements.count else { return false }
+      value = elements[index]
+      if steps.isEmpty { return visit(value, .byIndex) }
+      guard value.hasMembers || value.isArray else { return false }
     }
     return visit(value, arrival)
   }
 
-  /// The one value that a computed comparison finds at a path: through an array, the array of what each element gives.
-  package func value(at steps: Slice<UnsafeBufferPointer<PathStep>>, in arena: inout Arena) -> Cell {
-    var (value, steps) = (self, steps)
-    while let step = steps.first {
-      if case .array(let elements) = value {
-        guard let index = step.index else { return .array(arena.map(elements) { $0.value(at: steps, in: &$1) }) }
-        value = index < elements.count ? elements[index] : .missing
-      } else {
-        value = value.member(named: step.name)
+  /// The one value that a computed comparison finds at a path. Through an array it is the array of the path's leaves:
+  /// `orders.lines.sku` gives every line's sku, of every order.
+  package func value(at steps: Steps, skipsNil: Bool = false, in arena: inout Arena, follow: Follow) -> Cell {
+    var value = self
+    var steps = steps
+    while let step = steps.popFirst() {
+      guard case .array(let elements) = value else {
+        value = value.value(of: step, follow) ?? .missing
+        continue
       }
-      steps = steps.dropFirst()
+      if let index = step.index {
+        value = index < elements.count ? elements[index] : .missing
+        continue
+      }
+      var leaves = ArenaList<Cell>()
+      for element in elements {
+        guard let next = element.value(of: step, isElement: true, follow) else { continue }
+        let found = next.value(at: steps, skipsNil: skipsNil, in: &arena, follow: follow)
+        if case .array(let inner) = found {
+          for leaf in inner { leaves.append(leaf, in: &arena) }
+        } else if !skipsNil || !found.isNil {
+          leaves.append(found, in: &arena)
+        }
+      }
+      return .array(leaves.elements)
     }
     return value
   }
 
   /// The value by which an object sorts: of several, the least ascending and the greatest descending.
   /// Nil stands for an empty array, which sorts before everything.
-  package func sortValue(at steps: Slice<UnsafeBufferPointer<PathStep>>, descending: Bool) -> Cell? {
+  package func sortValue(at steps: Steps, descending: Bool, follow: Follow) -> Cell? {
+    func onward(from next: Cell) -> Cell? {
+      next.sortValue(at: steps.dropFirst(), descending: descending, follow: follow)
+    }
     guard case .array(let elements) = self else {
       guard let step = steps.first else { return self }
-      return member(named: step.name).sortValue(at: steps.dropFirst(), descending: descending)
+      return onward(from: value(of: step, follow) ?? .missing)
     }
-    if let index = steps.first?.index {
-      return index < elements.count ? elements[index].sortValue(at: steps.dropFirst(), descending: descending) : .null
-    }
+    if let index = steps.first?.index { return index < elements.count ? onward(from: elements[index]) : .null }
     var best: Cell? = steps.isEmpty ? nil : .null
-    for (position, element) in elements.enumerated() {
-      let rival =
-        steps.isEmpty ? element : element.hasMembers ? element.sortValue(at: steps, descending: descending) : .null
-      if position == 0 || Self.sortOrder(rival, best) == (descending ? .greater : .less) { best = rival }
+    var isFirst = true
+    for element in elements {
+      var rival: Cell? = element
+      if let step = steps.first {
+        guard let next = element.value(of: step, isElement: true, follow) else { continue }
+        rival = onward(from: next)
+      }
+      if isFirst || Self.sortOrder(rival, best) == (descending ? .greater : .less) { best = rival }
+      isFirst = false
     }
     return best
   }

@@ -3,7 +3,7 @@ extension Cell {
   package init(restObject members: UnsafeBufferPointer<Member>, in arena: inout Arena) throws(ValueFault) {
     let object = Cell.object(members)
     func field(_ name: StaticString) -> Cell { object.member(named: Bytes(literal: name)) }
-    func text(_ name: StaticString) -> Bytes? { if case .string(let bytes) = field(name) { bytes } else { nil } }
+    func text(_ name: StaticString) -> Bytes? { object.text(named: name) }
     self = object
     guard let type = text("__type") else { return }
     func isType(_ name: StaticString) -> Bool { type.equals(Bytes(literal: name)) }
@@ -25,6 +25,8 @@ extension Cell {
       self = .file(Self.pair(name, text("url"), in: &arena))
     } else if isType("Polygon") {
       self = .polygon(try Self.ring(field("coordinates"), in: &arena))
+    } else {
+      self = Cell(members: members)
     }
   }
 

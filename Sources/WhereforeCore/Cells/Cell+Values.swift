@@ -45,7 +45,8 @@ extension Cell {
     }
     let cell: Cell =
       if let object = value.object {
-        .object(arena.map(object.members) { Member(key: $1.store(text: $0.key.text), value: child($0.value, &$1)) })
+        Cell(
+          members: arena.map(object.members) { Member(key: $1.store(text: $0.key.text), value: child($0.value, &$1)) })
       } else {
         .array(arena.map(value.children, child))
       }
@@ -71,7 +72,8 @@ extension QueryValue {
       case .point(let point): .point(point)
       case .polygon(let ring): .polygon(Array(ring))
       case .array(let elements): .array(elements.map(QueryValue.init))
-      case .object(let members): .object(QueryObject(members.map { ($0.key.text, QueryValue($0.value)) }))
+      case .object(let members), .included(let members):
+        .object(QueryObject(members.map { ($0.key.text, QueryValue($0.value)) }))
       }
   }
 }

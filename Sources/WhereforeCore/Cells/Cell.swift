@@ -20,6 +20,9 @@
   case array(UnsafeBufferPointer<Cell>)
   /// Of a repeated key, the last counts.
   case object(UnsafeBufferPointer<Member>)
+  /// An object that came in the place of its pointer, with its `className` and `objectId` among its members.
+  /// Equality, hashing and order read it as that pointer.
+  case included(UnsafeBufferPointer<Member>)
 
   @usableFromInline package struct Member {
     @usableFromInline package let key: UnsafeBufferPointer<UInt8>
@@ -51,7 +54,7 @@
     case .string: .string
     case .date: .date
     case .bytes: .bytes
-    case .pointer: .pointer
+    case .pointer, .included: .pointer
     case .file: .file
     case .point: .point
     case .polygon: .polygon

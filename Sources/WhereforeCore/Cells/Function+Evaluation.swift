@@ -8,7 +8,7 @@ extension Function {
     case .element: element(of: x, at: y)
     case .lastElement: if case .array(let elements) = x { elements.last ?? .null } else { .null }
     case .length: length(of: x)
-    case .lengths: lengths(of: x, in: &arena)
+    case .accessor(let accessor): accessor.apply(to: x, in: &arena)
     case .lowercase, .uppercase: changingCase(of: x, in: &arena)
     case .dateSince2001: x.number.flatMap(Timestamp.init(secondsSince2001:)).map { .date($0.milliseconds) } ?? .null
     case .point: Coordinate(latitude: x, longitude: y).map(Cell.point) ?? .null
@@ -34,10 +34,6 @@ extension Function {
 
   private func length(of value: Cell) -> Cell {
     if case .string(let text) = value { .integer(Int64(text.count { !$0.isContinuation })) } else { .null }
-  }
-
-  private func lengths(of value: Cell, in arena: inout Arena) -> Cell {
-    if case .array(let elements) = value { .array(arena.map(elements, lengths)) } else { length(of: value) }
   }
 
   private func changingCase(of value: Cell, in arena: inout Arena) -> Cell {

@@ -66,12 +66,12 @@ package enum Cause: String, Sendable, CaseIterable {
   case serverRejects = "server-rejects"
   case sdkRefuses = "sdk-refuses"
   case forbiddenOperator = "forbidden-operator"
+  case permissionDenied = "permission-denied"
   case functionsNeeded = "functions-needed"
   case unreadFormat = "unread-format"
 
   case assumedType = "assumed-type"
   case assumedTable = "assumed-table"
-  case assumedPaging = "assumed-paging"
 
   case keyOrder = "key-order"
   case specialKey = "special-key"
@@ -93,6 +93,7 @@ package enum Cause: String, Sendable, CaseIterable {
   case matchedRowByRow = "matched-row-by-row"
   case hostedBound = "hosted-bound"
   case limitCapped = "limit-capped"
+  case incompleteAnswer = "incomplete-answer"
 
   case malformedRow = "malformed-row"
   case unreadableFile = "unreadable-file"
@@ -127,16 +128,17 @@ package enum Cause: String, Sendable, CaseIterable {
       .unknownKey, .typeMismatch, .alwaysTrue, .alwaysFalse, .unquotedString:
       .type
     case .unsupportedForm, .unsupportedClause, .unsupportedKey, .unsupportedOrder, .unsupportedProjection,
-      .regexUnavailable, .serverRejects, .sdkRefuses, .forbiddenOperator, .partsLeftOut, .functionsNeeded,
+      .regexUnavailable, .serverRejects, .sdkRefuses, .forbiddenOperator, .permissionDenied, .partsLeftOut,
+      .functionsNeeded,
       .unreadFormat:
       .unsupported
-    case .assumedType, .assumedTable, .assumedPaging:
+    case .assumedType, .assumedTable:
       .assumption
     case .keyOrder, .specialKey, .flatGeoIndex, .serverQuirk, .sdkDropsOption, .sdkFlipsNot, .sdkOverwrites,
       .sdkMisreads:
       .hazard
     case .textTooLong, .tooDeep, .tooManyNodes, .tooManyItems, .rowTooLarge, .regexLimit, .loopLimit, .targetLimit,
-      .matchedRowByRow, .hostedBound, .limitCapped:
+      .matchedRowByRow, .hostedBound, .limitCapped, .incompleteAnswer:
       .limit
     case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .notRESTJSON,
       .keyNeverSeen,

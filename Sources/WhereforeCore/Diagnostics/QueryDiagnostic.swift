@@ -69,7 +69,7 @@ public struct QueryDiagnostic: Hashable, Sendable {
 
   package init(_ cause: Cause, _ message: String, at origin: Origin = .unknown, severity: Severity? = nil) {
     self.cause = cause
-    self.message = message
+    self.message = origin.isHidden ? "This concerns a rule on who may read a row, which is not shown." : message
     self.severity = severity ?? cause.severity
     if let source = origin.source { place(at: origin.range, in: source) }
   }

@@ -29,7 +29,7 @@ public struct QueryLimits: Hashable, Sendable {
   /// The steps that one regular expression, or LIKE pattern with a `?`, may take on one string: 10,000,000 by default.
   public var regexSteps = 10_000_000
 
-  /// The values that a query with quantifiers or SUBQUERYs may read in one object: 10,000,000 by default.
+  /// The values that quantifiers, SUBQUERYs and paths through pointers may read for one object: 10,000,000 by default.
   public var loopSteps = 10_000_000
 
   /// Creates the default limits.
@@ -46,6 +46,10 @@ public struct QueryLimits: Hashable, Sendable {
 
   package static var patternTooHard: QueryError {
     QueryError(.regexLimit, "The LIKE pattern needs more work than the limit allows on one of the strings.")
+  }
+
+  package static func tooMuchWork(limit: Int) -> QueryError {
+    QueryError(.loopLimit, "The query's loops and paths read more than the limit of \(limit) values for one object.")
   }
 
   package static var rowTooDeep: QueryError { QueryError(.tooDeep, "The object nests deeper than the limit.") }

@@ -25,9 +25,14 @@ package struct FieldTable: @unchecked Sendable {
   private let model: Any.Type
   private let unchecked: [Entry]
   private let fault: QueryError?
+  /// The keys of stored properties that the model's `CodingKeys` lack, so that its JSON has them under another name.
+  private let uncodedKeys: Set<ExactString>
 
   init(of model: Any.Type, _ entries: [Entry]) {
     (self.model, unchecked) = (model, entries)
+    let coding = CodingKeysProbe.keys(of: model)
+    let stored = entries.filter { ($0.keyPath as? any PropertyAccess)?.isStored == true }.map(\.key)
+    uncodedKeys = Set(stored.filter { key in coding.map { $0.init(stringValue: key.text) == nil } == true })
     var keys: Set<ExactString> = []
     fault =
       entries.lazy.compactMap { entry in
@@ -46,21 +51,35 @@ package struct FieldTable: @unchecked Sendable {
       ? nil : "holds \(entry.valueType), which is neither QueryValueConvertible nor QueryableFields"
   }
 
-  package func entries() throws(QueryError) -> [Entry] {
+  package func maps(_ key: ExactString) -> Bool { unchecked.contains { $0.key == key } }
+
+  var keys: [ExactString] { unchecked.map(\.key) }
+
+  package func entries() throws(QueryError) -> [Entry] { try wellFormed().map(coded) }
+
+  package func wellFormed() throws(QueryError) -> [Entry] {
     if let fault { throw fault }
     return unchecked
   }
 
+  private func coded(_ entry: Entry) throws(QueryError) -> Entry {
+    guard uncodedKeys.contains(entry.key) else { return entry }
+    throw QueryError(
+      .unmappedKeyPath,
+      "The queryFields of \(model) name the key \(entry.key.text.quoted), but its CodingKeys do not; make the two agree."
+    )
+  }
+
   /// The message leaves the key path out, since printing one traps where a type was built without reflection.
   package func key(for keyPath: AnyKeyPath) throws(QueryError) -> ExactString {
-    if let entry = try entries().first(where: { $0.keyPath == keyPath }) { return entry.key }
+    if let entry = try wellFormed().first(where: { $0.keyPath == keyPath }) { return try coded(entry).key }
     throw QueryError(
       .unmappedKeyPath,
       "The query uses a property of type \(type(of: keyPath).valueType) that the queryFields of \(model) leave out.")
   }
 
-  package func entry(for key: ExactString) throws(QueryError) -> Entry {
-    if let entry = try entries().first(where: { $0.key == key }) { return entry }
+  package func entry(for key: ExactString, isChecked: Bool = true) throws(QueryError) -> Entry {
+    if let entry = try wellFormed().first(where: { $0.key == key }) { return isChecked ? try coded(entry) : entry }
     let hint = Spelling.hint(for: key.text, among: unchecked.map(\.key.text))
     throw QueryError(
       .unmappedKeyPath, "The query tests \(key.text.quoted), which the queryFields of \(model) leave out.\(hint)")
@@ -69,14 +88,4 @@ package struct FieldTable: @unchecked Sendable {
 
 extension QueryableFields {
   package static var fieldTable: FieldTable { queryFields.table }
-}
-
-extension FieldTable.Entry {
-  /// The type inside any optionals, arrays and sets.
-  package var innermostType: Any.Type { Self.innermost(valueType) }
-
-  package static func innermost(_ type: Any.Type) -> Any.Type {
-    guard let wrapper = type as? any NativeWrapper.Type, !wrapper.hasKeys else { return type }
-    return innermost(wrapper.wrappedType)
-  }
 }

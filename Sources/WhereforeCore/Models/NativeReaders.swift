@@ -1,9 +1,7 @@
 /// Works out, once, how to read each of a model's types, and owns what that takes.
 package final class NativeReaders {
-  /// Reads an object that another refers to; nil to read it as its pointer.
-  package typealias ObjectReading = (any QueryableObject.Type) -> NativeReader?
+  typealias KeyedProperty = (key: Bytes, value: NativeProperty)
 
-  private let objectReading: ObjectReading
   private var owned: [NativeReader] = []
   private var names = Arena()
   private var known: [ObjectIdentifier: NativeType] = [
@@ -13,9 +11,7 @@ package final class NativeReaders {
     ObjectIdentifier(Bool?.self): .optionalBool, ObjectIdentifier(String?.self): .optionalString,
   ]
 
-  package init(readingObjectsBy objectReading: @escaping ObjectReading = { _ in nil }) {
-    self.objectReading = objectReading
-  }
+  package init() {}
 
   static func value<Value>(of value: Value, as type: (NativeReaders) throws -> NativeType) throws -> QueryValue {
     let readers = NativeReaders()
@@ -26,13 +22,12 @@ package final class NativeReaders {
     }
   }
 
-  package func property(_ entry: FieldTable.Entry) throws(QueryError) -> NativeProperty {
-    let type = try type(entry.valueType)
-    guard let keyPath = entry.keyPath as? any PropertyAccess else {
-      return NativeProperty(adding { _, _, _ in .missing })
-    }
+  func property(_ entry: FieldTable.Entry, as type: NativeType) -> NativeProperty {
+    guard let keyPath = entry.keyPath as? any PropertyAccess else { return missing }
     return keyPath.offset.map { NativeProperty(type, at: $0) } ?? NativeProperty(adding(keyPath.read(as: type)))
   }
+
+  package var missing: NativeProperty { NativeProperty(adding { _, _, _ in .missing }) }
 
   /// Reads a model as the object of its mapped properties.
   package func fields(of model: any QueryableFields.Type) throws(QueryError) -> NativeType { adding(try object(model)) }
@@ -46,7 +41,7 @@ package final class NativeReaders {
     switch type {
     case let wrapper as any NativeWrapper.Type: reader.read = wrapper.read(wrapping: try self.type(wrapper.wrappedType))
     case let model as any QueryableObject.Type:
-      reader.read = if let other = objectReading(model) { other.read } else { try pointer(model) }
+      reader.read = try pointer(model)
     case let model as any QueryableFields.Type: reader.read = try object(model)
     case let plain as any QueryValueConvertible.Type: reader.read = plain.readByConverting
     default: throw QueryError(.unmappedKeyPath, "The type \(type) is not QueryValueConvertible.")
@@ -54,19 +49,29 @@ package final class NativeReaders {
     return .other(.passUnretained(reader))
   }
 
-  private func adding(_ read: @escaping NativeReader.Read) -> NativeType {
+  func name(_ text: String) -> Bytes { names.store(text: text) }
+
+  func adding(_ read: @escaping NativeReader.Read) -> NativeType {
     let reader = NativeReader(read)
     owned.append(reader)
     return .other(.passUnretained(reader))
   }
 
   private func object(_ model: any QueryableFields.Type) throws(QueryError) -> NativeReader.Read {
-    let properties = try model.fieldTable.entries().map { entry throws(QueryError) in
-      (key: names.store(text: entry.key.text), value: try property(entry))
-    }
-    return { address, levels, arena throws(QueryError) in
+    object(
+      of: try model.fieldTable.entries().map { entry throws(QueryError) in (name(entry.key.text), try property(entry)) }
+    )
+  }
+
+  private func property(_ entry: FieldTable.Entry) throws(QueryError) -> NativeProperty {
+    property(entry, as: try type(entry.valueType))
+  }
+
+  func object(of properties: [KeyedProperty], adding fixed: [Cell.Member] = []) -> NativeReader.Read {
+    { address, levels, arena throws(QueryError) in
       guard levels > 0 else { throw QueryLimits.rowTooDeep }
       var members = ArenaList<Cell.Member>()
+      for member in fixed { members.append(member, in: &arena) }
       for (key, property) in properties {
         let value = try property.cell(of: address, levels: levels - 1, in: &arena)
         if !value.isMissing { members.append(Cell.Member(key: key, value: value), in: &arena) }
@@ -89,16 +94,20 @@ package final class NativeReaders {
   }
 }
 
-private protocol PropertyAccess {
+protocol PropertyAccess {
+  /// False for a computed property, and for a class's constant, which looks like one.
+  var isStored: Bool { get }
   /// Nil for a property that is computed, observed or in a class.
   var offset: Int? { get }
   func read(as type: NativeType) -> NativeReader.Read
 }
 
 extension KeyPath: PropertyAccess {
-  fileprivate var offset: Int? { MemoryLayout<Root>.offset(of: self) }
+  var isStored: Bool { offset != nil || Root.self is AnyClass && self is ReferenceWritableKeyPath<Root, Value> }
 
-  fileprivate func read(as type: NativeType) -> NativeReader.Read {
+  var offset: Int? { MemoryLayout<Root>.offset(of: self) }
+
+  func read(as type: NativeType) -> NativeReader.Read {
     { model, levels, arena throws(QueryError) in
       try withUnsafePointer(to: model.value(Root.self)[keyPath: self]) { address throws(QueryError) in
         try type.cell(at: address, levels: levels, in: &arena)

@@ -1,4 +1,4 @@
-/// What a server lets its clients ask: the classes, their keys, the kinds of operator and the size of a page.
+/// What a server lets its clients ask: the classes, their keys and rows, the kinds of operator and the size of a page.
 ///
 ///     let policy = AccessPolicy(
 ///       keys: ["Player": ["name", "score", "team"], "Team": ["name"]], catalog: catalog,
@@ -25,8 +25,10 @@ public struct AccessPolicy: Hashable, Sendable {
     case computation
   }
 
-  /// The fields that a client may see, by class.
-  private(set) var classes: [ExactString: [ExactString: FieldType]] = [:]
+  /// The classes and fields that a client may see.
+  let listed: SchemaCatalog
+  let catalog: SchemaCatalog
+  let rules: [RowRule]
   let operators: Set<Operator>
   let maximumLimit: Int?
 
@@ -35,44 +37,28 @@ public struct AccessPolicy: Hashable, Sendable {
   /// - Parameters:
   ///   - keys: The top-level keys that a client may test, sort by and read, by class. A listed class always shows
   ///     `objectId`, `createdAt` and `updatedAt`. A name that the catalog lacks allows nothing.
+  ///   - rows: The condition that an object must pass to be read, by class, such as `Field("owner") == userId`. It may
+  ///     use any key, and holds in includes, sub-queries, paths and counts too.
   ///   - catalog: The schema, which tells where each pointer leads.
   ///   - operators: The kinds of test that a client may use.
   ///   - maximumLimit: The most objects that one query gives.
   public init(
-    keys: [String: [String]], catalog: SchemaCatalog, operators: Set<Operator> = [.equality, .range],
-    maximumLimit: Int? = 100
+    keys: [String: [String]], rows: [String: Condition] = [:], catalog: SchemaCatalog,
+    operators: Set<Operator> = [.equality, .range], maximumLimit: Int? = 100
   ) {
-    (self.operators, self.maximumLimit) = (operators, maximumLimit.map { max(0, $0) })
-    for (className, keys) in keys {
-      let listed = Set(keys.map { ExactString($0) } + ["objectId", "createdAt", "updatedAt"])
-      classes[ExactString(className)] = catalog.fields(of: className)?.filter { listed.contains($0.key) }
-    }
+    let rules = rows.map { RowRule(className: $0.key, .condition($0.value)) }
+    self.init(keys: keys, rules: rules, catalog: catalog, operators: operators, maximumLimit: maximumLimit)
   }
 
-  /// Reads a policy such as `{"keys":{"Player":["name"]},"operators":["equality"],"maximumLimit":50}`.
-  /// Throws for a name that the catalog lacks.
-  public init(json: String, catalog: SchemaCatalog) throws { try self.init(source: SourceText(json), catalog: catalog) }
-
-  package init(source: SourceText, catalog: SchemaCatalog) throws(QueryError) {
-    var (keys, operators, limit) = ([String: [String]](), Set<Operator>([.equality, .range]), Int?(100))
-    let json = try JSONReader.read(query: source, limits: QueryLimits())
-    for setting in try json.settings(among: ["keys", "operators", "maximumLimit"]) {
-      switch setting.key {
-      case "keys":
-        for entry in try setting.value.settings(among: catalog.classNames) {
-          let known = catalog.fields(of: entry.key)?.keys.map(\.text) ?? []
-          keys[entry.key] = try entry.value.items.map { key throws(QueryError) in try key.choice(among: known) }
-        }
-      case "operators":
-        operators = Set(try setting.value.items.map { name throws(QueryError) in try name.choice(of: Operator.self) })
-      default:
-        limit = setting.value.scalar?.integer.flatMap(Int.init(exactly:))
-        guard limit ?? -1 >= 0 || setting.value.scalar == .null else {
-          throw setting.value.expected("a whole number, 0 or more, or null")
-        }
-      }
-    }
-    self.init(keys: keys, catalog: catalog, operators: operators, maximumLimit: limit)
+  package init(
+    keys: [String: [String]], rules: [RowRule], catalog: SchemaCatalog, operators: Set<Operator>, maximumLimit: Int?
+  ) {
+    let standard = ["objectId", "createdAt", "updatedAt"]
+    self.catalog = catalog
+    self.listed = catalog.keeping(keys.mapValues { Set(($0 + standard).map { ExactString($0) }) })
+    self.rules = rules.sorted { $0.className < $1.className }
+    self.operators = operators
+    self.maximumLimit = maximumLimit.map { max(0, $0) }
   }
 }
 
@@ -87,7 +73,9 @@ extension ObjectQuery {
     var check = PolicyCheck(policy: policy)
     var query = self
     check.clauses(of: self)
-    if policy.classes[ExactString(className)] != nil { query.projection = check.narrowed(projection, of: className) }
+    check.rules()
+    if policy.listed.fields(of: className) != nil { query.projection = check.narrowed(projection, of: className) }
+    query.restriction = Restriction(rules: (restriction?.rules ?? []) + policy.rules, catalog: policy.catalog)
     try check.log.finish()
     guard let cap = policy.maximumLimit, limitCount ?? .max > cap else { return query }
     if limitCount != nil {

@@ -11,7 +11,18 @@ struct PolicyCheck {
       case .computation(let operand):
         allow(.computation, at: origin)
         if case .call(.distance, _) = operand { allow(.geo, at: origin) }
-      case .key(let path, let className): key(path, of: className, at: origin)
+      case .key(let reference, let className): key(reference, of: className, at: origin)
+      }
+    }
+  }
+
+  /// The client hears only that a rule is at fault.
+  mutating func rules() {
+    for rule in policy.rules {
+      guard case .condition(let condition) = rule.form else { continue }
+      do { try rule.check(condition, against: policy.catalog) } catch {
+        let codes = error.diagnostics.map(\.code).uniqued().joined(separator: ", ")
+        log.report(.invalidConfiguration, "A row rule of the policy has a mistake: \(codes).")
       }
     }
   }
@@ -22,7 +33,7 @@ struct PolicyCheck {
   }
 
   private mutating func fields(of className: String, at origin: Origin) -> [ExactString: FieldType]? {
-    if let fields = policy.classes[ExactString(className)] { return fields }
+    if let fields = policy.listed.fields(of: className) { return fields }
     log.report(.unknownClass, "The schema has no class \(className.quoted).", at: origin, severity: .error)
     return nil
   }
@@ -35,17 +46,16 @@ struct PolicyCheck {
     return nil
   }
 
-  private mutating func key(_ path: FieldPath, of className: String, at origin: Origin) {
-    guard !path.isEmpty else {
+  private mutating func key(_ key: KeyReference, of className: String, at origin: Origin) {
+    guard !key.path.isEmpty else {
       return log.report(.forbiddenOperator, "SELF stands for every key, and is not allowed here.", at: origin)
     }
-    var (className, rest) = (className, path.keys[...])
-    while let key = rest.popFirst(), let type = type(of: key, in: className, at: origin), let target = type.targetClass
-    {
-      let leavesObject = rest.first.map { $0 != "objectId" && $0 != "className" } ?? false
-      if leavesObject || type.valueType == .array { allow(.subquery, at: origin) }
-      guard leavesObject else { return }
-      className = target
+    let steps = policy.listed.steps(along: key.path, from: className)
+    for step in steps {
+      guard let type = type(of: step.key, in: step.className, at: origin) else { return }
+      if type.isRelation || step.position != steps.last?.position { allow(.subquery, at: origin) }
+      let isAccessor = type != .object && type != .array && type.targetClass == nil
+      if isAccessor, key.accessors.contains(step.position + 1) { allow(.computation, at: origin) }
     }
   }
 
@@ -53,8 +63,8 @@ struct PolicyCheck {
   mutating func narrowed(_ projection: Projection, of className: String) -> Projection {
     var asked = projection
     if asked.included.contains(Projection.everyPointer) {
-      let pointers = (policy.classes[ExactString(className)] ?? [:]).filter {
-        if case .pointer(let target) = $0.value { policy.classes[ExactString(target)] != nil } else { false }
+      let pointers = (policy.listed.fields(of: className) ?? [:]).filter {
+        if case .pointer(let target) = $0.value { policy.listed.fields(of: target) != nil } else { false }
       }
       asked.included =
         asked.included.filter { $0 != Projection.everyPointer } + pointers.keys.sorted().map { FieldPath([$0]) }

@@ -10,13 +10,14 @@ package enum ResolvedPart {
     switch self {
     case .logic(.all(let parts)), .logic(.any(let parts)): parts.map(Self.logic)
     case .logic(.not(let inner)): [.logic(inner)]
-    case .logic(.field(let path, _, _)), .term(.lookup(let path, _)): [.term(.path(path))]
+    case .logic(.field(let path, _, _)): [.term(.path(path))]
+    case .term(.choice(let condition, let first, let second)): [.logic(condition), .term(first), .term(second)]
     case .logic(.value(let term, _, _)), .term(.member(let term, _)): [.term(term)]
     case .logic(.relation(let left, _, let right, _, _)): [.term(left), .term(right)]
     case .logic(.some(let collection, _, let body, _)), .term(.filter(let collection, _, let body)):
       [.term(collection), .logic(body)]
     case .term(.list(let items)), .term(.call(_, let items)): items.map(Self.term)
-    case .logic(.constant), .term(.constant), .term(.path): []
+    case .logic(.constant), .term(.constant), .term(.path), .term(.rowPointer): []
     }
   }
 
@@ -52,6 +53,17 @@ extension Logic {
     }
   }
 
+  /// Whether this reads a key of the object that the element at a level points to. A loop with such a body passes over
+  /// the pointers that lead nowhere.
+  package func looksInside(elementAt level: Int) -> Bool {
+    var looksInside = false
+    ResolvedPart.logic(self).forEach { part, _ in
+      guard case .term(.path(let path)) = part, path.element == level, path.tentativeKey != 0 else { return }
+      if path.keys.first?.leavesPointer == true { looksInside = true }
+    }
+    return looksInside
+  }
+
   /// The same condition over other conditions or values. A field test keeps its path.
   package func mapChildren(logics: (Logic) -> Logic, terms: (Term) -> Term) -> Logic {
     switch self {
@@ -72,11 +84,33 @@ extension Term {
   /// The same value over other conditions or values.
   package func mapChildren(logics: (Logic) -> Logic, terms: (Term) -> Term) -> Term {
     switch self {
-    case .constant, .path, .lookup: self
+    case .constant, .path, .rowPointer: self
+    case .choice(let condition, let first, let second):
+      .choice(logics(condition), terms(first), otherwise: terms(second))
     case .member(let base, let path): .member(terms(base), path)
     case .list(let items): .list(items.map(terms))
     case .call(let function, let arguments): .call(function, arguments.map(terms))
     case .filter(let collection, let level, let body): .filter(terms(collection), level: level, logics(body))
+    }
+  }
+}
+
+extension Logic {
+  /// The same condition, of which no diagnostic will say anything.
+  var hidingOrigins: Logic {
+    func hiding(_ test: Test) -> Test {
+      guard case .selected(var selection) = test else { return test }
+      selection.query.filter = selection.query.filter.hidingOrigins
+      return .selected(selection)
+    }
+    func hiding(_ term: Term) -> Term { term.mapChildren(logics: \.hidingOrigins, terms: hiding) }
+    return switch mapChildren(logics: \.hidingOrigins, terms: hiding) {
+    case .field(let path, let test, _): .field(path, hiding(test), .hidden)
+    case .value(let term, let test, _): .value(term, hiding(test), .hidden)
+    case .relation(let left, let relation, let right, let options, _):
+      .relation(left, relation, right, options, .hidden)
+    case .some(let collection, let level, let body, _): .some(collection, level: level, body, .hidden)
+    case let compound: compound
     }
   }
 }

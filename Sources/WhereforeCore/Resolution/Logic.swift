@@ -1,6 +1,6 @@
 /// The resolved form: all that a back end has to understand.
 ///
-/// BETWEEN, `!=`, quantifiers, paths through pointers, coercions and the clock are gone by here. The constructors
+/// BETWEEN, `!=`, quantifiers, coercions and the clock are gone by here. The constructors
 /// below simplify as they build, and none makes a result larger than its parts.
 package indirect enum Logic: Hashable, Sendable, Junction {
   case constant(Bool)
@@ -73,43 +73,11 @@ package indirect enum Term: Hashable, Sendable {
   case call(Function, [Term])
   /// The elements for which the body holds.
   case filter(Term, level: Int, Logic)
-  /// What the selection gives for the object that a pointer leads to; nil if there is none.
-  case lookup(pointer: ResolvedPath, Selection)
+  /// The first value where the condition holds, and otherwise the second.
+  case choice(Logic, Term, otherwise: Term)
+  /// The pointer to the object that is being tested: SELF in `SELF IN friends`.
+  case rowPointer(className: String)
 
   package var constant: QueryValue? { if case .constant(let value) = self { value } else { nil } }
   package var path: ResolvedPath? { if case .path(let path) = self { path } else { nil } }
-}
-
-/// A path, with what the schema says about its first key.
-package struct ResolvedPath: Hashable, Sendable {
-  /// The level of the element that the path starts from, or nil for the object itself.
-  package var element: Int?
-  package var path: FieldPath
-  /// The type of the first key, for a path from the object.
-  package var column: FieldType?
-
-  package init(_ path: FieldPath, column: FieldType?) {
-    self.path = path
-    self.column = column
-  }
-
-  package init(_ path: FieldPath = FieldPath(), element: Int) {
-    self.path = path
-    self.element = element
-  }
-
-  package static let objectId = ResolvedPath(.objectId, column: .string)
-
-  package var keys: [ExactString] { path.keys }
-
-  /// The type of the value at the whole path, if the schema gives it.
-  package var type: FieldType? { keys.count == 1 ? column : nil }
-
-  package var isRelation: Bool { column?.isRelation == true }
-
-  package func appending(_ more: FieldPath) -> ResolvedPath {
-    var longer = self
-    longer.path = path + more
-    return longer
-  }
 }

@@ -2,11 +2,23 @@
 extension Resolver {
   /// One side of a comparison.
   private struct Side {
-    var term: Term
-    /// The key whose type decides how a constant on the other side is read.
+    /// What it was written as. It is resolved only once its use is known, since a field test reads a key in its own way.
     var key: KeyReference?
+    var value: Typed?
     /// Whether a constant on the other side makes this a field test.
     var isField = false
+
+    var constant: QueryValue? { value?.term.constant }
+
+    /// Whether it reads a key or an element, and is no function of SELF alone, as `lowercase(SELF)` on a string is.
+    var mayHoldPointers: Bool {
+      guard let value else { return key?.isRow == false }
+      var readsKey = false
+      ResolvedPart.term(value.term).forEach { part, _ in
+        if case .term(.path(let path)) = part, !path.keys.isEmpty || path.element != nil { readsKey = true }
+      }
+      return readsKey
+    }
   }
 
   /// A comparison's operator and what goes with it.
@@ -20,29 +32,47 @@ extension Resolver {
     guard let quantifier = comparison.quantifier else {
       return compare(comparison) { $0.side(comparison.left, at: comparison.origin) }
     }
-    var collection = side(comparison.left, at: comparison.origin)
-    collection.isField = false
+    let collection = typed(comparison.left, at: comparison.origin)
     let isUniversal = quantifier == .all
     if let elements = collection.term.constant?.array, case .key = comparison.right {
       let cases = elements.map { element in
-        compare(comparison, isComputed: true) { _ in Side(term: .constant(element)) }.negated(if: isUniversal)
+        compare(comparison, isComputed: true) { _ in Side(value: Typed(term: .constant(element))) }
+          .negated(if: isUniversal)
       }
       return Logic.any(of: cases).negated(if: quantifier != .any)
     }
-    return binding(nil) { resolver, level in
-      let element = Side(term: .path(ResolvedPath(element: level)), key: collection.key)
-      let body = resolver.compare(comparison, isComputed: true) { _ in element }.negated(if: isUniversal)
+    let variable = collection.variable(named: nil)
+    return binding(variable) { resolver, level in
+      let element = Typed(
+        term: .path(ResolvedPath(element: level)), type: variable.type, isTimestamp: collection.isTimestamp)
+      let body = resolver.compare(comparison, isComputed: true) { _ in Side(value: element) }.negated(if: isUniversal)
       return Self.some(collection.term, level: level, body, at: comparison.origin).negated(if: quantifier != .any)
     }
   }
 
   private static func some(_ collection: Term, level: Int, _ body: Logic, at origin: Origin) -> Logic {
-    if case .constant(false) = body { body } else { .some(collection, level: level, body, origin) }
+    if case .constant(false) = body { return body }
+    // `ANY members == pointer` is `members == pointer`, which reads only the Relation's join rows.
+    if let path = collection.path, path.type?.isRelation == true, case .value(.path(let element), let test, _) = body,
+      element.isElement(level), case .oneOf = test, test.namesValues
+    {
+      return .field(path, test, origin)
+    }
+    return .some(collection, level: level, body, origin)
   }
 
   private mutating func side(_ operand: Operand, at origin: Origin) -> Side {
-    let term = term(operand, at: origin)
-    return if case .key(let key) = operand { Side(term: term, key: key, isField: true) } else { Side(term: term) }
+    if let key = operand.key { return Side(key: key, isField: true) }
+    return Side(value: typed(operand, at: origin))
+  }
+
+  /// A side as one value. SELF beside a key that may hold pointers is the row's own pointer.
+  private mutating func value(of side: Side, beside other: Side? = nil, at origin: Origin) -> Typed {
+    if let value = side.value { return value }
+    let key = side.key ?? .itself
+    guard key.isRow, let other, other.mayHoldPointers else { return typed(.key(key), at: origin) }
+    let className = requireClass(at: origin)
+    return Typed(term: .rowPointer(className: className), type: .field(.pointer(to: className)))
   }
 
   /// The left side is made on demand, so that BETWEEN pays for both copies of it.
@@ -89,16 +119,16 @@ extension Resolver {
   }
 
   private mutating func relate(_ left: Side, _ relation: Relation, _ right: Side, _ context: Context) -> Logic {
-    if let a = left.term.constant, let b = right.term.constant, relation != .matches {
+    if let a = left.constant, let b = right.constant, relation != .matches {
       let truth = relation.holds(a, b, options: context.options)
       if truth == nil { log.add(QueryLimits.patternTooHard.diagnostics) }
       return .constant(truth == true)
     }
-    if let constant = right.term.constant {
+    if let constant = right.constant {
       guard let test = test(relation, constant, isField: left.isField, context) else { return .constant(false) }
       return apply(test, to: left, at: context.origin)
     }
-    if let constant = left.term.constant {
+    if let constant = left.constant {
       switch relation {
       case .equal: return relate(right, relation, left, context)
       case .ordered(let inequality): return relate(right, .ordered(inequality.mirrored), left, context)
@@ -110,7 +140,10 @@ extension Resolver {
       default: break
       }
     }
-    return .relation(left.term, relation, right.term, context.options, context.origin)
+    let a = value(of: left, beside: relation == .equal ? right : nil, at: context.origin)
+    let b = value(of: right, beside: relation == .equal || relation == .contains ? left : nil, at: context.origin)
+    checkTypes(a, relation, b, at: context.origin)
+    return .relation(a.term, relation, b.term, context.options, context.origin)
   }
 
   /// The test that a relation to a constant comes to, or nil if nothing passes it.
@@ -141,21 +174,13 @@ extension Resolver {
     }
   }
 
-  /// A test of SELF. On an object, `'key' IN SELF` asks for the key.
-  private mutating func testObject(_ test: Test, at origin: Origin) -> Logic {
-    let logic = self.test(.itself, test, at: origin)
-    if case .oneOf(let values, _) = test, values.contains(where: { $0.type == .pointer }) {
-      log.report(.neverMatches, "SELF is not compared with pointers; compare objectId with their ids.", at: origin)
-    }
-    guard case .contains(.string(let name), _, _) = test, let path = try? FieldPath(dotted: name) else { return logic }
-    return .any(of: [self.test(KeyReference(path), .exists, at: origin), logic])
+  private mutating func apply(_ test: Test, to side: Side, at origin: Origin) -> Logic {
+    if let key = side.key, side.isField || key.isRow && test.namesPointers { return self.test(key, test, at: origin) }
+    return apply(test, toValue: value(of: side, at: origin), at: origin)
   }
 
-  private mutating func apply(_ test: Test, to side: Side, at origin: Origin) -> Logic {
-    if let key = side.key, side.isField {
-      return key == .itself ? testObject(test, at: origin) : self.test(key, test, at: origin)
-    }
-    let test = side.key.map { coercedPastJoins(test, for: $0, at: origin) } ?? test
+  mutating func apply(_ test: Test, toValue side: Typed, at origin: Origin) -> Logic {
+    let test = settled(test, for: side, isField: false, at: origin)
     if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }
     if case .ordered(_, let bound, _) = test, !bound.type.isOrderedWhenComputed { return .constant(false) }
     guard case .call(let function, let arguments) = side.term else { return .value(side.term, test, origin) }
@@ -182,6 +207,10 @@ extension Resolver {
 }
 
 extension Test {
+  fileprivate var namesPointers: Bool {
+    if case .oneOf(let values, _) = self { values.contains { $0.type == .pointer } } else { false }
+  }
+
   /// For a test on a count: true if it asks for at least one, false if it asks for none, and otherwise nil.
   fileprivate var countsAsPresence: Bool? {
     switch self {

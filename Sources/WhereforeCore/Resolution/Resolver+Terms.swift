@@ -1,83 +1,124 @@
 // Operands. One with no key in it is folded to a constant.
 extension Resolver {
-  mutating func term(_ operand: Operand, at origin: Origin) -> Term {
+  mutating func typed(_ operand: Operand, at origin: Origin) -> Typed {
+    if let key = operand.key {
+      if key.isRow { requireWholeRow(at: origin) }
+      return typed(key, at: origin)
+    }
     switch operand {
-    case .value(let value): return .constant(value)
+    case .key(let key): return typed(key, at: origin)
+    case .value(let value):
+      return Typed(term: .constant(value.holds { $0.includedClass != nil } ? value.withoutIncludedObjects : value))
     case .now(let seconds):
       let date = QueryValue.date(Timestamp(milliseconds: now().milliseconds &+ seconds &* 1000))
       if let fault = date.fault { log.report(.invalidValue, fault.message, at: origin) }
-      return .constant(date)
-    case .key(let key): return term(key, at: origin)
-    case .member(let base, let path): return Self.member(path, of: term(base, at: origin))
+      return Typed(term: .constant(date))
+    case .member(let base, let path):
+      // An argument that is an included object still has its keys.
+      let holder = base.value.map { Typed(term: .constant($0)) } ?? typed(base, at: origin)
+      return member(path, of: holder, at: origin)
     case .list(let items):
-      let terms = terms(items, at: origin)
-      return Self.constants(terms).map { .constant(.array($0)) } ?? .list(terms)
-    case .call(let function, let arguments):
-      let terms = terms(arguments, at: origin)
-      if case .bits = function, terms.contains(where: { $0.constant?.double != nil && $0.constant?.integer == nil }) {
-        log.report(.nilResult, "Bit operations take signed 64-bit integers, and give nil for this number.", at: origin)
-      }
-      return Self.constants(terms).map { .constant(result(of: function, on: $0, at: origin)) } ?? .call(function, terms)
-    case .filter(let collection, let variable, let condition):
-      let elements = term(collection, at: origin)
-      return binding(variable) { resolver, level in
+      let terms = typed(items, at: origin).map(\.term)
+      return Typed(term: Self.constants(terms).map { .constant(.array($0)) } ?? .list(terms))
+    case .call(.accessor(let accessor), let arguments):
+      return typed(arguments, at: origin).first.map { typed(accessor, after: $0, at: origin) }
+        ?? Typed(term: .constant(.null))
+    case .call(let function, let arguments): return call(function, typed(arguments, at: origin), at: origin)
+    case .filter(let collection, let name, let condition):
+      let elements = typed(collection, at: origin)
+      return binding(elements.variable(named: name)) { resolver, level in
         let body = resolver.resolve(condition)
-        if let path = elements.path, path.isRelation || path.type?.targetClass != nil {
-          resolver.checkPointers(at: level, in: body)
-        }
-        return .filter(elements, level: level, body)
+        return Typed(
+          term: .filter(elements.term.withoutNilLeaves, level: level, body), type: elements.type.element, isMany: true)
       }
     }
   }
 
-  private mutating func result(of function: Function, on arguments: [QueryValue], at origin: Origin) -> QueryValue {
-    func isKnown(_ value: QueryValue) -> Bool { value != .null && !placeholders.contains(value) }
-    let result = function.apply(to: arguments)
-    guard result == .null, arguments.allSatisfy({ isKnown($0) && $0.type != .array && $0.type != .object }) else {
-      return result
+  /// A row that is read whole has its protected keys in it.
+  mutating func requireWholeRow(at origin: Origin) {
+    guard access?.protectedKeys(of: scope.className).isEmpty == false else { return }
+    log.report(.permissionDenied, "SELF stands for every key, and this viewer may not query them all.", at: origin)
+  }
+
+  mutating func call(_ function: Function, _ arguments: [Typed], at origin: Origin) -> Typed {
+    checkArguments(arguments, of: function, at: origin)
+    var terms = arguments.map(\.term)
+    if let values = Self.constants(terms) {
+      return Typed(term: .constant(result(of: function, on: values, at: origin)))
     }
-    let advice = arguments.contains { $0.type == .date } ? " For a date, write relativeTime('1 hour ago')." : ""
-    log.report(.nilResult, "This computation on constants has no answer, and gives nil.\(advice)", at: origin)
+    if function == .aggregate(.count) || function == .accessor(.count) { terms = terms.map(\.withoutNilLeaves) }
+    var result = Typed(term: .call(function, terms))
+    guard let first = arguments.first else { return result }
+    let isCollection = first.type.isArray || first.isMany
+    switch function {
+    case .math, .bits, .length, .distance: result.type = .field(.number)
+    case .lowercase, .uppercase: result.type = .field(.string)
+    case .dateSince2001: result.type = .field(.date)
+    case .point: result.type = .field(.geoPoint)
+    case .aggregate(.mode): result.type = .field(.array)
+    case .aggregate(.minimum), .aggregate(.maximum): result.type = first.type.element
+    case .aggregate: result.type = .field(.number)
+    case .element where arguments.last?.term.constant?.type != .number: break
+    case .element, .lastElement, .accessor(.firstObject), .accessor(.lastObject):
+      if isCollection { result.type = first.type.element }
+    case .accessor(let accessor):
+      result.type = KnownType(accessor.result)
+      result.isMany = !accessor.readsCollection && (isCollection || first.type.fieldType == nil)
+    }
     return result
   }
 
-  /// Warns of tests that take a SUBQUERY's element for an object or an id, where the schema says that it is a pointer.
-  private mutating func checkPointers(at level: Int, in body: Logic) {
-    body.forEachTest { logic in
-      guard case .field(let path, let test, let origin) = logic, path.element == level else { return }
-      checkKey(ofPointer: path.keys.first, at: origin)
-      guard path.keys.isEmpty, case .oneOf(let values, _) = test,
-        values.contains(where: { $0.type == .string && !placeholders.contains($0) })
-      else { return }
-      log.report(.neverMatches, "This element is a pointer, which equals no string; compare its objectId.", at: origin)
-    }
+  mutating func member(_ path: FieldPath, of base: Typed, at origin: Origin) -> Typed {
+    if let value = base.term.constant { return Typed(term: .constant(member(path, of: value, at: origin))) }
+    var found = base
+    for key in path.keys { advance(&found, by: key, at: origin) }
+    found.term = .member(base.term, path)
+    found.isDeclared = false
+    return found
   }
 
-  private mutating func terms(_ operands: [Operand], at origin: Origin) -> [Term] {
-    var terms: [Term] = []
-    for operand in operands where spend() { terms.append(term(operand, at: origin)) }
-    return terms
+  private mutating func member(_ path: FieldPath, of value: QueryValue, at origin: Origin) -> QueryValue {
+    var meetsPointer = false
+    let found = Arena.withTemporary { arena in
+      let steps = PathStep.steps(path.keys.map(PathKey.init), in: &arena)
+      let cell = Cell(constant: value, in: &arena).value(at: steps[...], in: &arena) { reference, step, _ in
+        if case .pointer = reference { meetsPointer = true }
+        return reference.asRow.member(named: step.name)
+      }
+      return QueryValue(cell).withoutIncludedObjects
+    }
+    if meetsPointer {
+      let message = "An argument that is a pointer or a model has no key \(path.quoted); pass the value itself."
+      log.report(.unsuitableArgument, message, at: origin)
+    }
+    return found
   }
 
-  private mutating func term(_ key: KeyReference, at origin: Origin) -> Term {
-    let path = resolve(key, at: origin)
-    guard let join = join(at: path) else { return .path(path) }
-    return inClass(join.className) { resolver in
-      let value = resolver.term(join.rest, at: origin)
-      return .lookup(pointer: join.pointer, Selection(resolver.query(.constant(true)), value: value))
+  private mutating func result(of function: Function, on arguments: [QueryValue], at origin: Origin) -> QueryValue {
+    let result = function.apply(to: arguments)
+    let areKnown = arguments.allSatisfy { ![.null, .array, .object].contains($0.type) && !placeholders.contains($0) }
+    if result == .null, areKnown, !arguments.contains(where: { $0.type == .date }) {
+      log.report(.nilResult, "This computation on constants has no answer, and gives nil.", at: origin)
     }
+    return result
+  }
+
+  private mutating func typed(_ operands: [Operand], at origin: Origin) -> [Typed] {
+    var found: [Typed] = []
+    for operand in operands where spend() { found.append(typed(operand, at: origin)) }
+    return found
   }
 
   private static func constants(_ terms: [Term]) -> [QueryValue]? {
     let values = terms.compactMap(\.constant)
     return values.count == terms.count ? values : nil
   }
+}
 
-  private static func member(_ path: FieldPath, of base: Term) -> Term {
-    guard let value = base.constant else { return .member(base, path) }
-    return Arena.withTemporary { arena in
-      let steps = PathStep.steps(path.keys, in: &arena)
-      return .constant(QueryValue(Cell(constant: value, in: &arena).value(at: steps[...], in: &arena)))
-    }
+extension Term {
+  fileprivate var withoutNilLeaves: Term {
+    guard case .path(var path) = self, path.keys.count > (path.element == nil ? 1 : 0) else { return self }
+    path.skipsNil = true
+    return .path(path)
   }
 }

@@ -3,6 +3,10 @@ package struct Environment: Sendable {
   package var catalog: SchemaCatalog?
   package var now: Timestamp?
   package var viewer: Viewer
+  /// The Swift type that is being tested, if the objects are models.
+  package var model: (any QueryableFields.Type)?
+  /// The policy's rules for rows, with `$viewer` bound.
+  package var rules: [(className: ExactString, condition: Condition)] = []
   /// Checks patterns, where there is an engine to ask.
   package var regexCompiler: RegexCompiler?
 
@@ -19,22 +23,32 @@ package struct Resolver {
   /// The class and the variables that a key is looked up in.
   struct Scope {
     let className: String
-    let fields: [ExactString: FieldType]?
-    /// The name of each level's element, outermost first. A quantifier's has none.
-    var variables: [ExactString?] = []
-    /// How many sub-queries and pointers lead here.
+    /// The model of the query's own rows. A sub-query has none.
+    var model: (any QueryableFields.Type)?
+    /// The element of each level, outermost first.
+    var variables: [Variable] = []
+    /// How many sub-queries lead here.
     var depth = 0
   }
 
-  /// How many times its own size a tree may become. Only BETWEEN copies anything, but its copies can nest.
+  /// An element that a SUBQUERY or a quantifier ranges over.
+  struct Variable {
+    /// A quantifier's has none.
+    let name: ExactString?
+    let type: KnownType
+    /// Whether it comes from a path whose every class is declared.
+    let isDeclared: Bool
+  }
+
+  /// How many times its own size a tree may become. BETWEEN and accessors copy their operands, and the copies can nest.
   private static let growthFactor = 4
 
   let environment: Environment
   let limits: QueryLimits
-  let isConfidential: Bool
+  var access: Access?
   let placeholders: Placeholders
   var log: DiagnosticLog
-  var scope = Scope(className: "", fields: nil)
+  var scope = Scope(className: "")
   /// The order that the first "near" of the query in hand gives.
   var nearest: ResolvedQuery.Ordering?
   private var budget: Int
@@ -44,19 +58,39 @@ package struct Resolver {
   package static func resolve(_ query: ObjectQuery, in environment: Environment, log: inout DiagnosticLog)
     -> ResolvedQuery
   {
-    let extent = query.condition.extent
+    let extents = [query.condition.extent] + environment.rules.map(\.condition.extent)
     var resolver = Resolver(
-      environment: environment, limits: query.condition.limits, isConfidential: query.projection.isConfidential,
-      placeholders: query.condition.placeholders,
-      log: log, budget: growthFactor * (extent.nodes + extent.listItems) + 1000)
-    let resolved = resolver.resolve(query)
+      environment: environment, limits: query.condition.limits, placeholders: query.condition.placeholders, log: log,
+      budget: extents.reduce(1000) { $0 + growthFactor * ($1.nodes + $1.listItems) })
+    resolver.resolveAccess(isRestricted: query.restriction != nil)
+    let resolved = resolver.resolve(query, at: .unknown)
     if resolver.budget < 0 {
       resolver.log.report(
-        .tooManyNodes, "The nested BETWEENs would make the query more than \(growthFactor) times as large.")
+        .tooManyNodes, "The nested BETWEENs or accessors would make the query more than \(growthFactor) times as large."
+      )
     }
     log = resolver.log
     return resolved
   }
+
+  private mutating func resolveAccess(isRestricted: Bool) {
+    access = Access(aclsOf: environment.viewer)
+    var rules: [ExactString: Logic] = [:]
+    for (className, condition) in environment.rules {
+      let outer = log
+      log = DiagnosticLog()
+      if let fault = condition.fault { log.add(fault.diagnostics) }
+      let rule = inClass(className.text) { $0.resolve(condition.node) }.hidingOrigins
+      rules[className] = .all(of: [rules[className] ?? .constant(true), rule])
+      let errors = log.diagnostics.filter { $0.severity == .error }
+      log = outer
+      for error in errors { log.report(error.cause, error.message, at: .hidden, severity: .error) }
+    }
+    access = Access(
+      environment.viewer, catalog: environment.catalog, rules: rules, isRestricted: isRestricted, forRules: access)
+  }
+
+  mutating func report(_ refusal: QueryError?) { log.add(refusal?.diagnostics ?? []) }
 
   /// The one instant of this compilation.
   mutating func now() -> Timestamp {
@@ -71,36 +105,34 @@ package struct Resolver {
     return budget >= 0
   }
 
-  mutating func resolve(_ query: ObjectQuery, isOrdered: Bool = true) -> ResolvedQuery {
+  mutating func resolve(_ query: ObjectQuery, isOrdered: Bool = true, at origin: Origin) -> ResolvedQuery {
     if let fault = query.fault { log.add(fault.diagnostics) }
     let outerNearest = nearest
     nearest = nil
     defer { nearest = outerNearest }
+    let operation = query.operation
+    report(access?.refusal(of: query.className, for: operation, at: origin))
+    if query.asksForCount { report(access?.refusal(of: query.className, for: .count, at: origin)) }
     return inClass(query.className) { resolver in
+      if resolver.scope.depth == 1 { resolver.scope.model = resolver.environment.model }
       let filter = resolver.resolve(query.condition.node, canOrder: isOrdered && query.order.isEmpty)
-      var resolved = resolver.query(filter)
+      var resolved = ResolvedQuery(
+        className: query.className, filter: filter, access: resolver.access, operation: operation)
       if isOrdered { resolved.order = resolver.nearest.map { [$0] } ?? query.order.compactMap { resolver.resolve($0) } }
       (resolved.skip, resolved.limit) = (query.skipCount, query.limitCount)
       return resolved
     }
   }
 
-  /// A query on the class in scope.
-  func query(_ filter: Logic) -> ResolvedQuery {
-    var query = ResolvedQuery(className: scope.className, filter: filter, readers: environment.viewer.readers)
-    query.isConfidential = isConfidential
-    return query
-  }
-
   mutating func inClass<Result>(_ className: String, _ body: (inout Resolver) -> Result) -> Result {
     let outer = scope
     defer { scope = outer }
-    scope = Scope(className: className, fields: environment.catalog?.fields(of: className), depth: outer.depth + 1)
+    scope = Scope(className: className, depth: outer.depth + 1)
     return body(&self)
   }
 
   /// Resolves `body` with one more element in scope, and hands it that element's level.
-  mutating func binding<Result>(_ variable: ExactString?, _ body: (inout Resolver, Int) -> Result) -> Result {
+  mutating func binding<Result>(_ variable: Variable, _ body: (inout Resolver, Int) -> Result) -> Result {
     scope.variables.append(variable)
     defer { scope.variables.removeLast() }
     return body(&self, scope.variables.count - 1)
@@ -116,7 +148,9 @@ package struct Resolver {
     case .comparison(let comparison): return resolve(comparison)
     case .constraint(let key, let constraint, let origin):
       return resolve(constraint, on: key, canOrder: canOrder, at: origin)
-    case .related(let owner, let key, let origin): return .field(.objectId, .related(owner: owner, key: key), origin)
+    case .related(let owner, let key, let origin):
+      report(access?.refusal(of: key, in: owner.className, at: origin))
+      return .field(.objectId, .related(owner: owner, key: key), origin)
     case .invalid: return .constant(false)
     }
   }
@@ -129,12 +163,24 @@ package struct Resolver {
   }
 
   private mutating func resolve(_ ordering: ObjectQuery.Ordering) -> ResolvedQuery.Ordering? {
-    let path = resolve(KeyReference(ordering.path), at: .unknown)
-    guard join(at: path) == nil, !path.isRelation else {
+    let found = locate(KeyReference(ordering.path), at: .unknown)
+    guard found.type.fieldType?.isRelation != true else {
       log.report(
         .unsupportedOrder, "Results cannot be ordered by \(ordering.path.quoted), which is held by other objects.")
       return nil
     }
-    return .key(path, isDescending: ordering.isDescending)
+    return .key(found.path, isDescending: ordering.isDescending)
+  }
+}
+
+extension ObjectQuery {
+  /// The class permission that Parse Server asks of this query.
+  fileprivate var operation: Access.Operation {
+    if asksForCount, limitCount == 0 { return .count }
+    guard case .comparison(let comparison) = condition.node, comparison.relation == .equal,
+      comparison.quantifier == nil,
+      comparison.options.isEmpty, comparison.right.value?.type == .string
+    else { return .find }
+    return comparison.left == .key(KeyReference(.objectId)) ? .get : .find
   }
 }

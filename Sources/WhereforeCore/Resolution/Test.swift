@@ -20,6 +20,8 @@ package enum Test: Hashable, Sendable {
   /// The value is the id of a member of a Relation.
   case related(owner: ObjectPointer, key: ExactString)
   case search(QueryObject)
+  /// The value is no ACL, or one that lets one of these read.
+  case grantsRead([ExactString])
 
   /// What `contains` most likely means when the type of the field is unknown, going by how it was written.
   package enum Reading: Hashable, Sendable {
@@ -37,7 +39,40 @@ package enum Test: Hashable, Sendable {
     switch self {
     case .oneOf(let values, _): values.contains(.null)
     case .selected(let selection): selection.value == nil ? false : nil
+    case .grantsRead: true
     case .exists, .ordered, .text, .regex, .contains, .strays, .within, .encloses, .related, .search: false
+    }
+  }
+
+  /// Whether only values that the query names can pass, as in `members == pointer('Player', 'p1')`.
+  package var namesValues: Bool {
+    switch self {
+    case .oneOf(let values, _): !values.contains { $0.type == .null || $0.type == .array }
+    case .contains, .selected: true
+    case .exists, .ordered, .text, .regex, .strays, .within, .encloses, .related, .search, .grantsRead: false
+    }
+  }
+
+  /// A list as the values that it names and the rest, if it has both. A Relation is read in another way for each.
+  package var splitByNaming: [Test]? {
+    guard case .oneOf(let values, let options) = self, !namesValues else { return nil }
+    let named = values.filter { Test.equal(to: $0).namesValues }
+    guard named.contains(where: { $0.type == .pointer || $0.type == .string }) else { return nil }
+    return [named, values.filter { !Test.equal(to: $0).namesValues }].map { .oneOf($0, foldingBy: options) }
+  }
+
+  /// The Booleans that 0 and 1 stand for here, on a key whose own value shows that it is a Boolean.
+  package var spelledBooleans: [QueryValue] {
+    guard case .oneOf(let values, _) = self else { return [] }
+    return (values.contains(0) ? [false] : []) + (values.contains(1) ? [true] : [])
+  }
+
+  /// Whether this is also tried on the ids, on a key whose own value shows that it is a Pointer or a Relation.
+  package var spellsIds: Bool {
+    switch self {
+    case .oneOf(let values, []): values.contains { $0.type == .string }
+    case .selected(let selection): selection.value != nil
+    default: false
     }
   }
 
@@ -46,7 +81,7 @@ package enum Test: Hashable, Sendable {
   package func narrowed(to type: ValueType) -> Test? {
     guard type != .array else { return self }
     switch self {
-    case .exists, .selected, .search: return self
+    case .exists, .selected, .search, .grantsRead: return self
     case .oneOf(let values, let options):
       let possible = values.filter { $0.type == type || $0.type == .null }
       return possible.isEmpty ? nil : .oneOf(possible, type == .string ? options : [])
@@ -66,51 +101,5 @@ package enum Test: Hashable, Sendable {
   ) -> Test? {
     guard let text = needle.string, !options.fold(text).isEmpty else { return nil }
     return .text(TextPattern(text, atStart: atStart, atEnd: atEnd, options: options))
-  }
-}
-
-/// A sub-query, and what is taken from each of its objects.
-package struct Selection: Hashable, Sendable {
-  package var query: ResolvedQuery
-  /// Nil for a pointer to the object. As a set to test against, an array gives its elements, and missing gives null.
-  package var value: Term?
-  /// Strings among the values stand for pointers to this class.
-  package var idsPointTo: String?
-
-  package init(_ query: ResolvedQuery, value: Term? = nil, idsPointTo: String? = nil) {
-    (self.query, self.value, self.idsPointTo) = (query, value, idsPointTo)
-  }
-}
-
-/// A query with nothing left to interpret.
-package struct ResolvedQuery: Hashable, Sendable {
-  package enum Ordering: Hashable, Sendable {
-    case key(ResolvedPath, isDescending: Bool)
-    case distance(ResolvedPath, from: Coordinate)
-  }
-
-  /// Empty if the class is not known.
-  package var className: String
-  package var filter: Logic
-  /// The ACL entries that apply, or nil if ACLs are ignored.
-  package var readers: [ExactString]?
-  package var order: [Ordering] = []
-  package var skip = 0
-  package var limit: Int?
-  /// Whether an included object is read as its pointer, since its keys may be hidden from whoever asks.
-  package var isConfidential = false
-
-  package init(className: String, filter: Logic, readers: [ExactString]?) {
-    (self.className, self.filter, self.readers) = (className, filter, readers)
-  }
-
-  package var isPaged: Bool { skip > 0 || limit != nil }
-
-  /// The filter, and the ACL as tests like any other. They open no array, so that a malformed ACL grants nothing.
-  package var visibleFilter: Logic {
-    guard let readers else { return filter }
-    let acl = ResolvedPath(FieldPath(["ACL"]), column: .object)
-    let grants = readers.map { Logic.value(.path(acl.appending(FieldPath([$0, "read"]))), .equal(to: true), .unknown) }
-    return .all(of: [filter, .any(of: [.value(.path(acl), .equal(to: .null), .unknown)] + grants)])
   }
 }

@@ -1,63 +1,11 @@
-/// The type of a top-level field.
-@nonexhaustive public enum FieldType: Hashable, Sendable {
-  /// Parse's String.
-  case string
-  /// Parse's Number.
-  case number
-  /// Parse's Boolean.
-  case boolean
-  /// Parse's Date.
-  case date
-  /// Parse's Bytes.
-  case bytes
-  /// Parse's File.
-  case file
-  /// Parse's GeoPoint.
-  case geoPoint
-  /// Parse's Polygon.
-  case polygon
-  /// Parse's Array.
-  case array
-  /// Parse's Object.
-  case object
-  /// A pointer to an object of a class.
-  case pointer(to: String)
-  /// A set of objects of a class, which is kept in join rows.
-  case relation(to: String)
-
-  /// The type of the values that the field holds.
-  package var valueType: ValueType {
-    switch self {
-    case .string: .string
-    case .number: .number
-    case .boolean: .boolean
-    case .date: .date
-    case .bytes: .bytes
-    case .file: .file
-    case .geoPoint: .point
-    case .polygon: .polygon
-    case .array, .relation: .array
-    case .object: .object
-    case .pointer: .pointer
-    }
-  }
-
-  package var isRelation: Bool { if case .relation = self { true } else { false } }
-
-  /// The class that a Pointer or Relation field leads to.
-  package var targetClass: String? {
-    switch self {
-    case .pointer(let name), .relation(let name): name
-    default: nil
-    }
-  }
-}
-
 /// The classes of an app and the types of their fields.
 ///
 /// A catalog is optional. With one, paths can follow pointers, Relation keys work, and output is simpler.
 public struct SchemaCatalog: Hashable, Sendable {
   private var classes: [ExactString: [ExactString: FieldType]] = [:]
+  /// The same, with each field as Parse Server stores it.
+  private var storedClasses: [ExactString: [ExactString: FieldType]] = [:]
+  private(set) var permissions: [ExactString: ClassPermissions] = [:]
 
   /// Creates a catalog, such as `SchemaCatalog(["Player": ["score": .number, "team": .pointer(to: "Team")]])`.
   /// Every class also has `objectId`, `createdAt`, `updatedAt` and `ACL`.
@@ -65,7 +13,8 @@ public struct SchemaCatalog: Hashable, Sendable {
     for (name, fields) in classes { add(name, fields: fields.map { ($0.key, $0.value) }) }
   }
 
-  /// Reads what Parse Server answers to `GET /schemas` or `GET /schemas/<class>`.
+  /// Reads what Parse Server answers to `GET /schemas` or `GET /schemas/<class>`, with its class permissions.
+  /// An Array may name the `targetClass` of its pointers.
   public init(json: String) throws { try self.init(source: SourceText(json)) }
 
   package init(source: SourceText) throws(QueryError) {
@@ -75,6 +24,7 @@ public struct SchemaCatalog: Hashable, Sendable {
         throw QueryError(.invalidSchema, "Each class in a schema needs a className and its fields.", at: entry.origin)
       }
       add(name, fields: try fields.map { field throws(QueryError) in (field.key, try Self.type(of: field)) })
+      permissions[ExactString(name)] = try entry["classLevelPermissions"].flatMap(ClassPermissions.init)
     }
   }
 
@@ -91,13 +41,30 @@ public struct SchemaCatalog: Hashable, Sendable {
 
   package var classNames: [String] { classes.keys.sorted().map(\.text) }
 
-  package func fields(of className: String) -> [ExactString: FieldType]? { classes[ExactString(className)] }
+  /// The fields as Parse Server stores them.
+  package func fields(of className: String) -> [ExactString: FieldType]? { storedClasses[ExactString(className)] }
+
+  /// A field as it was declared.
+  package func type(of key: ExactString, in className: String) -> FieldType? { classes[ExactString(className)]?[key] }
+
+  /// The catalog of some of the fields, and none of the permissions.
+  func keeping(_ keys: [String: Set<ExactString>]) -> SchemaCatalog {
+    var kept = SchemaCatalog([:])
+    for (className, listed) in keys {
+      let name = ExactString(className)
+      kept.classes[name] = classes[name]?.filter { listed.contains($0.key) }
+      kept.storedClasses[name] = storedClasses[name]?.filter { listed.contains($0.key) }
+    }
+    return kept
+  }
 
   /// The JSON that ``init(json:)`` reads back as this catalog.
   package var json: String {
     let entries = classes.sorted { $0.key < $1.key }.map { name, fields -> QueryValue in
       let described = fields.sorted { $0.key < $1.key }.map { ($0.key.text, Self.description(of: $0.value)) }
-      return ["className": .string(name.text), "fields": .object(QueryObject(described))]
+      var entry: QueryObject = ["className": .string(name.text), "fields": .object(QueryObject(described))]
+      entry["classLevelPermissions"] = permissions[name]?.json
+      return .object(entry)
     }
     return QueryValue.array(entries).json
   }
@@ -106,6 +73,7 @@ public struct SchemaCatalog: Hashable, Sendable {
     switch type {
     case .pointer(let target): ["type": "Pointer", "targetClass": .string(target)]
     case .relation(let target): ["type": "Relation", "targetClass": .string(target)]
+    case .pointers(let target): ["type": "Array", "targetClass": .string(target)]
     default: ["type": plainTypes.first { $0.value == type && $0.key != "ACL" }?.key.queryValue ?? .null]
     }
   }
@@ -114,6 +82,7 @@ public struct SchemaCatalog: Hashable, Sendable {
     var all = Self.standardFields
     for (key, type) in fields { all[ExactString(key)] = type }
     classes[ExactString(className)] = all
+    storedClasses[ExactString(className)] = all.mapValues(\.stored)
   }
 
   private static let plainTypes: [String: FieldType] = [
@@ -123,6 +92,7 @@ public struct SchemaCatalog: Hashable, Sendable {
 
   private static func type(of field: JSON.Member) throws(QueryError) -> FieldType {
     let name = field.value["type"]?.string ?? ""
+    if name == "Array", let target = field.value["targetClass"]?.string { return .pointers(to: target) }
     if let type = plainTypes[name] { return type }
     guard name == "Pointer" || name == "Relation" else {
       let hint = Spelling.hint(for: name, among: plainTypes.keys + ["Pointer", "Relation"])

@@ -17,6 +17,13 @@ public struct Condition: Sendable {
   package var format: SourceText?
   /// What stands for its arguments, if it is being checked without them.
   package var placeholders = Placeholders.none
+  /// If it reads the model of a typed condition that is still being built, how many such conditions enclose that one.
+  package var openDepth: Int?
+
+  /// Inside a sub-query, a key of the outer object would be read as the inner object's key of the same name.
+  package static var outerModelFault: QueryError {
+    QueryError(.unsupportedForm, "A sub-query cannot read the model of a typed condition that encloses it.")
+  }
 
   /// Checks a new tree against the limits.
   package init(checking node: Node, limits: QueryLimits) throws(QueryError) {
@@ -82,6 +89,7 @@ public struct Condition: Sendable {
     do { try extent.check(against: limits) } catch { return Condition(fault: error) }
     var whole = Condition(node: join(parts.map(\.node)), extent: extent, limits: limits)
     whole.warnings = parts.flatMap(\.warnings)
+    whole.openDepth = parts.lazy.compactMap(\.openDepth).min()
     return whole
   }
 }

@@ -31,6 +31,11 @@ extension ExactString {
     return Int(text)
   }
 
+  /// Whether, after a pointer, this is a key of the object that it leads to. The pointer itself has the id and class.
+  package var leavesPointer: Bool {
+    self != "objectId" && self != "className" && self != "__type" && arrayIndex == nil
+  }
+
   /// Whether this top-level key holds a date that REST JSON spells as a plain string.
   package var isTimestampKey: Bool { self == "createdAt" || self == "updatedAt" }
 }

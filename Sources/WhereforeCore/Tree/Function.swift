@@ -12,8 +12,8 @@ package enum Function: Hashable, Sendable {
   case element, lastElement
   /// `length(name)`, `lowercase(name)`
   case length, lowercase, uppercase
-  /// `name.length`: like `length`, but an array gives its elements' lengths.
-  case lengths
+  /// `name.length`, `price.doubleValue`
+  case accessor(Accessor)
   /// `CAST(700000000, 'NSDate')`
   case dateSince2001
   /// `geo(59.9, 10.7)`, `distance(home, work)`
@@ -24,7 +24,7 @@ package enum Function: Hashable, Sendable {
     case .math(let function): function.arity
     case .bits(let function): function.arity
     case .element, .point, .distance: 2
-    case .aggregate, .lastElement, .length, .lowercase, .uppercase, .lengths, .dateSince2001: 1
+    case .aggregate, .lastElement, .length, .lowercase, .uppercase, .accessor, .dateSince2001: 1
     }
   }
 }

@@ -31,6 +31,8 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
   public package(set) var asksForCount = false
 
   package var projection = Projection()
+  /// Set once a policy has checked the query.
+  package var restriction: Restriction?
 
   private var ownFault: QueryError?
 
@@ -62,15 +64,32 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
   package var fault: QueryError? { ownFault ?? condition.fault }
 
   /// Whether the query is more than a class and a condition.
-  package var shapesResults: Bool { !order.isEmpty || isPaged || projection != Projection() || asksForCount }
+  package var shapesResults: Bool {
+    !order.isEmpty || isPaged || projection != Projection() || asksForCount || restriction != nil
+  }
   package var isPaged: Bool { skipCount > 0 || limitCount != nil }
 
   /// The query without what has no effect inside another.
-  package var asSubquery: ObjectQuery { changing { ($0.projection, $0.asksForCount) = (Projection(), false) } }
+  package var asSubquery: ObjectQuery {
+    changing { query throws(QueryError) in
+      guard restriction?.rules.isEmpty != false else {
+        throw QueryError(.unsuitableArgument, "A sub-query would lose its row rules; restrict the whole query instead.")
+      }
+      query.projection = Projection()
+      query.asksForCount = false
+      query.restriction = nil
+    }
+  }
+
+  /// The query that asks for the number of matches alone, which class permissions tell from one for objects.
+  package var countAlone: ObjectQuery { withCount().limit(0) }
 
   /// Adds a condition to those that the query already has.
   public func `where`(_ condition: Condition) -> ObjectQuery {
-    changing { $0.condition = self.condition == .always ? condition : self.condition && condition }
+    changing { query throws(QueryError) in
+      guard condition.openDepth == nil else { throw Condition.outerModelFault }
+      query.condition = self.condition == .always ? condition : self.condition && condition
+    }
   }
 
   /// Adds sort keys after those that the query already has. A key that is named again is ignored.

@@ -5,11 +5,31 @@ package struct KeyReference: Hashable, Sendable {
 
   package var variable: ExactString?
   package var path: FieldPath
+  /// The positions of the keys that a format string may mean as an ``Accessor``, in ascending order.
+  package var accessors: [Int] = []
 
   package init(_ path: FieldPath, in variable: ExactString? = nil) {
     self.path = path
     self.variable = variable
   }
+
+  package func appending(_ more: FieldPath, accessors added: [Int] = []) -> KeyReference {
+    var longer = self
+    longer.path = path + more
+    longer.accessors += added.map { $0 + path.keys.count }
+    return longer
+  }
+
+  /// The path up to a position.
+  package func prefix(_ count: Int) -> KeyReference {
+    var shorter = self
+    shorter.path = FieldPath(path.keys.prefix(count))
+    shorter.accessors = accessors.filter { $0 < count }
+    return shorter
+  }
+
+  /// Whether this is SELF.
+  package var isRow: Bool { variable == nil && path.isEmpty }
 }
 
 /// One side of a comparison.
@@ -28,6 +48,15 @@ package indirect enum Operand: Hashable, Sendable {
 
   package var value: QueryValue? { if case .value(let value) = self { value } else { nil } }
 
+  /// The key that this is, or may be: `box.length` reads a key of that name if there is one.
+  package var key: KeyReference? {
+    if case .key(let key) = self { return key }
+    guard case .call(.accessor(let accessor), let arguments) = self, let base = arguments.first?.key, !base.isRow else {
+      return nil
+    }
+    return base.appending(FieldPath([ExactString(accessor.rawValue)]), accessors: [0])
+  }
+
   package static func list(of items: [Operand]) -> Operand {
     let values = items.compactMap(\.value)
     return values.count == items.count ? .value(.array(values)) : .list(items)
@@ -41,7 +70,7 @@ package indirect enum Operand: Hashable, Sendable {
 
   package func appending(_ path: FieldPath) -> Operand {
     if path.isEmpty { return self }
-    if case .key(let key) = self { return .key(KeyReference(key.path + path, in: key.variable)) }
+    if case .key(let key) = self { return .key(key.appending(path)) }
     return if case .member(let base, let start) = self { .member(base, start + path) } else { .member(self, path) }
   }
 }

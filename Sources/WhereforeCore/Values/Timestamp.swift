@@ -12,9 +12,11 @@ public struct Timestamp: Hashable, Comparable, Sendable {
   /// Whether the first instant is the earlier.
   public static func < (left: Self, right: Self) -> Bool { left.milliseconds < right.milliseconds }
 
+  static let startOf2001: Int64 = 978_307_200_000
+
   /// The nearest instant to a number of seconds since 2001, which is how Foundation counts.
   package init?(secondsSince2001 seconds: Double) {
-    guard let milliseconds = Int64(exactly: (seconds * 1000).rounded() + 978_307_200_000) else { return nil }
+    guard let milliseconds = Int64(exactly: (seconds * 1000).rounded() + Double(Self.startOf2001)) else { return nil }
     self.init(milliseconds: milliseconds)
     guard isValid else { return nil }
   }

@@ -4,11 +4,28 @@ import WhereforeCore
 package struct Executor {
   /// Where sub-queries, relations, includes and roles find their objects.
   private let source: (any RowSource)?
+  let catalog: SchemaCatalog?
   let regexCompiler: RegexCompiler?
   let limits: QueryLimits
 
-  package init(source: (any RowSource)?, regexCompiler: RegexCompiler?, limits: QueryLimits) {
-    (self.source, self.regexCompiler, self.limits) = (source, regexCompiler, limits)
+  package init(source: (any RowSource)?, catalog: SchemaCatalog?, regexCompiler: RegexCompiler?, limits: QueryLimits) {
+    self.source = source
+    self.catalog = catalog
+    self.regexCompiler = regexCompiler
+    self.limits = limits
+  }
+
+  package var hasSource: Bool { source != nil }
+
+  /// Whether a pointer to a class can be followed. A class that the schema lacks is known to have no objects.
+  func canRead(_ className: String) -> Bool {
+    guard let source else { return false }
+    return source.has(className) || catalog != nil && catalog?.fields(of: className) == nil
+  }
+
+  /// The program that tells whether one row passes, and where it sorts.
+  package func orderingProgram(for query: ResolvedQuery) throws -> Program {
+    try ProgramBuilder.program(for: query, giving: .row, executor: self)
   }
 
   /// The program that tells whether one row passes a query's filter and ACL.
@@ -33,8 +50,10 @@ package struct Executor {
   package func run(
     _ query: ResolvedQuery, projection: Projection, counts: Bool, in rows: some RowSource, emit: (Hits) throws -> Void
   ) throws -> Int? {
-    guard projection != Projection() else { return try page(query, giving: .row, counts: counts, in: rows, emit: emit) }
-    let shaper = Shaper(projection, readers: query.readers, executor: self)
+    let shaper = Shaper(projection, for: query, executor: self)
+    guard projection != Projection() else {
+      return try page(query, giving: .row, counts: counts, in: rows) { try emit(try shaper.redact($0)) }
+    }
     var waiting: [QueryValue] = []
     func flush() throws {
       if !waiting.isEmpty { try emit(Hits(count: waiting.count, values: try shaper.shape(waiting))) }
@@ -78,11 +97,19 @@ package struct Executor {
     return values
   }
 
+  /// Hands on each result with only these keys, or with all if they are nil, as the source has them.
+  func forEachObject(of query: ResolvedQuery, keys: Set<ExactString>?, take: (QueryObject) -> Void) throws {
+    let rows = try requireSource(for: query.className, at: .unknown)
+    _ = try page(query, giving: keys.map { .fields($0) } ?? .object, counts: false, in: rows) { hits in
+      for case .object(let object) in try hits.objects(limits: limits) { take(object) }
+    }
+  }
+
   /// The visible objects of a class that have these ids.
-  func objects(in className: String, withIds ids: [String], readers: [ExactString]?) throws -> [QueryObject] {
-    let query = ResolvedQuery(
-      className: className, filter: .field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown),
-      readers: readers)
+  func objects(in className: String, withIds ids: [String], access: Access?) throws -> [QueryObject] {
+    if let refusal = access?.refusal(of: className, for: .get, at: .unknown) { throw refusal }
+    let hasId = Logic.field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown)
+    let query = ResolvedQuery(className: className, filter: hasId, access: access, operation: .get)
     var objects: [QueryObject] = []
     try forEachBatch(of: query, ids: ids, in: try requireSource(for: className, at: .unknown)) {
       objects += $0.compactMap(\.object)
@@ -91,14 +118,14 @@ package struct Executor {
   }
 
   /// The join rows of a Relation: all of them, or those of one owner.
-  func links(of key: ExactString, in className: String, owner: String?, at origin: Origin) throws -> [(
+  func links(of join: JoinClass, owner: String?, at origin: Origin) throws -> [(
     owner: String, member: String
   )] {
     let owningId = ResolvedPath(FieldPath(["owningId"]), column: .string)
     let filter = owner.map { Logic.field(owningId, .equal(to: .string($0)), .unknown) } ?? .constant(true)
     return try pairs(
       "owningId", "relatedId",
-      in: ResolvedQuery(className: JoinClass(key: key.text, owner: className).name, filter: filter, readers: nil),
+      in: ResolvedQuery(className: join.name, filter: filter),
       at: origin)
   }
 
@@ -116,14 +143,15 @@ package struct Executor {
   package func addingRoles(to viewer: Viewer) throws -> Viewer {
     guard source != nil, viewer.userId != nil || !viewer.roles.isEmpty else { return viewer }
     let roles = try pairs(
-      "objectId", "name", in: ResolvedQuery(className: "_Role", filter: .constant(true), readers: nil), at: .unknown)
+      "objectId", "name", in: ResolvedQuery(className: "_Role", filter: .constant(true)), at: .unknown)
     guard !roles.isEmpty else { return viewer }
     let named = Set(viewer.roles.map { ExactString($0) })
     var pending = roles.filter { named.contains(ExactString($0.1)) }.map(\.0)
-    pending += try links(of: "users", in: "_Role", owner: nil, at: .unknown).filter {
+    pending += try links(of: JoinClass(key: "users", owner: "_Role"), owner: nil, at: .unknown).filter {
       ExactString($0.member) == viewer.userId.map { ExactString($0) }
     }.map(\.owner)
-    let parents = Dictionary(grouping: try links(of: "roles", in: "_Role", owner: nil, at: .unknown)) {
+    let parents = Dictionary(grouping: try links(of: JoinClass(key: "roles", owner: "_Role"), owner: nil, at: .unknown))
+    {
       ExactString($0.member)
     }
     var held: Set<ExactString> = []
@@ -137,7 +165,11 @@ package struct Executor {
 
   private func requireSource(for className: String, at origin: Origin) throws(QueryError) -> any RowSource {
     if let source { return source }
-    throw QueryError(
+    throw Self.sourceNeeded(for: className, at: origin)
+  }
+
+  static func sourceNeeded(for className: String, at origin: Origin) -> QueryError {
+    QueryError(
       .sourceNeeded, "The query reads the objects of \(className.quoted), but was given no source of them.", at: origin)
   }
 }

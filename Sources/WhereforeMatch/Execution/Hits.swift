@@ -50,9 +50,16 @@ package struct Hits {
 
   package func objects(limits: QueryLimits) throws(QueryError) -> [QueryValue] {
     guard lines.count > 0 else { return values }
-    return try (0..<lines.count).map { index throws(QueryError) in
-      try JSONReader.read(data: SourceText(bytes: lines[index].dropLast().map(\.self)), limits: limits).value(
-        faultsAre: .malformedRow)
+    return try (0..<lines.count).map { index throws(QueryError) in try value(at: index, limits: limits) }
+  }
+
+  /// The text is not quoted in an error, since it may hold keys that are yet to be hidden.
+  func value(at index: Int, limits: QueryLimits) throws(QueryError) -> QueryValue {
+    do {
+      let text = SourceText(bytes: Array(lines[index].dropLast()))
+      return try JSONReader.read(data: text, limits: limits).value(faultsAre: .malformedRow)
+    } catch {
+      throw QueryError(error.diagnostics.map { QueryDiagnostic($0.cause, $0.message) })
     }
   }
 }
@@ -67,12 +74,30 @@ extension Evaluator {
       return
     }
     var key = SortKeyWriter()
-    for term in program.order { key.append(value(of: term.start, on: row), by: term) }
+    for term in program.order {
+      let start = value(of: term.start, on: row)
+      following(term.path) { _, follow in key.append(start, by: term, follow: follow) }
+    }
     let computed: Cell? =
-      if case .value(let computation) = program.yield { value(of: computation, on: row) } else { nil }
+      switch program.yield {
+      case .value(let computation): value(of: computation, on: row)
+      case .fields(let slots): fields(at: slots, of: row, keys: program.keys)
+      case .nothing, .row, .object: nil
+      }
     try throwFault()
     if let computed { hits.values.append(QueryValue(computed)) } else { addRow(&hits) }
     if !program.order.isEmpty { hits.sortKeys.append { $0 += key.bytes } }
     hits.count += 1
+  }
+
+  private mutating func fields(at slots: [Int], of row: some RowReader, keys: KeyIndex) -> Cell {
+    var members = ArenaList<Cell.Member>()
+    for slot in slots {
+      let value = row.input(slot, &scratch)
+      if !value.isMissing {
+        members.append(Cell.Member(key: keys.entries[slot].name, value: value), in: &scratch.arena)
+      }
+    }
+    return .object(members.elements)
   }
 }

@@ -29,15 +29,33 @@ extension Dictionary: ObjectSource where Key == String, Value == [QueryObject] {
 package protocol RowSource {
   /// Hands on the hits in order, until `take` answers false. Only rows with one of `ids`, if given, can match.
   func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws
+
+  /// False if the class is known to be left out, so that a pointer to it cannot be told from one that leads nowhere.
+  func has(_ className: String) -> Bool
+}
+
+extension RowSource {
+  package func has(_ className: String) -> Bool { true }
 }
 
 /// The rows of an ``ObjectSource``.
 package struct ObjectRows<Source: ObjectSource>: RowSource {
   private let source: Source
+  /// A matcher may come to need a class while several tasks use it, and the source need not be safe to share.
+  private let lock = Lock()
 
   package init(_ source: Source) { self.source = source }
 
+  package func has(_ className: String) -> Bool {
+    guard Source.self == [String: [QueryObject]].self else { return true }
+    return (source as? [String: [QueryObject]])?[className] != nil
+  }
+
   package func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
+    try lock.holding { try read(className, ids: ids, with: program, take: take) }
+  }
+
+  private func read(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
     var evaluator = Evaluator(program)
     var hits = Hits()
     for object in try ids.map({ try source.objects(in: className, withIds: $0) }) ?? source.objects(in: className) {

@@ -1,33 +1,48 @@
 import WhereforeCore
 
-/// Applies a projection to results: keeps and drops keys, and replaces included pointers by their objects.
+/// Applies a projection to results, and hides what the viewer may not read: keeps and drops keys, and replaces
+/// included pointers by their objects.
 package struct Shaper {
   private let shape: ProjectionTree
   private let isConfidential: Bool
-  private let readers: [ExactString]?
+  private let className: String
+  private let access: Access?
   private let executor: Executor
+  private let redactor: Redactor?
+  /// Whether a pointer that is to be included stays as it is, for want of a source.
+  package var keepsPointers = false
 
-  package init(_ projection: Projection, readers: [ExactString]?, executor: Executor) {
-    shape = ProjectionTree(projection)
-    (self.readers, self.executor, isConfidential) = (readers, executor, projection.isConfidential)
+  package init(_ projection: Projection, for query: ResolvedQuery, executor: Executor) {
+    self.shape = ProjectionTree(projection)
+    self.isConfidential = projection.isConfidential
+    self.className = query.className
+    self.access = query.access
+    self.executor = executor
+    self.redactor = query.access.map { Redactor(access: $0, executor: executor) }
   }
+
+  /// Whole results, without what the viewer may not read.
+  func redact(_ hits: Hits) throws -> Hits { try redactor?.redact(hits, of: className) ?? hits }
 
   /// How many results to shape at once. Each batch reads an included class once for each depth.
   var batchSize: Int { shape.below.isEmpty && !shape.includesAll ? 1 : 10_000 }
 
   package func shape(_ results: [QueryValue]) throws -> [QueryValue] {
+    let results = try redact(Hits(count: results.count, values: results)).values
     var pass = Pass(isConfidential: isConfidential)
+    if !executor.hasSource { for pointer in redactor?.hidden ?? [] { pass.fetched[pointer] = .some(nil) } }
     while true {
       let shaped = results.map { result in
         result.object.map { .object(pass.narrow($0, to: shape, isStored: true)) } ?? result
       }
-      guard !pass.wanted.isEmpty else { return shaped }
+      guard !pass.wanted.isEmpty, !keepsPointers else { return shaped }
       for (className, pointers) in Dictionary(grouping: pass.wanted, by: { ExactString($0.className) }) {
         for pointer in pointers { pass.fetched[pointer] = .some(nil) }
-        for object in try executor.objects(in: className.text, withIds: pointers.map(\.objectId), readers: readers)
+        for object in try executor.objects(in: className.text, withIds: pointers.map(\.objectId), access: access)
           .reversed()
         {
-          pass.fetched[ObjectPointer(className: className.text, objectId: object.objectId ?? "")] = object
+          pass.fetched[ObjectPointer(className: className.text, objectId: object.objectId ?? "")] =
+            try redactor?.redact(object, of: className.text) ?? object
         }
       }
       pass.wanted = []
@@ -80,22 +95,5 @@ package struct Shaper {
       default: return value
       }
     }
-  }
-}
-
-extension QueryValue {
-  /// The value with pointers back in place of any objects that were included when the data was saved.
-  fileprivate var withoutIncludedObjects: QueryValue {
-    if let includedPointer { return .pointer(includedPointer) }
-    if let object { return .object(QueryObject(object.map { ($0.key, $0.value.withoutIncludedObjects) })) }
-    return array.map { .array($0.map(\.withoutIncludedObjects)) } ?? self
-  }
-
-  /// The pointer that an included object took the place of.
-  package var includedPointer: ObjectPointer? {
-    guard let object, object["__type"] == "Object", let className = object["className"]?.string,
-      let id = object.objectId
-    else { return nil }
-    return ObjectPointer(className: className, objectId: id)
   }
 }

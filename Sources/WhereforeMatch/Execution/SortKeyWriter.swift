@@ -4,24 +4,24 @@ import WhereforeCore
 struct SortKeyWriter {
   private(set) var bytes: [UInt8] = []
 
-  mutating func append(_ start: Cell, by term: SortTerm) {
+  mutating func append(_ start: Cell, by term: SortTerm, follow: Cell.Follow) {
     if bytes.isEmpty { bytes.reserveCapacity(32) }
     switch term.direction {
     case .ascending:
-      append(start.sortValue(at: term.steps[...], descending: false))
+      append(start.sortValue(at: term.path.steps[...], descending: false, follow: follow))
     case .descending:
       let first = bytes.count
-      append(start.sortValue(at: term.steps[...], descending: true))
+      append(start.sortValue(at: term.path.steps[...], descending: true, follow: follow))
       for index in first..<bytes.count { bytes[index] = ~bytes[index] }
     case .nearestFirst(let cap):
-      append(number: Self.leastAngle(from: cap, to: start, at: term.steps))
+      append(number: Self.leastAngle(from: cap, to: start, at: term.path.steps[...], follow: follow))
     }
   }
 
-  private static func leastAngle(from cap: Cap, to start: Cell, at steps: UnsafeBufferPointer<PathStep>) -> Double {
+  private static func leastAngle(from cap: Cap, to start: Cell, at steps: Cell.Steps, follow: Cell.Follow) -> Double {
     var least = Double.infinity
     func measure(_ value: Cell) { if case .point(let point) = value { least = min(least, cap.angle(to: point)) } }
-    _ = start.reaches(steps[...]) { value, _ in
+    _ = start.reaches(steps, follow: follow) { value, _ in
       if case .array(let elements) = value { elements.forEach(measure) } else { measure(value) }
       return false
     }
@@ -42,7 +42,10 @@ struct SortKeyWriter {
       append(signed: 0)
     case .string(let text): append(text: text)
     case .file(let parts): append(text: parts[0])
-    case .pointer(let parts): for part in parts { append(text: part) }
+    case .pointer, .included:
+      guard let reference = value?.reference else { return }
+      append(text: reference.className)
+      append(text: reference.id)
     case .bytes(let data):
       append(signed: Int64(data.count))
       bytes += data

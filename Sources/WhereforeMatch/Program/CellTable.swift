@@ -72,7 +72,7 @@ extension Cell {
     case .missing, .null: return seed
     case .bool(let truth): return seed.mixed(with: truth ? 1 : 0)
     case .double(let number): return seed.mixed(with: wholeNumber.map(UInt64.init(bitPattern:)) ?? number.bitPattern)
-    case .pointer(let parts): return seed.mixed(with: parts[0]).mixed(with: parts[1])
+    case .pointer, .included: return reference.map { seed.mixed(with: $0.className).mixed(with: $0.id) } ?? seed
     case .file(let parts): return seed.mixed(with: parts[0])
     case .point(let point): return Cell.double(point.longitude).hash(seed: Cell.double(point.latitude).hash(seed: seed))
     case .polygon(let ring): return ring.openRing.reduce(seed) { Cell.point($1).hash(seed: $0) }

@@ -18,6 +18,9 @@ enum Check {
   case inBox(southwest: Coordinate, northeast: Coordinate)
   case inPolygon(UnsafeBufferPointer<Coordinate>)
   case encloses(Coordinate)
+  /// A pointer to one of a sub-query's objects.
+  case selected(CellTable, Unmanaged<IncludedSubquery>)
+  case grantsRead(UnsafeBufferPointer<Bytes>)
 }
 
 /// What one thread needs to run checks. A fault is kept here, which spares the hot path a test after every call.
@@ -85,6 +88,9 @@ extension UnsafePointer<Check> {
   private func passesInGeneral(_ value: Cell, _ scratch: inout Scratch) -> Bool {
     switch (pointee, value) {
     case (.exists, _): return !value.isMissing
+    case (.grantsRead(let readers), _): return value.grantsRead(toOneOf: readers)
+    case (.selected(let table, let subquery), _):
+      return table.contains(value) || subquery.takeUnretainedValue().selects(value, &scratch)
 
     case (.text(let patterns, let options), .string(let text)):
       let folded = options.isEmpty ? text : options.fold(text, in: &scratch.arena)
@@ -112,24 +118,12 @@ extension UnsafePointer<Check> {
 
 extension Cell {
   @inline(__always) fileprivate func `is`(_ constant: Cell, _ options: TextOptions, _ scratch: inout Scratch) -> Bool {
-    options.fold(asPointer(in: &scratch.arena), in: &scratch.arena).equals(constant)
+    options.fold(self, in: &scratch.arena).equals(constant)
   }
 
   @inline(__always) fileprivate func isIn(_ table: CellTable, _ options: TextOptions, _ scratch: inout Scratch) -> Bool
   {
-    table.contains(options.fold(asPointer(in: &scratch.arena), in: &scratch.arena))
+    table.contains(options.fold(self, in: &scratch.arena))
   }
 
-  /// An included object stands where the server holds a pointer, so it compares as that pointer.
-  @inline(__always) func asPointer(in arena: inout Arena) -> Cell {
-    if case .object = self { includedPointer(in: &arena) ?? self } else { self }
-  }
-
-  private func includedPointer(in arena: inout Arena) -> Cell? {
-    guard member(named: Bytes(literal: "__type")).equals(.string(Bytes(literal: "Object"))),
-      case .string(let className) = member(named: Bytes(literal: "className")),
-      case .string(let id) = member(named: Bytes(literal: "objectId"))
-    else { return nil }
-    return .pointer(Cell.pair(className, id, in: &arena))
-  }
 }

@@ -12,10 +12,10 @@ struct Evaluator: ~Copyable {
   private var elements = UnsafeMutableBufferPointer<Cell>(start: nil, count: 0)
   let entry: Step.Target
   let levels: Int
-  private let loopSteps: Int
+  let loopSteps: Int
   private let regexSteps: Int
-  /// The work done on the row in hand, if the program has loops. They multiply, so a short query can ask for any amount.
-  private var work = 0
+  /// The work done on the row in hand by loops and paths. They multiply, so a short query can ask for any amount.
+  var work = 0
 
   @inline(__always) init(
     _ program: Program, startingIn memory: UnsafeMutableRawBufferPointer = .init(start: nil, count: 0)
@@ -37,10 +37,10 @@ struct Evaluator: ~Copyable {
 
   @inline(__always) mutating func matches(_ row: some RowReader) throws(QueryError) -> Bool {
     scratch.arena.reset()
+    work = 0
     if levels > 0 {
       elements = scratch.arena.allocate(Cell.self, count: levels)
       elements.initialize(repeating: .missing)
-      work = 0
     }
     let answer = run(from: entry) { $0.passes($1, row) }
     try throwFault()
@@ -64,22 +64,33 @@ struct Evaluator: ~Copyable {
   }
 
   @inline(__always) mutating func passes(_ step: UnsafePointer<Step>, _ row: some RowReader) -> Bool {
-    guard case .key(let slot, let check) = step.pointee.probe else { return holds(step, on: row) }
-    return check.passes(field: row.input(slot, &scratch), arrival: .direct, &scratch)
+    guard case .key(let slot, let check, let untyped) = step.pointee.probe else { return holds(step, on: row) }
+    return passes(row.input(slot, &scratch), check, untyped, on: row)
+  }
+
+  @inline(__always) private mutating func passes(
+    _ value: Cell, _ check: UnsafePointer<Check>, _ untyped: UnsafePointer<UntypedKey>?, on row: some RowReader
+  ) -> Bool {
+    if let untyped, untyped.pointee.dependsOnType(of: value) {
+      return passes(value, under: untyped.pointee, check, on: row)
+    }
+    return check.passes(field: value, arrival: .direct, &scratch)
   }
 
   @inline(never) private mutating func holds(_ step: UnsafePointer<Step>, on row: some RowReader) -> Bool {
     switch step.pointee.probe {
-    case .key(let slot, let check):
-      return check.passes(field: charging(row.input(slot, &scratch)), arrival: .direct, &scratch)
-    case .field(let start, let steps, let check):
-      return value(of: start.pointee, on: row).reaches(steps[...]) { check.passes(field: $0, arrival: $1, &scratch) }
+    case .key(let slot, let check, let untyped):
+      return passes(charging(row.input(slot, &scratch)), check, untyped, on: row)
+    case .field(let start, let path, let check):
+      let value = value(of: start.pointee, on: row)
+      return following(path) { scratch, follow in
+        value.reaches(path.steps[...], follow: follow) { check.passes(field: $0, arrival: $1, &scratch) }
+      }
     case .value(let computation, let check):
       return check.passes(value(of: computation.pointee, on: row), &scratch)
     case .relation(let left, let relation, let right, let options):
       let (a, b) = (value(of: left.pointee, on: row), value(of: right.pointee, on: row))
-      let (left, right) = (a.asPointer(in: &scratch.arena), b.asPointer(in: &scratch.arena))
-      return relation.holds(left, right, options: options, steps: regexSteps, in: &scratch.arena)
+      return relation.holds(a, b, options: options, steps: regexSteps, in: &scratch.arena)
         ?? scratch.giveUpOnPattern()
     case .matches(let subject, let pattern, let options, let search):
       guard case .string(let text) = value(of: subject.pointee, on: row),
@@ -96,11 +107,8 @@ struct Evaluator: ~Copyable {
   @inline(never) private mutating func holds(_ loop: Loop, for element: Cell, on row: some RowReader) -> Bool {
     elements[loop.level] = element
     work &+= 1
-    if work > loopSteps {
-      scratch.fail(
-        QueryError(
-          .loopLimit, "The query's loops read more than the limit of \(loopSteps) values in one object."))
-    }
+    if work > loopSteps { scratch.fail(QueryLimits.tooMuchWork(limit: loopSteps)) }
+    if let route = loop.route, !walking(route, { $0.leadsSomewhere(element, &$1) }) { return false }
     return scratch.fault == nil && run(from: loop.body) { $0.holds($1, on: row) }
   }
 
@@ -114,7 +122,23 @@ struct Evaluator: ~Copyable {
     case .constant(let cell): return cell
     case .input(let slot): return charging(row.input(slot, &scratch))
     case .element(let level): return charging(elements[level])
-    case .member(let base, let steps): return value(of: base.pointee, on: row).value(at: steps[...], in: &scratch.arena)
+    case .untypedKey(let key):
+      let value = charging(row.input(key.slot, &scratch))
+      return members(markedBy: value, under: key, on: row) ?? value
+    case .relation(let idSlot, let memberClass, let route):
+      let id = row.input(idSlot, &scratch)
+      return walking(route) { $0.members(in: memberClass.text, owner: id, &$1) }
+    case .rowPointer(let className, let idSlot):
+      let id: Bytes = if case .string(let id) = row.input(idSlot, &scratch) { id } else { Bytes(start: nil, count: 0) }
+      return .pointer(Cell.pair(className, id, in: &scratch.arena))
+    case .member(let base, let path, let skipsNil):
+      let value = value(of: base.pointee, on: row)
+      return following(path) { value.value(at: path.steps[...], skipsNil: skipsNil, in: &$0.arena, follow: $1) }
+    case .subscripted(let arguments, let route):
+      let collection = value(of: arguments[0], on: row)
+      return element(of: collection, at: value(of: arguments[1], on: row), by: route)
+    case .choice(let condition, let alternatives):
+      return value(of: alternatives[run(from: condition) { $0.holds($1, on: row) } ? 0 : 1], on: row)
     case .list(let items):
       work &+= items.count
       var list = ArenaList<Cell>()
@@ -130,10 +154,7 @@ struct Evaluator: ~Copyable {
         kept.append(element, in: &scratch.arena)
       }
       return .array(kept.elements)
-    case .lookup(let key, let table, let values):
-      return table.pointee.position(of: value(of: key.pointee, on: row).asPointer(in: &scratch.arena)).map {
-        values[$0]
-      } ?? .missing
+
     }
   }
 }
@@ -145,7 +166,7 @@ extension Cell {
     case .string(let bytes), .bytes(let bytes): 1 + bytes.count / 64
     case .polygon(let ring): ring.count
     case .array(let elements): elements.reduce(1) { $0 + $1.weight }
-    case .object(let members): members.reduce(1) { $0 + $1.value.weight }
+    case .object(let members), .included(let members): members.reduce(1) { $0 + $1.value.weight }
     default: 1
     }
   }

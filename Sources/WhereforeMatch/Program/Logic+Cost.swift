@@ -32,7 +32,7 @@ extension Test {
     case .oneOf(let values, []): values.first?.type == .string ? .string : .word
     case .ordered(_, let bound, []): bound.type == .string ? .string : .word
     case .text(let pattern) where pattern.prefix != nil && pattern.options.isEmpty: .string
-    case .exists, .selected, .related: .string
+    case .exists, .selected, .related, .grantsRead: .string
     case .oneOf, .ordered, .text, .contains, .strays, .within: .search
     case .regex, .encloses, .search: .computation
     }

@@ -12,6 +12,8 @@ package final class Program: @unchecked Sendable {
     /// The row, with every value in it known to be valid.
     case object
     case value(Computation)
+    /// The object of the inputs in these slots.
+    case fields([Int])
   }
 
   let entry: Step.Target
@@ -22,17 +24,20 @@ package final class Program: @unchecked Sendable {
   /// How many elements can be in scope at once.
   let levels: Int
   let limits: QueryLimits
+  /// Whether rows may hold what whoever asks is not to see, so that no diagnostic may quote one.
+  let hidesRows: Bool
   let keyIndex: UnsafePointer<KeyIndex>
   /// Holds everything that the steps point to.
   private let storage: ProgramStorage
 
   init(
     entry: Step.Target, yield: Yield, order: [SortTerm], inputs: [Input], levels: Int, limits: QueryLimits,
-    storage: ProgramStorage, isConfidential: Bool
+    storage: ProgramStorage, hidesRows: Bool
   ) {
+    self.hidesRows = hidesRows
     (self.entry, self.yield, self.order, self.inputs) = (entry, yield, order, inputs)
     (self.levels, self.limits, self.storage) = (levels, limits, storage)
-    let keys = KeyIndex(inputs, isConfidential: isConfidential, in: &storage.arena)
+    let keys = KeyIndex(inputs, in: &storage.arena)
     keyIndex = storage.arena.store(one: keys)
   }
 
@@ -44,9 +49,17 @@ package final class Program: @unchecked Sendable {
 
 final class ProgramStorage {
   var arena = Arena()
-  var searches: [RegexSearch] = []
+  /// The objects that the steps refer to without counting.
+  private var retained: [AnyObject] = []
+  /// One for each access that the program reads other objects with.
+  var graphs: [Access?: ObjectGraph] = [:]
   /// Kept here because the builder is copied at each step, which would copy a dictionary of its own each time.
   var slots: [Input: Int] = [:]
+
+  func retain<Object>(_ object: Object) -> Unmanaged<Object> {
+    retained.append(object)
+    return .passUnretained(object)
+  }
 }
 
 /// Something that a program reads from a row.
@@ -72,12 +85,39 @@ struct Step {
 /// ``Logic`` without its compounds, which are in the steps' jumps.
 enum Probe {
   /// A field test on a top-level key, which is most of most queries.
-  case key(slot: Int, UnsafePointer<Check>)
-  case field(UnsafePointer<Computation>, UnsafeBufferPointer<PathStep>, UnsafePointer<Check>)
+  case key(slot: Int, UnsafePointer<Check>, untyped: UnsafePointer<UntypedKey>?)
+  case field(UnsafePointer<Computation>, Path, UnsafePointer<Check>)
   case value(UnsafePointer<Computation>, UnsafePointer<Check>)
   case relation(UnsafePointer<Computation>, Relation, UnsafePointer<Computation>, TextOptions)
   case matches(UnsafePointer<Computation>, pattern: UnsafePointer<Computation>, TextOptions, Unmanaged<RegexSearch>)
   case some(Loop)
+}
+
+/// The keys that lead on from a value, and the way to the objects that they may be in.
+struct Path {
+  let steps: UnsafeBufferPointer<PathStep>
+  let route: Unmanaged<Route>
+}
+
+/// A top-level key that nothing describes. Its value may turn out to be a Boolean, a pointer or a Relation's mark.
+struct UntypedKey {
+  let slot: Int
+  /// The slot of `objectId`, by which a Relation's members are found.
+  let idSlot: Int
+  let route: Unmanaged<Route>
+  /// The field test, as far as it depends on what the value turns out to be.
+  var spellsBooleans = false
+  var spellsIds = false
+  var searchesIds = false
+
+  @inline(__always) func dependsOnType(of value: Cell) -> Bool {
+    switch value {
+    case .bool: spellsBooleans
+    case .pointer, .included: spellsIds
+    case .object: true
+    default: false
+    }
+  }
 }
 
 /// A condition on each element of a collection.
@@ -85,6 +125,8 @@ struct Loop {
   let collection: UnsafePointer<Computation>
   let level: Int
   let body: Step.Target
+  /// Set if the body looks inside its element, and so passes over the pointers that lead nowhere.
+  let route: Unmanaged<Route>?
 }
 
 /// A ``Term``, laid out.
@@ -92,12 +134,18 @@ enum Computation {
   case constant(Cell)
   case input(slot: Int)
   case element(level: Int)
-  case member(UnsafePointer<Computation>, UnsafeBufferPointer<PathStep>)
+  case untypedKey(UntypedKey)
+  /// The members of a declared Relation, which are of the class with this name.
+  case relation(idSlot: Int, memberClass: Bytes, Unmanaged<Route>)
+  case rowPointer(className: Bytes, idSlot: Int)
+  case member(UnsafePointer<Computation>, Path, skipsNil: Bool)
+  /// A subscript, which may be a key of the object that a pointer leads to.
+  case subscripted(UnsafeBufferPointer<Computation>, Unmanaged<Route>)
+  case choice(Step.Target, UnsafeBufferPointer<Computation>)
   case list(UnsafeBufferPointer<Computation>)
   case call(Function, UnsafeBufferPointer<Computation>)
   case filter(Loop)
-  /// The value at the position of a key in a table; missing if it is not there.
-  case lookup(UnsafePointer<Computation>, UnsafePointer<CellTable>, values: UnsafeBufferPointer<Cell>)
+
 }
 
 struct SortTerm {
@@ -107,6 +155,6 @@ struct SortTerm {
   }
 
   let start: Computation
-  let steps: UnsafeBufferPointer<PathStep>
+  let path: Path
   let direction: Direction
 }

@@ -6,7 +6,7 @@ extension ProgramBuilder {
     switch test {
     case .exists: return .exists
     case .oneOf(let values, let options):
-      if let value = values.only, options.isEmpty, value.type != .pointer { return .equals(cell(value)) }
+      if let value = values.only, options.isEmpty { return .equals(cell(value)) }
       if (1...4).contains(values.count), case let whole = values.compactMap(\.integer), whole.count == values.count {
         return .amongFew(whole[0], whole[1 % whole.count], whole[2 % whole.count], whole[3 % whole.count])
       }
@@ -23,10 +23,12 @@ extension ProgramBuilder {
     case .within(.box(let southwest, let northeast), _): return .inBox(southwest: southwest, northeast: northeast)
     case .within(.polygon(let ring), _): return .inPolygon(storage.arena.store(ring))
     case .encloses(let point): return .encloses(point)
+    case .grantsRead(let readers): return .grantsRead(storage.arena.map(readers) { $1.store(text: $0.text) })
+    case .selected(let selection) where selection.value == nil && !selection.query.isPaged:
+      let included = try IncludedSubquery(selection.query, in: graph, at: origin)
+      return .selected(table(executor.hasSource ? try values(of: selection) : []), storage.retain(included))
     case .selected(let selection): return .oneOf(table(try values(of: selection)), [])
-    case .related(let owner, let key):
-      let links = try executor.links(of: key, in: owner.className, owner: owner.objectId, at: origin)
-      return .oneOf(table(links.map { .string($0.member) }), [])
+    case .related(let owner, let key): return .oneOf(table(try members(of: owner, key: key)), [])
     case .search:
       throw QueryError(
         .unsupportedClause, "Only Parse Server can run a text search, since it needs the server's index.", at: origin)
@@ -44,9 +46,7 @@ extension ProgramBuilder {
 
   /// With no pattern, one comes from each row.
   func search(for pattern: RegexPattern?) throws(QueryError) -> Unmanaged<RegexSearch> {
-    let search = try RegexSearch(pattern, compiler: executor.regexCompiler, at: origin)
-    storage.searches.append(search)
-    return .passUnretained(search)
+    storage.retain(try RegexSearch(pattern, compiler: executor.regexCompiler, at: origin))
   }
 
   private func values(of selection: Selection) throws -> [QueryValue] {
@@ -55,30 +55,20 @@ extension ProgramBuilder {
       return found.compactMap { Self.pointer(to: selection.query.className, id: $0) }
     }
     return found.flatMap { $0.array ?? [$0] }.map { value in
-      value.includedPointer.map(QueryValue.pointer) ?? selection.idsPointTo.flatMap { Self.pointer(to: $0, id: value) }
+      selection.idsPointTo.flatMap { Self.pointer(to: $0, id: value) }
         ?? value
     }
   }
 
-  mutating func lookup(through pointer: ResolvedPath, _ selection: Selection) throws -> Computation {
-    let pair = Term.list([.path(.objectId), selection.value ?? .constant(.null)])
-    let entries = try executor.values(of: pair, in: selection.query, at: origin).map(\.children).compactMap { pair in
-      Self.pointer(to: selection.query.className, id: pair[0]).map { ($0, pair[1]) }
+  /// An owner that the viewer may not read has no members.
+  private func members(of owner: ObjectPointer, key: ExactString) throws -> [QueryValue] {
+    let links = try executor.links(
+      of: JoinClass(key: key.text, owner: owner.className), owner: owner.objectId, at: origin)
+    let query = ResolvedQuery(getting: owner, access: access)
+    if query.visibility != .constant(true), try executor.values(of: .path(.objectId), in: query, at: origin).isEmpty {
+      return []
     }
-    return try lookup(.path(pointer), in: entries)
-  }
-
-  mutating func members(ofRelation key: ExactString, in target: String) throws -> Computation {
-    var members: [ExactString: [QueryValue]] = [:]
-    for link in try executor.links(of: key, in: className, owner: nil, at: origin) {
-      members[ExactString(link.owner), default: []].append(
-        .pointer(ObjectPointer(className: target, objectId: link.member)))
-    }
-    return try lookup(.path(.objectId), in: members.map { (.string($0.key.text), .array($0.value.uniqued())) })
-  }
-
-  private mutating func lookup(_ key: Term, in entries: [(key: QueryValue, value: QueryValue)]) throws -> Computation {
-    .lookup(store(try compile(key)), store(table(entries.map(\.key))), values: cells(entries.map(\.value)))
+    return links.map { .string($0.member) }
   }
 
   private static func pointer(to className: String, id: QueryValue) -> QueryValue? {

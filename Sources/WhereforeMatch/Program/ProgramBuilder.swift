@@ -6,6 +6,7 @@ struct ProgramBuilder {
   enum Output {
     case nothing, row, object
     case value(Term)
+    case fields(Set<ExactString>)
   }
 
   let executor: Executor
@@ -15,24 +16,33 @@ struct ProgramBuilder {
   var origin = Origin.unknown
 
   private var levels = 0
-  /// The tables made so far, since BETWEEN and the like ask for one several times.
-  var lookups: [Term: Computation] = [:]
+  /// What the condition in hand may read of other objects.
+  var access: Access?
+  /// The classes that paths are declared to lead to, each with the graph that is to read it.
+  var declaredClasses: [(name: String, graph: ObjectGraph)] = []
 
   static func program(for query: ResolvedQuery, giving output: Output, executor: Executor) throws -> Program {
     var builder = ProgramBuilder(executor: executor, className: query.className)
-    let entry = try builder.compile(query.visibleFilter, ifTrue: .accept, ifFalse: .reject)
+    builder.access = query.access
+    let filter = try builder.compile(query.filter, ifTrue: .accept, ifFalse: .reject)
+    // Nothing else is read from a row that the viewer may not see, so not even an error can tell of it.
+    builder.access = query.access?.forRules
+    let entry = try builder.compile(query.visibility, ifTrue: filter, ifFalse: .reject)
+    builder.access = query.access
     let yield: Program.Yield =
       switch output {
       case .nothing: .nothing
       case .row: .row
       case .object: .object
       case .value(let term): .value(try builder.compile(term))
+      case .fields(let keys): .fields(keys.map { builder.slot(.key($0)) })
       }
     let order = try query.order.map { try builder.compile($0) }
+    for (className, graph) in builder.declaredClasses { try graph.load(className) }
     let inputs = builder.storage.slots.sorted { $0.value < $1.value }.map(\.key)
     return Program(
       entry: entry, yield: yield, order: order, inputs: inputs, levels: builder.levels, limits: executor.limits,
-      storage: builder.storage, isConfidential: query.isConfidential)
+      storage: builder.storage, hidesRows: query.access != nil)
   }
 
   private init(executor: Executor, className: String) { (self.executor, self.className) = (executor, className) }
@@ -54,7 +64,11 @@ struct ProgramBuilder {
       return next
     case .field(let path, let test, let place):
       origin = place
-      return step(try probe(path, test), ifTrue, ifFalse)
+      if access != nil, let tests = test.splitByNaming {
+        return try compile(.any(tests.map { .field(path, $0, place) }), ifTrue: ifTrue, ifFalse: ifFalse)
+      }
+      let asDate = try test.readingDates(at: path).map { step(try probe(path, $0), ifTrue, ifFalse) }
+      return step(try probe(path, test), ifTrue, asDate ?? ifFalse)
     case .value(let term, let test, let place):
       origin = place
       return step(.value(store(try compile(term)), store(try check(test))), ifTrue, ifFalse)
@@ -74,11 +88,19 @@ struct ProgramBuilder {
   private mutating func probe(_ path: ResolvedPath, _ test: Test) throws -> Probe {
     let check = store(try check(test))
     if path.element == nil, path.keys.isEmpty, test.narrowed(to: .object) == nil {
-      return .key(slot: slot(.bareRow), check)
+      return .key(slot: slot(.bareRow), check, untyped: nil)
     }
-    let (start, steps) = try split(path)
-    if steps.isEmpty, case .input(let slot) = start { return .key(slot: slot, check) }
-    return .field(store(start), steps, check)
+    let (start, rest) = try split(path, for: test)
+    guard rest.steps.isEmpty else { return .field(store(start), rest, check) }
+    switch start {
+    case .input(let slot): return .key(slot: slot, check, untyped: nil)
+    case .untypedKey(var key):
+      key.spellsBooleans = !test.spelledBooleans.isEmpty
+      key.spellsIds = test.spellsIds
+      if case .contains = test { key.searchesIds = true }
+      return .key(slot: key.slot, check, untyped: store(key))
+    default: return .field(store(start), rest, check)
+    }
   }
 
   private mutating func probe(_ left: Term, _ relation: Relation, _ right: Term, _ options: TextOptions) throws -> Probe
@@ -90,24 +112,32 @@ struct ProgramBuilder {
 
   private mutating func loop(over collection: Term, level: Int, _ body: Logic) throws -> Loop {
     levels = max(levels, level + 1)
+    let route = body.looksInside(elementAt: level) ? route(collection.path?.pathKeys() ?? []) : nil
     return Loop(
       collection: store(try compile(collection)), level: level,
-      body: try compile(body, ifTrue: .accept, ifFalse: .reject))
+      body: try compile(body, ifTrue: .accept, ifFalse: .reject), route: route)
   }
 
   mutating func compile(_ term: Term) throws -> Computation {
     switch term {
     case .constant(let value): return .constant(Cell(constant: value, in: &storage.arena))
     case .path(let path):
-      let (start, steps) = try split(path)
-      return steps.isEmpty ? start : .member(store(start), steps)
+      let (start, rest) = try split(path)
+      return rest.steps.isEmpty ? start : .member(store(start), rest, skipsNil: path.skipsNil)
     case .member(let base, let path):
-      return .member(store(try compile(base)), PathStep.steps(path.keys, in: &storage.arena))
+      let keys = path.keys.map(PathKey.init)
+      return .member(store(try compile(base)), self.path(keys[...], route: route(keys)), skipsNil: false)
+    case .rowPointer(let className):
+      return .rowPointer(className: storage.arena.store(text: className), idSlot: slot(.key("objectId")))
+    case .choice(let condition, let first, let second):
+      return .choice(try compile(condition, ifTrue: .accept, ifFalse: .reject), try compile([first, second]))
+    case .call(.element, let arguments) where arguments.last?.constant?.type != .number:
+      graph.wantedKeys = nil
+      return .subscripted(try compile(arguments), route([]))
     case .list(let items): return .list(try compile(items))
     case .call(let function, let arguments): return .call(function, try compile(arguments))
     case .filter(let collection, let level, let body): return .filter(try loop(over: collection, level: level, body))
-    case .lookup(let pointer, let selection):
-      return try remembering(term) { try $0.lookup(through: pointer, selection) }
+
     }
   }
 
@@ -123,29 +153,11 @@ struct ProgramBuilder {
       case .key(let path, let isDescending): (path, isDescending ? .descending : .ascending)
       case .distance(let path, let center): (path, .nearestFirst(Cap(center: center, radius: .radians(0))))
       }
-    let (start, steps) = try split(path)
-    return SortTerm(start: start, steps: steps, direction: direction)
+    let (start, rest) = try split(path)
+    return SortTerm(start: start, path: rest, direction: direction)
   }
 
-  /// The value that a path starts from, and the keys that lead on from it.
-  private mutating func split(_ path: ResolvedPath) throws -> (Computation, UnsafeBufferPointer<PathStep>) {
-    if let level = path.element { return (.element(level: level), PathStep.steps(path.keys, in: &storage.arena)) }
-    let rest = PathStep.steps(path.keys.dropFirst(), in: &storage.arena)
-    guard let key = path.keys.first else { return (.input(slot: slot(.row)), rest) }
-    guard case .relation(let target) = path.column else { return (.input(slot: slot(.key(key))), rest) }
-    let field = Term.path(ResolvedPath(FieldPath([key]), column: path.column))
-    return (try remembering(field) { try $0.members(ofRelation: key, in: target) }, rest)
-  }
-
-  private mutating func remembering(_ term: Term, _ make: (inout ProgramBuilder) throws -> Computation) rethrows
-    -> Computation
-  {
-    let computation = try lookups[term] ?? make(&self)
-    lookups[term] = computation
-    return computation
-  }
-
-  private func slot(_ input: Input) -> Int {
+  func slot(_ input: Input) -> Int {
     let slot = storage.slots[input] ?? storage.slots.count
     storage.slots[input] = slot
     return slot

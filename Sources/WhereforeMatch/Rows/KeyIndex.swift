@@ -3,7 +3,7 @@ import WhereforeCore
 /// A program's inputs as plain data, for readers that look a key up when it is asked for.
 struct KeyIndex {
   /// What is done to a value before it is tested.
-  enum Reading { case asItIs, asTimestamp, withoutIncludedObjects }
+  enum Reading { case asItIs, asTimestamp }
 
   struct Entry {
     /// Nil for the row itself.
@@ -31,15 +31,15 @@ struct KeyIndex {
   private let table: UnsafePointer<CellTable>
   private let candidates: UnsafeBufferPointer<Candidate>
 
-  init(_ inputs: [Input], isConfidential: Bool, in arena: inout Arena) {
+  init(_ inputs: [Input], in arena: inout Arena) {
     entries = arena.map(inputs) { input, arena in
       guard case .key(let key) = input else {
         return Entry(
           step: nil, name: Bytes(start: nil, count: 0), tag: 0, reading: .asItIs, isBare: input == .bareRow)
       }
       return Entry(
-        step: PathStep.steps([key], in: &arena), name: arena.store(text: key.text), tag: KeyTags.tag(of: key),
-        reading: key.isTimestampKey ? .asTimestamp : isConfidential ? .withoutIncludedObjects : .asItIs, isBare: false)
+        step: PathStep.steps([PathKey(key)], in: &arena), name: arena.store(text: key.text), tag: KeyTags.tag(of: key),
+        reading: key.isTimestampKey ? .asTimestamp : .asItIs, isBare: false)
     }
     names = Self.borrowing(inputs.map { if case .key(let key) = $0 { key } else { "" } }, in: &arena)
     let cells = arena.map(entries) { entry, _ in entry.step == nil ? Cell.null : .string(entry.name) }
@@ -96,8 +96,21 @@ struct KeyIndex {
 extension KeyIndex.Entry {
   /// The input, from a row that is a cell as a whole.
   func input(from row: Cell, _ scratch: inout Scratch) -> Cell {
+    let row = row.asRow
     guard let step else { return row }
-    return settled(row.value(at: step[...], in: &scratch.arena), &scratch)
+    if case .object = row { return settled(row.member(named: name), &scratch) }
+    // A bare value has no keys of its own, so `length > 5` asks for the length of a string.
+    var isUnreadable = false
+    let stored = row.value(at: step[...], in: &scratch.arena) { _, _, _ in
+      isUnreadable = true
+      return nil
+    }
+    let hasKey = stored.elements(in: &scratch.arena).contains { !$0.isNil }
+    if let accessor = Accessor(rawValue: name.text), !hasKey { return accessor.apply(to: row, in: &scratch.arena) }
+    if isUnreadable {
+      scratch.fail(QueryError(.sourceNeeded, "A pointer has no key \(name.text.quoted); test its object."))
+    }
+    return settled(stored, &scratch)
   }
 
   /// The input, from what the row holds under its key.
@@ -106,18 +119,7 @@ extension KeyIndex.Entry {
   }
 
   private func converted(_ value: Cell, _ scratch: inout Scratch) -> Cell {
-    guard reading == .asTimestamp else { return value.withoutIncludedObjects(in: &scratch.arena) }
-    do { return try value.asTimestamp() } catch { return scratch.fail(error, in: self) }
-  }
-}
 
-extension Cell {
-  fileprivate func withoutIncludedObjects(in arena: inout Arena) -> Cell {
-    switch asPointer(in: &arena) {
-    case .array(let elements): .array(arena.map(elements) { $0.withoutIncludedObjects(in: &$1) })
-    case .object(let members):
-      .object(arena.map(members) { Member(key: $0.key, value: $0.value.withoutIncludedObjects(in: &$1)) })
-    case let other: other
-    }
+    do { return try value.asTimestamp() } catch { return scratch.fail(error, in: self) }
   }
 }

@@ -68,10 +68,10 @@ private struct NativeRows: RowArray {
   private let program: Program
   private let properties: UnsafeMutableBufferPointer<NativeProperty>
   /// What the properties borrow from.
-  private let readers: [NativeReaders]
+  private let readers: NativeReaders
 
   /// `properties` has one for each of the program's inputs.
-  package init(_ program: Program, properties: [NativeProperty], readers: [NativeReaders]) {
+  package init(_ program: Program, properties: [NativeProperty], readers: NativeReaders) {
     (self.program, self.readers) = (program, readers)
     self.properties = .allocate(capacity: properties.count)
     _ = self.properties.initialize(fromContentsOf: properties)
@@ -90,6 +90,14 @@ private struct NativeRows: RowArray {
     guard let first = values.baseAddress else { return [] }
     var evaluator = Evaluator(program)
     return try evaluator.positions(ofMatchesAmong: count, in: NativeRows(first: row(at: first), stride: stride))
+  }
+
+  /// The positions of the results, in the query's order and page.
+  package func page(of query: ResolvedQuery, in values: UnsafeRawBufferPointer, stride: Int, count: Int)
+    throws(QueryError) -> [Int]
+  {
+    guard let first = values.baseAddress else { return [] }
+    return try program.page(of: query, among: count) { row(at: first + $0 * stride) }
   }
 
   @inline(__always) private func row(at address: UnsafeRawPointer) -> NativeRow {

@@ -53,7 +53,7 @@ struct ObjectRow: RowReader {
   }
 
   @inline(never) private func whole(_ scratch: inout Scratch) -> Cell {
-    scratch.cell(.object(QueryObject(members.map { ($0.key.text, $0.value) })), levels: levels)
+    scratch.cell(.object(QueryObject(members.map { ($0.key.text, $0.value) })), levels: levels).asRow
   }
 }
 
@@ -94,7 +94,21 @@ struct BareRow: RowReader {
   }
 }
 
+/// An object that is a cell already, as an included one is.
+private struct CellRow: RowReader {
+  let cell: Cell
+  let entries: UnsafeBufferPointer<KeyIndex.Entry>
+
+  func input(_ slot: Int, _ scratch: inout Scratch) -> Cell { entries[slot].input(from: cell, &scratch) }
+}
+
 extension Program {
+  func matches(_ object: Cell) throws(QueryError) -> Bool {
+    try Evaluator.with(self) { evaluator throws(QueryError) in
+      try evaluator.matches(CellRow(cell: object, entries: keys.entries))
+    }
+  }
+
   @inline(__always) func row(_ object: borrowing QueryObject) -> ObjectRow {
     ObjectRow(object, keys: keyIndex, levels: limits.rowNesting)
   }

@@ -147,5 +147,8 @@ extension UnsafePointer<UInt8> {
 
 extension QueryError {
   /// Skipping the row would hide a match.
-  fileprivate var isTheQuerysFault: Bool { diagnostics.contains { $0.cause == .regexLimit || $0.cause == .loopLimit } }
+  fileprivate var isTheQuerysFault: Bool {
+    let causes: [Cause] = [.regexLimit, .loopLimit, .sourceNeeded, .classNeeded, .permissionDenied, .unreadableFile]
+    return diagnostics.contains { causes.contains($0.cause) || $0.file != nil }
+  }
 }

@@ -92,6 +92,11 @@ struct ChunkSequence {
   }
 
   private func placed(_ problem: Chunk.Problem, in chunk: Chunk, line: Int) -> QueryError {
+    // The fault is in the query, or in another file that a path led to.
+    let hasPlace = problem.error.diagnostics.contains {
+      $0.file != nil || [.sourceNeeded, .classNeeded, .permissionDenied].contains($0.cause)
+    }
+    guard !hasPlace else { return problem.error }
     // The excerpt needs only the neighbourhood, and a line can be the whole file.
     let before = chunk.bytes[..<problem.offset].suffix(4096)
     let lineStart = before.lastIndex(of: UInt8(ascii: "\n")).map { $0 + 1 }
@@ -102,6 +107,7 @@ struct ChunkSequence {
       var diagnostic = diagnostic
       diagnostic.place(at: offset..<offset, in: SourceText(bytes: Array(shown), file: file))
       (diagnostic.line, diagnostic.offset) = (line, nil)
+      if program.hidesRows { diagnostic.excerpt = nil }
       if !hasColumn {
         (diagnostic.column, diagnostic.message) = (
           nil, diagnostic.message + " It is at byte \(place.byte + problem.offset)."

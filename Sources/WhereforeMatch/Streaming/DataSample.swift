@@ -19,7 +19,16 @@ package final class DataSample {
   private var expectations: [Expectation] = []
   private var rows = 0
 
-  package init(_ query: ResolvedQuery) {
+  /// Rows that the viewer may not read are not looked at, and keys that are hidden are never suggested.
+  private let visibility: Program?
+  private let maySuggest: (String) -> Bool
+
+  package init(_ query: ResolvedQuery, executor: Executor) throws {
+    var readable = query
+    readable.filter = .constant(true)
+    visibility = query.access == nil ? nil : try executor.program(for: readable)
+    let hidden = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
+    maySuggest = { query.access?.isRestricted != true && !hidden.contains(ExactString($0)) }
     gather(query.filter)
     for case .key(let path, _) in query.order { expect(path, types: [], at: .unknown) }
   }
@@ -31,7 +40,7 @@ package final class DataSample {
     return expectations.filter { !$0.isMet && rows > 0 }.compactMap { expectation in
       let key = expectation.path.path.quoted
       guard !expectation.typesSeen.isEmpty else {
-        let hint = Spelling.hint(for: expectation.path.path.description, among: keysSeen.sorted())
+        let hint = Spelling.hint(for: expectation.path.path.description, among: keysSeen.filter(maySuggest).sorted())
         return QueryDiagnostic(
           .keyNeverSeen, "The key \(key) is nowhere in \(rowsSeen).\(hint)", at: expectation.origin)
       }
@@ -49,9 +58,12 @@ package final class DataSample {
 
   func observe(_ row: JSONRow) {
     guard !isComplete else { return }
+    if let visibility, (try? visibility.matches(json: Bytes(start: row.start, count: row.end - row.start))) != true {
+      return
+    }
     Arena.withTemporary { arena in
       // A row with a bad value is reported if the query reads that value, and otherwise tells us nothing.
-      guard let whole = try? row.whole(in: &arena) else { return }
+      guard let whole = try? row.whole(in: &arena).asRow else { return }
       rows += 1
       if case .object(let members) = whole, keysSeen.count < 1000 {
         keysSeen.formUnion(members.prefix(1000).map(\.key.text))
@@ -63,7 +75,13 @@ package final class DataSample {
   }
 
   private static func look(at row: Cell, for expectation: inout Expectation) {
-    _ = row.reaches(expectation.steps[...]) { value, _ in
+    // What lies past a pointer or a Relation is not in these rows, so nothing can be said against it.
+    var leavesRow = row.member(named: expectation.steps[0].name).relationClass != nil
+    func follow(_: Cell, _: PathStep, _: Bool) -> Cell? {
+      leavesRow = true
+      return nil
+    }
+    _ = row.reaches(expectation.steps[...], follow: follow) { value, _ in
       if !value.isMissing { expectation.typesSeen.insert(value.type) }
       if case .array(let elements) = value { expectation.typesSeen.formUnion(elements.lazy.map(\.type)) }
       return false
@@ -71,15 +89,19 @@ package final class DataSample {
     if expectation.path.keys.only?.isTimestampKey == true, expectation.typesSeen.remove(.string) != nil {
       expectation.typesSeen.insert(.date)
     }
-    expectation.isMet =
-      expectation.types.isEmpty
-      ? !expectation.typesSeen.isEmpty : !expectation.typesSeen.isDisjoint(with: expectation.types)
+    let fits = expectation.types.isEmpty || !expectation.typesSeen.isDisjoint(with: expectation.types)
+    expectation.isMet = leavesRow || fits && !expectation.typesSeen.isEmpty
   }
 
   private func gather(_ logic: Logic) {
     ResolvedPart.logic(logic).forEach { part, origin in
       switch part {
-      case .logic(.field(let path, let test, _)): expect(path, types: Self.types(passing: test), at: origin)
+      case .logic(.field(let path, let test, _)):
+        let isBoolean = path.isUntypedKey && !test.spelledBooleans.isEmpty
+        let isPointer = path.isUntypedKey && test.spellsIds && !Self.types(passing: test).isEmpty
+        expect(
+          path, types: Self.types(passing: test) + (isBoolean ? [.boolean] : []) + (isPointer ? [.pointer] : []),
+          at: origin)
       case .term(.path(let path)): expect(path, types: [], at: origin)
       default: break
       }
@@ -87,24 +109,24 @@ package final class DataSample {
   }
 
   private func expect(_ path: ResolvedPath, types: [ValueType], at origin: Origin) {
-    guard path.element == nil, !path.keys.isEmpty, !path.isRelation, expectations.count < Self.mostExpectations,
+    guard path.element == nil, !path.keys.isEmpty, !path.isRelation,
+      !path.keys.dropFirst().contains(where: { Accessor(rawValue: $0.text) != nil }),
+      expectations.count < Self.mostExpectations,
       !expectations.contains(where: { $0.path == path && ($0.types == types || types.isEmpty) })
     else { return }
     expectations.append(
-      Expectation(path: path, steps: PathStep.steps(path.keys, in: &storage), types: types, origin: origin))
+      Expectation(path: path, steps: PathStep.steps(path.pathKeys(), in: &storage), types: types, origin: origin))
   }
 
   private static func types(passing test: Test) -> [ValueType] {
     switch test {
-    // An included object compares as its pointer.
-    case .oneOf(let values, _):
-      values.lazy.map(\.type).filter { $0 != .null }.uniqued().flatMap { $0 == .pointer ? [$0, .object] : [$0] }
+    case .oneOf(let values, _): values.lazy.map(\.type).filter { $0 != .null }.uniqued()
     case .ordered(_, let bound, _), .contains(let bound, _, _):
       bound.type == .null || bound.type == .pointer ? [] : [bound.type]
     case .text, .regex: [.string]
     case .within: [.point]
     case .encloses: [.polygon]
-    case .exists, .strays, .selected, .related, .search: []
+    case .exists, .strays, .selected, .related, .search, .grantsRead: []
     }
   }
 }

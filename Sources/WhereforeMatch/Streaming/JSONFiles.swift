@@ -10,6 +10,8 @@ package struct JSONFiles: RowSource {
     (self.settings, self.paths) = (settings, paths)
   }
 
+  package func has(_ className: String) -> Bool { (try? paths(className))?.isEmpty != true }
+
   package func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
     for path in try paths(className) {
       guard try RowStream.scan(try InputFile(path), with: program, settings: settings, take: take) else { return }

@@ -65,10 +65,16 @@ extension SDKAudit {
 
   /// Foundation leaves `.length` and `.@count` in the key path, and the SDK sends them as keys.
   private mutating func keyPath(_ operand: Operand) -> FieldPath? {
-    if case .key(let key) = operand { return key.path.isEmpty || hasQuotedSubscript ? nil : key.path }
+    if case .key(let key) = operand {
+      for position in key.accessors
+      where StoredKey(key.prefix(position).path, in: className, catalog: catalog).hasNoKeys {
+        warn(.sdkMisreads, "sends .\(key.path.keys[position]) as a nested key, which that field does not have")
+      }
+      return key.path.isEmpty || hasQuotedSubscript ? nil : key.path
+    }
     guard case .call(let function, let arguments) = operand, case .key(let key) = arguments.only, !key.path.isEmpty
     else { return nil }
-    if function == .lengths {
+    if function == .accessor(.length) {
       warn(.sdkMisreads, "sends .length as a nested key, which no string has")
       return key.path.appending("length")
     }

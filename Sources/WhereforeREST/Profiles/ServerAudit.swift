@@ -94,7 +94,7 @@ package struct ServerAudit {
       }
       // The writer knows which projections the server gets wrong, and refuses them.
       var writer = WhereWriter(
-        ResolvedQuery(className: query.className, filter: .constant(true), readers: nil), catalog: catalog,
+        ResolvedQuery(className: query.className, filter: .constant(true)), catalog: catalog,
         log: DiagnosticLog())
       _ = writer.projection(query.projection)
       for refusal in writer.log.diagnostics where refusal.cause == .unsupportedProjection {

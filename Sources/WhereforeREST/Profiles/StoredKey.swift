@@ -27,6 +27,8 @@ struct StoredKey {
   var type: FieldType? { isDotted ? nil : column }
   var isRelation: Bool { if case .relation = type { true } else { false } }
 
+  var hasNoKeys: Bool { type != nil && type != .object && type != .array && type?.targetClass == nil }
+
   /// What is wrong with the key, whatever it is compared with.
   var fault: Fault? {
     if isDotted, path.keys[0] == "ACL" { return .misread("keeps ACLs apart, and finds nothing under 'ACL'") }

@@ -10,7 +10,11 @@ extension WhereWriter {
     }
     switch function {
     case .aggregate(.count): return count(of: path, test)
-    case .length, .lengths: return length(of: path, test)
+    case .accessor(.count): return path.isRelation ? count(of: path, test) : elementCount(of: path, test)
+    case .length, .accessor(.length): return length(of: path, test)
+    case .accessor(let accessor) where accessor.keepsItsResult && path.type == nil:
+      assume(path, "holds \(accessor.result?.valueType.phrase ?? "")")
+      return unopened(path, test)
     default: return refuse("cannot compute values; it compares a key with a constant")
     }
   }
@@ -41,7 +45,30 @@ extension WhereWriter {
     return true
   }
 
+  /// Unlike `@count`, `.count` has a value only for an array.
+  private mutating func elementCount(of path: ResolvedPath, _ test: Test) -> Clause {
+    guard requireArray(path), test.acceptsMissing == false else {
+      return refuse("can count only an array that is stored in a field")
+    }
+    let key = key(for: path.path)
+    let clause = Self.counting(test) { least in
+      guard least == 0 else { return .exists("\(key).\(least - 1)") }
+      guard path.type == .array else {
+        return refuse("cannot ask whether \(path.path.quoted) is an array; write .@count, or .#count for a stored key")
+      }
+      return .any(of: [.exists("\(key).0"), equality(path, [[]])])
+    }
+    return clause ?? refuse("can compare a count only with a number")
+  }
+
   private mutating func count(of path: ResolvedPath, _ test: Test) -> Clause {
+    if path.type?.isRelation == true {
+      let clause = Self.counting(test) { least in
+        guard least <= 1 else { return refuse("can ask whether a Relation has members, but cannot count them") }
+        return least == 0 ? .constant(true) : hasMembers(path, of: path.column?.targetClass ?? "")
+      }
+      return clause ?? refuse("can compare a count only with a number")
+    }
     guard requireArray(path) else { return refuse("can count only an array that is stored in a field") }
     let key = key(for: path.path)
     return Self.counting(test) { $0 == 0 ? .constant(true) : .exists("\(key).\($0 - 1)") }
@@ -85,6 +112,12 @@ extension WhereWriter {
 
   /// "Some element passes" is what a field test means, as long as it is one test.
   mutating func some(_ collection: Term, level: Int, _ body: Logic) -> Clause {
+    // A field test on an accessor's value.
+    if case .list(let items) = collection, let item = items.only, case .call(.accessor, _) = item,
+      case .field(let element, let test, _) = body, element.isElement(level)
+    {
+      return clause(.value(item, test, origin))
+    }
     guard let path = collection.path, path.element == nil else {
       return refuse("can range only over an array that is stored in a field")
     }
@@ -94,15 +127,15 @@ extension WhereWriter {
     case .any(let branches):
       return .any(of: branches.map { some(collection, level: level, $0) })
     case .value(.path(ResolvedPath(element: level)), let test, _):
-      if path.keys.count > (path.column == .object ? 2 : 1) {
-        assume(path, "does not lead through an array to more arrays")
-      }
+      if path.keys.contains(where: { $0.arrayIndex != nil }) { assume(path, "does not pick an array by its index") }
       return someElement(of: path, test)
     case .field(let inner, let test, _) where inner.element == level && inner.keys.first?.arrayIndex == nil:
       if case .contains = test, !inner.keys.isEmpty {
         return refuse("cannot tell a string from an array inside an array's elements")
       }
-      if !path.isRelation { assume(path, "holds no arrays inside its array") }
+      if !path.isRelation, path.keys.only.flatMap({ catalog?.type(of: $0, in: query.className)?.targetClass }) == nil {
+        assume(path, "holds no arrays inside its array")
+      }
       return someElement(of: path.appending(inner.path), test)
     case .not(.value(.path(ResolvedPath(element: level)), .oneOf(let allowed, []), _))
     where path.keys.count == 1 && requireArray(path):
@@ -128,7 +161,9 @@ extension WhereWriter {
       return Test.substring(needle, options).map { field(path, $0) } ?? .constant(false)
     case .oneOf, .ordered, .text, .regex:
       return field(path, test)
-    case .exists, .strays, .within, .encloses, .selected, .related, .search:
+    case .selected(let selection) where selection.value == nil:
+      return field(path, test)
+    case .exists, .strays, .within, .encloses, .selected, .related, .search, .grantsRead:
       return refuse("cannot apply this test to each element of an array")
     }
   }

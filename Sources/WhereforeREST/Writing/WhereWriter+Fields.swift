@@ -9,10 +9,7 @@ extension WhereWriter {
     }
     if path.isRelation { return relation(path, test) }
     guard path.keys.count > 1 else {
-      guard let type = path.type else {
-        noteStoredForms(of: path, against: test)
-        return spell(test, on: path)
-      }
+      guard let type = path.type else { return spell(test, on: path) }
       return test.narrowed(to: type.valueType).map { spell($0, on: path) } ?? .constant(false)
     }
     switch path.column {
@@ -62,6 +59,7 @@ extension WhereWriter {
     case .encloses(let point): return geo(path, ["$geoIntersects": ["$point": .point(point)]])
     case .selected(let selection): return subquery(path, selection)
     case .related(let owner, let key): return relatedTo(owner, key: key)
+    case .grantsRead: return refuse("applies ACLs itself")
     case .search(let terms):
       guard !isNegated else { return refuse("cannot negate a text search") }
       return .operators(key(for: path.path), ["$text": ["$search": .object(terms)]], isAlone: true)
@@ -156,48 +154,7 @@ extension WhereWriter {
     guard path.column == nil, path.keys.count > 1 else { return }
     let first = ResolvedPath(FieldPath(path.keys.prefix(1)), column: nil)
     if path.keys[1] == "objectId" || path.keys[1] == "className" { assume(first, "is not a Pointer field") }
-    if Self.storedIndex[path.keys[1]] != nil || path.keys[1].arrayIndex != nil && first.soundsLikePoint {
-      assume(first, "is not a GeoPoint field")
-    }
+    if Self.storedIndex[path.keys[1]] != nil { assume(first, "is not a GeoPoint field") }
   }
 
-  /// The server stores a pointer as `Class$id`, a file as its name and a point as two numbers, and those forms match
-  /// plain constants. Without a schema that cannot be ruled out, so it is reported where it looks likely.
-  private mutating func noteStoredForms(of path: ResolvedPath, against test: Test) {
-    var constants: [QueryValue] = []
-    switch test {
-    case .oneOf(let values, _): constants = values
-    case .ordered(_, let bound, _): constants = [bound]
-    case .regex(let pattern):
-      let literals = pattern.tokens.compactMap { if case .literal(let scalar) = $0.kind { scalar } else { nil } }
-      constants = [.string(String(String.UnicodeScalarView(literals)))]
-    default: break
-    }
-    for case .string(let text) in constants {
-      if text.utf8.first?.isWordCharacter == true, text.utf8.drop(while: \.isWordCharacter).first == 0x24 {
-        assume(path, "is not a Pointer field")
-      }
-      guard let dot = text.utf8.lastIndex(of: 0x2E), Self.fileExtensions.contains(text[dot...].lowercased()) else {
-        continue
-      }
-      assume(path, "is not a File field")
-    }
-    if constants.contains(where: { abs($0.double ?? .infinity) <= 180 }), path.soundsLikePoint {
-      assume(path, "is not a GeoPoint field")
-    }
-  }
-
-  private static let fileExtensions: Set = [
-    ".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".svg", ".pdf", ".txt", ".csv", ".zip", ".bin", ".mp3", ".mp4",
-    ".mov",
-  ]
-}
-
-extension ResolvedPath {
-  fileprivate var soundsLikePoint: Bool {
-    guard let key = keys.first?.text, key.utf8.count >= 3 else { return false }
-    let name = key.lowercased()
-    return ["location", "coordinate", "coordinates", "coords", "geo", "geopoint", "latlng"].contains(
-      where: name.hasSuffix)
-  }
 }

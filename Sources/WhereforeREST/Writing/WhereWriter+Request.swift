@@ -50,6 +50,10 @@ extension WhereWriter {
 
   /// The key that sorts on the server as a path does here; nil for a path that is never set.
   private mutating func storedOrderKey(_ path: ResolvedPath) -> FieldPath? {
+    if leavesObject(path) {
+      _ = refuse("cannot order by \(path.path.quoted), which is held by other objects", as: .unsupportedOrder)
+      return nil
+    }
     guard path.keys.count > 1, let column = path.column, column != .array, column != .object else { return path.path }
     guard path.keys.count == 2 else { return nil }
     if column.targetClass != nil, path.keys[1] == "objectId" { return FieldPath(path.keys.prefix(1)) }
@@ -61,6 +65,13 @@ extension WhereWriter {
 
   mutating func projection(_ projection: Projection) -> [(name: String, keys: String)] {
     for path in (projection.selected ?? []) + projection.excluded { checkNarrowing(path) }
+    for path in projection.included {
+      let classes = catalog?.steps(along: path, from: query.className).compactMap(\.type?.targetClass) ?? []
+      guard classes.contains(where: { access?.beyondACL(of: $0) ?? .constant(true) != .constant(true) }) else {
+        continue
+      }
+      _ = refuse("cannot hold the included \(path.quoted) to a row rule; use a plan", as: .unsupportedProjection)
+    }
     if projection.included.contains(Projection.everyPointer),
       projection.included.count > 1
         || ((projection.selected ?? []) + projection.excluded).contains(where: { $0.keys.count > 1 })

@@ -9,7 +9,9 @@ extension WhereWriter {
       return refuse("ignores the order, skip and limit of a sub-query; run it first")
     }
     guard let value = selection.value else { return pointers(path, to: selection.query) }
-    guard let selected = value.path, !selected.isRelation else {
+    guard let selected = value.path, !selected.isRelation,
+      catalog?.steps(along: selected.path, from: selection.query.className).count ?? 0 <= 1
+    else {
       return refuse("cannot select a key that other objects hold")
     }
     if let reason = Self.obstacle(selecting: selected, for: path) { return refuse(reason) }
@@ -88,7 +90,7 @@ extension WhereWriter {
     let outer = (query, origin, isCounted, hidesRelatedTo, isNegated)
     defer { (query, origin, isCounted, hidesRelatedTo, isNegated) = outer }
     (query, isCounted, hidesRelatedTo, isNegated) = (inner, false, false, false)
-    return clause(inner.filter)
+    return visibleRows()
   }
 
   private static func json(_ className: String, _ condition: Clause) -> QueryValue {
@@ -96,6 +98,9 @@ extension WhereWriter {
   }
 
   mutating func relatedTo(_ owner: ObjectPointer, key: ExactString) -> Clause {
+    guard ResolvedQuery(getting: owner, access: access).visibility == .constant(true) else {
+      return refuse("cannot hold the owner of a relation to a row rule")
+    }
     let operand: QueryValue = ["object": .pointer(owner), "key": .string(key.text)]
     var className = query.className
     if className.isEmpty { className = catalog?.fields(of: owner.className)?[key]?.targetClass ?? "" }
@@ -115,7 +120,13 @@ extension WhereWriter {
   mutating func relation(_ path: ResolvedPath, _ test: Test) -> Clause {
     let className = path.column?.targetClass ?? ""
     switch test {
-    case _ where path.keys.count > 1: return refuse("does not look inside the members of a Relation; use a sub-query")
+    case .oneOf(let ids, []) where path.keys.dropFirst() == ["objectId"] && ids.allSatisfy({ $0.type == .string }):
+      let pointers = ids.compactMap(\.string).map {
+        QueryValue.pointer(ObjectPointer(className: className, objectId: $0))
+      }
+      let holder = ResolvedPath(FieldPath(path.keys.prefix(1)), column: path.column)
+      return members(holder, among: pointers, of: className)
+    case _ where path.keys.count > 1: return refuse("can ask of a Relation only whether it has certain members")
     case .exists: return hasMembers(path, of: className)
     case .contains(let member, _, _): return members(path, among: [member], of: className)
     case .oneOf(let values, _) where !values.contains { $0.type == .array }:
@@ -136,9 +147,10 @@ extension WhereWriter {
     return .constraint(constraint)
   }
 
-  private mutating func hasMembers(_ path: ResolvedPath, of className: String) -> Clause {
+  mutating func hasMembers(_ path: ResolvedPath, of className: String) -> Clause {
     log.report(
-      .serverQuirk, "Parse Server counts only those members of a Relation that exist and can be read.", at: origin)
-    return pointers(path, to: ResolvedQuery(className: className, filter: .constant(true), readers: nil))
+      .serverQuirk, "Parse Server passes over a Relation's members that were deleted, even for the master key.",
+      at: origin)
+    return pointers(path, to: ResolvedQuery(className: className, filter: .constant(true), access: access))
   }
 }

@@ -8,6 +8,8 @@ package struct WhereWriter {
   let catalog: SchemaCatalog?
   var log: DiagnosticLog
   var query: ResolvedQuery
+  /// The row rules that the sub-queries of the condition in hand keep to.
+  var access: Access?
   /// The clause in hand.
   var origin = Origin.unknown
   /// Whether the request also asks for a count.
@@ -20,6 +22,7 @@ package struct WhereWriter {
 
   init(_ query: ResolvedQuery, catalog: SchemaCatalog?, log: DiagnosticLog) {
     (self.query, self.catalog, self.log) = (query, catalog, log)
+    access = query.access
   }
 
   /// The `where` object. It is to be used only if no error was logged.
@@ -32,12 +35,21 @@ package struct WhereWriter {
   }
 
   mutating func condition() -> QueryValue {
-    let json = WhereObject.json(clause(query.filter))
+    let json = WhereObject.json(visibleRows())
     if json.arrayDepth > Self.deepestNesting {
       let reason = "Parse Server's time doubles with each level"
       log.report(.targetLimit, "The where would nest more than \(Self.deepestNesting) levels deep, and \(reason).")
     }
     return json
+  }
+
+  /// The filter and the row rules of the query in hand. ACLs and class permissions are the server's own work.
+  mutating func visibleRows() -> Clause {
+    let filter = clause(query.filter)
+    let outer = access
+    access = query.access?.forRules
+    defer { access = outer }
+    return query.access == nil ? filter : .all(of: [filter, clause(query.visibility)])
   }
 
   var hasSchema: Bool { catalog?.fields(of: query.className) != nil }
@@ -64,13 +76,13 @@ package struct WhereWriter {
       return clause(inner).negated
     case .field(let path, let test, let place):
       origin = place
-      return field(path, test)
+      return subqueries(for: logic) ?? field(path, test)
     case .value(let term, let test, let place):
       origin = place
-      return value(term, test)
+      return subqueries(for: logic) ?? value(term, test)
     case .some(let collection, let level, let body, let place):
       origin = place
-      return some(collection, level: level, body)
+      return subqueries(for: logic) ?? some(collection, level: level, body)
     case .relation(_, _, _, _, let place):
       origin = place
       return refuse("compares a key with a constant, not with another key or inside a constant")

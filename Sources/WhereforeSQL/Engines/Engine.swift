@@ -87,6 +87,13 @@ protocol Engine: Sendable {
   func identity(_ node: JSONNode) -> Fragment
   /// Something that every array passes, and that the index which serves a test on values of `type` can serve too.
   func indexHint(forArrayAt node: JSONNode, besideValuesOf type: ValueType) -> Truth
+  /// The same for an object, which has the `__type` if one is given.
+  func indexHint(forObjectAt node: JSONNode, tag: String?) -> Truth
+  /// Ends the statement with an error that quotes the text, unless that is NULL.
+  func failure(saying text: Fragment) -> Fragment
+  /// Whether there is an included object anywhere below the top of a document.
+  func holdsIncludedObject(_ document: Fragment) -> Truth
+  func object(aggregating value: Fragment, under key: Fragment) -> Fragment
   /// Whether the value or one of its elements is the constant, where the engine has an operator for that.
   func holds(_ node: JSONNode, _ constant: QueryValue) -> Truth?
 
@@ -99,7 +106,6 @@ protocol Engine: Sendable {
   func array(of elements: [Fragment]) -> Fragment
   func array(aggregating element: Fragment, by position: Fragment) -> Fragment
   func object(of fields: [(key: Fragment, json: Fragment)]) -> Fragment
-  func concatenation(aggregating text: Fragment) -> Fragment
 
   // Text.
 

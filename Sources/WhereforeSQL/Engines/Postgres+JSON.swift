@@ -58,6 +58,21 @@ extension Postgres {
     return .atom("\(bytewise(text(node))) LIKE '[%'")
   }
 
+  func indexHint(forObjectAt node: JSONNode, tag: String?) -> Truth {
+    tag.flatMap { holds(node.appending(.key("__type")), .string($0)) } ?? .always
+  }
+
+  /// The text is no Boolean.
+  func failure(saying text: Fragment) -> Fragment { cast(text, to: .boolean) }
+
+  func holdsIncludedObject(_ document: Fragment) -> Truth {
+    .atom("jsonb_path_exists(\(document), '$.*.** ? (@.__type == \"Object\")')")
+  }
+
+  func object(aggregating value: Fragment, under key: Fragment) -> Fragment {
+    "coalesce(jsonb_object_agg(\(key), \(value)), '{}')"
+  }
+
   /// Containment, which a GIN index on the whole column serves.
   func holds(_ node: JSONNode, _ constant: QueryValue) -> Truth? {
     guard [.boolean, .number, .string, .date, .pointer].contains(constant.type) else { return nil }
@@ -76,7 +91,6 @@ extension Postgres {
   func json(ofUntyped column: Fragment) -> Fragment { "to_jsonb(\(column))" }
   func json(parsing text: Fragment) -> Fragment { cast(text, to: .json) }
   func array(of elements: [Fragment]) -> Fragment { "jsonb_build_array(\(elements.joined()))" }
-  func concatenation(aggregating text: Fragment) -> Fragment { "string_agg(\(text), '')" }
 
   func array(aggregating element: Fragment, by position: Fragment) -> Fragment {
     "coalesce(jsonb_agg(\(element) ORDER BY \(position)), '[]')"

@@ -65,6 +65,27 @@ extension SQLite {
     .atom("\(text(node)) >= '['") && .atom("\(text(node)) < '\\'")
   }
 
+  /// The text of an object starts with a brace. A Relation's mark has two keys, so one of those comes next.
+  func indexHint(forObjectAt node: JSONNode, tag: String?) -> Truth {
+    let ranges = tag.map { [(#"{"__type":"\#($0)""#, "{\"__type\":\"\($0)#"), (#"{"className""#, "{\"className#")] }
+    return .any(
+      of: (ranges ?? [("{", "|")]).map {
+        .atom("\(text(node)) >= \(.quoted($0))") && .atom("\(text(node)) < \(.quoted($1))")
+      })
+  }
+
+  /// The text is no JSON path.
+  func failure(saying text: Fragment) -> Fragment { "json_extract('0', \(text))" }
+
+  func holdsIncludedObject(_ document: Fragment) -> Truth {
+    .atom("instr(\(document), '\"Object\"') > 0")
+      && .exists(in: "json_tree(\(document))", where: .atom("key = '__type' AND atom = 'Object' AND path <> '$'"))
+  }
+
+  func object(aggregating value: Fragment, under key: Fragment) -> Fragment {
+    "json_group_object(\(key), json(\(value)))"
+  }
+
   func holds(_ node: JSONNode, _ constant: QueryValue) -> Truth? { nil }
 
   func json(of scalar: Scalar) -> Fragment {
@@ -80,7 +101,6 @@ extension SQLite {
   func json(parsing text: Fragment) -> Fragment { text }
   func array(of elements: [Fragment]) -> Fragment { "json_array(\(elements.map { "json(\($0))" }.joined()))" }
   func array(aggregating element: Fragment, by position: Fragment) -> Fragment { "json_group_array(json(\(element)))" }
-  func concatenation(aggregating text: Fragment) -> Fragment { "group_concat(\(text), '')" }
 
   func object(of fields: [(key: Fragment, json: Fragment)]) -> Fragment {
     "json_object(\(fields.map { "\($0), json(\($1))" }.joined()))"

@@ -63,6 +63,26 @@ enum Truth: Junction {
 
   var whereClause: Fragment { isAlways ? "" : " WHERE \(self)" }
 
+  /// Both, with a pattern tried only where the other holds, since its failure would tell what is in a hidden row.
+  func after(_ isVisible: Truth) -> Truth {
+    guard isVisible.truth == nil else { return self && isVisible }
+    let guarded = (partsOfAll ?? [self]).map { $0.runsPattern ? .atom(isVisible.then($0.sql)) : $0 }
+    return .all(of: guarded + [isVisible])
+  }
+
+  /// This, unless `stop` ends the statement first. Only a CASE is sure to keep that order.
+  func unless(_ stop: Truth) -> Truth {
+    stop.isNever ? self : .atom(Truth.first(of: [(stop, .truth(false))], otherwise: sql))
+  }
+
+  private var runsPattern: Bool {
+    var runsPattern = false
+    sql.forEachPiece {
+      if case .function(let function) = $0, [.regexp, .matches, .like].contains(function) { runsPattern = true }
+    }
+    return runsPattern
+  }
+
   /// The value where this holds, and NULL elsewhere.
   func then(_ value: Fragment) -> Fragment { isAlways ? value : "CASE WHEN \(self) THEN \(value) END" }
 

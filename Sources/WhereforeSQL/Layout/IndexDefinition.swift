@@ -13,12 +13,15 @@ extension SQLWriter {
   func indexes(on path: FieldPath, of className: String) -> [IndexDefinition] {
     guard let first = path.keys.first, first != "objectId" else { return [] }
     let type = (catalog?.fields(of: className) ?? SchemaCatalog.standardFields)[first]
-    var datum = datum(forKey: first, ofType: type, in: table("", alias: nil))
+    var datum = datum(forKey: PathKey(first), ofType: type, in: table("", alias: nil))
     var definitions: [IndexDefinition] = []
     func add(_ expression: Fragment, where filter: Truth) {
       definitions.append(IndexDefinition(expression: expression, whereClause: filter.whereClause))
     }
+    // By these, a query finds the rows in which its path meets a pointer.
+    var tags: [Fragment] = []
     for key in path.keys.dropFirst() {
+      if case .json(let node) = datum, node.type == nil { tags.append(engine.text(node.appending(.key("__type")))) }
       if case .json(let node) = datum, datum.mayBeArray { add(engine.text(node), where: isOf(.array, node)) }
       datum = member(key, of: datum)
     }
@@ -32,6 +35,7 @@ extension SQLWriter {
       + (place(of: .json(node)) == nil ? [] : [engine.text(node.appending(.key("latitude")))])
     add(node.type == nil ? engine.text(node) : parts.first ?? engine.text(node), where: .always)
     for part in parts where node.type == nil { add(part, where: Truth.isNull(part).negated) }
+    for tag in tags { add(tag, where: Truth.isNull(tag).negated) }
     return definitions
   }
 }

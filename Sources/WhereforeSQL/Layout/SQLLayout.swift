@@ -24,6 +24,11 @@ public struct SQLLayout: Sendable {
 
   func mapping(for className: String) -> TableMapping? { mappings[className] }
 
+  /// Whether SQL can tell a key's type without a schema: from the document, or from its column's mapping.
+  package func showsTypes(of className: String) -> Bool {
+    documentColumn != nil || mappings[className]?.columns.isEmpty == false
+  }
+
   func tableName(for className: String) -> String { tables?.table(for: className) ?? className }
 
   func joinTableName(key: String, of className: String) -> String {
@@ -35,6 +40,8 @@ public struct SQLLayout: Sendable {
 package protocol TableDirectory: Sendable {
   func table(for className: String) -> String
   func joinTable(key: String, of className: String) -> String
+  /// Whether members were ever set for a key.
+  func hasRelation(_ join: JoinClass) -> Bool
 }
 
 /// Where the objects of one class are, in a database that was not made for Wherefore.

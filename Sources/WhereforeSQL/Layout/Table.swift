@@ -49,20 +49,6 @@ extension SQLWriter {
       className: className, mapping: nil, fields: nil, name: empty, alias: alias ?? table.name, exists: false)
   }
 
-  /// A mapped table gives only its mapped columns, under the names of their keys, and those of the catalog's other fields.
-  func outputColumns(of table: Table) -> Fragment {
-    guard let mapping = table.mapping else { return "*" }
-    let id: Fragment = "\(table.column(mapping.id.name)) AS \"objectId\""
-    let mapped = mapping.columns.sorted { $0.key < $1.key }.filter { $0.key != "objectId" }
-      .map { key, column -> Fragment in "\(table.column(column.name)) AS \(.name(key))" }
-    if let document = layout.documentColumn { return ([id] + mapped + [table.column(document)]).joined() }
-    guard !mapped.isEmpty else { return mapping.id.name == "objectId" ? "*" : "\(id), *" }
-    let unmapped = (table.fields ?? [:]).filter {
-      mapping.columns[$0.text] == nil && table.isDeclared($0) && !$1.isRelation
-    }
-    return ([id] + mapped + unmapped.keys.sorted().map { table.column($0.text) }).joined()
-  }
-
   func id(of table: Table) -> Scalar {
     var id =
       table.mapping.map { identifier(table.column($0.id.name), $0.id.type) }
@@ -72,20 +58,36 @@ extension SQLWriter {
   }
 
   /// The value that a path starts from, and the keys that lead on from it.
-  func start(of path: ResolvedPath, in scope: Scope) -> (datum: Datum, keys: ArraySlice<ExactString>) {
-    if let level = path.element { return (scope.elements[level] ?? .missing, path.keys[...]) }
-    if let key = path.keys.first {
-      return (datum(forKey: key, ofType: path.column, in: scope.table), path.keys.dropFirst())
-    }
+  func start(of path: ResolvedPath, for test: Test? = nil, in scope: Scope) -> (datum: Datum, keys: ArraySlice<PathKey>)
+  {
+    let keys = path.pathKeys(for: test)
+    if let level = path.element { return (scope.elements[level] ?? .missing, keys[...]) }
+    if let key = keys.first { return (datum(forKey: key, ofType: path.column, in: scope.table), keys.dropFirst()) }
     if let document = document(of: scope.table) { return (.json(document), []) }
     refuse("A row of columns cannot be used as one value; name its keys.")
     return (.missing, [])
   }
 
-  func datum(forKey key: ExactString, ofType type: FieldType?, in table: Table) -> Datum {
+  func datum(forKey key: PathKey, ofType type: FieldType?, in table: Table) -> Datum {
+    if table.exists, type?.isRelation == true || table.mapping?.relations[key.name.text] != nil {
+      return relation(key, of: table, to: type?.targetClass)
+    }
+    let stored = datum(stored: key.name, ofType: type, in: table)
+    guard case .pointers(let className) = catalog?.type(of: key.name, in: table.className), !stored.isMissing else {
+      return stored
+    }
+    guard case .json(var node) = stored else {
+      refuse("An Array of pointers must be mapped to a column of JSON.", as: .unsupportedKey)
+      return .missing
+    }
+    node.elementClass = className
+    return .json(node)
+  }
+
+  private func datum(stored key: ExactString, ofType type: FieldType?, in table: Table) -> Datum {
     if key == "objectId" { return .scalar(id(of: table)) }
     if !table.exists || key == "ACL" && table.mapping?.hasACL == false { return .missing }
-    if case .relation(let target) = type { return relation(key.text, of: table, to: target) }
+
     if let column = table.mapping?.columns[key.text] { return datum(table.column(column.name), column.type, type) }
     if let document = document(of: table) {
       guard engine.canSpell(key: key.text) else { return member(key, of: .json(document)) }
@@ -107,7 +109,8 @@ extension SQLWriter {
     case .number: .scalar(Scalar(column, .number, engine.traits.hasNativeTypes ? .double : .anyNumber))
     case .boolean: .scalar(Scalar(column, .boolean, .boolean))
     case .date: .scalar(Scalar(column, .date, native(.timestamp)))
-    case .bytes, .file, .geoPoint, .polygon, .array, .object, .relation: .json(JSONNode(.column(column), type: type))
+    case .bytes, .file, .geoPoint, .polygon, .array, .object, .relation, .pointers:
+      .json(JSONNode(.column(column), type: type))
     }
   }
 
@@ -124,14 +127,21 @@ extension SQLWriter {
     return (Rows(source: source, alias: alias, element: .scalar(member), position: member.sql), owner, member)
   }
 
-  private func relation(_ key: String, of table: Table, to target: String) -> Datum {
+  private func relation(_ key: PathKey, of table: Table, to target: String?) -> Datum {
     func rows() -> Rows {
-      var (rows, owner, member) = joinTable(key, of: table.className)
-      (member.type, member.className, member.isNeverNull) = (.pointer, target, true)
-      (rows.element, rows.filter) = (.scalar(member), isSame(owner, id(of: table)))
+      var (rows, owner, member) = joinTable(key.name.text, of: table.className)
+      rows.position = engine.bytewise(common(Reading(scalar: member)))
+      rows.isInOrder = false
+      member.type = .pointer
+      member.className = target
+      member.isNeverNull = true
+      rows.element = .scalar(member)
+      rows.filter = isSame(owner, id(of: table))
+      if access != nil, key.use.relation != .namedMembers { rows.filter = rows.filter && leadsSomewhere(rows.element) }
       return rows
     }
-    return .series(Series(origin: .relation, presence: rows().exists(), rows: rows))
+    let presence = key.use.relation == .members ? .always : rows().exists()
+    return .series(Series(origin: .relation, presence: presence, elementClass: target, rows: rows))
   }
 
   private func document(of table: Table) -> JSONNode? {

@@ -2,7 +2,7 @@ import WhereforeCore
 
 /// A value as SQL can get at it, with whatever is known of its type before the query runs.
 ///
-/// The last two cases stand for one of several others; `SQLWriter.holds(for:_:)` and its kin take them apart.
+/// The last three cases stand for one of several others; `SQLWriter.holds(for:_:)` and its kin take them apart.
 indirect enum Datum {
   case missing
   case scalar(Scalar)
@@ -13,6 +13,8 @@ indirect enum Datum {
   case either(Truth, Datum, otherwise: Datum)
   /// The element of at most one row, and missing if there is none.
   case fetched(Rows)
+  /// The value, unless the first part ends the statement, which it does on a row that this SQL would misread.
+  case checked(stop: Truth, Datum)
 
   /// The only type besides nil that this can have, if that is known.
   var type: ValueType? {
@@ -22,9 +24,24 @@ indirect enum Datum {
     case .json(let node): node.type?.valueType
     case .series: .array
     case .fetched(let rows): rows.element.type
+    case .checked(_, let inner): inner.type
     case .untyped, .either: nil
     }
   }
+
+  /// The class of the pointers that this is or holds, if that is known.
+  var pointerClass: String? {
+    switch self {
+    case .scalar(let scalar): scalar.className
+    case .json(let node): node.elementClass ?? node.type?.targetClass
+    case .series(let series): series.elementClass
+    case .fetched(let rows): rows.element.pointerClass
+    case .checked(_, let inner): inner.pointerClass
+    case .missing, .untyped, .either: nil
+    }
+  }
+
+  static func checking(_ stop: Truth, _ datum: Datum) -> Datum { stop.isNever ? datum : .checked(stop: stop, datum) }
 
   var mayBeArray: Bool { type == nil || type == .array }
   var isMissing: Bool { if case .missing = self { true } else { false } }
@@ -121,6 +138,10 @@ struct JSONNode {
   var presence = Truth.always
   /// Whether a date is spelled as a plain string, as `createdAt` is.
   var isPlainDate = false
+  /// The class of the pointers in an array that holds nothing else.
+  var elementClass: String?
+  /// Whether the statement has ended already if this is a pointer.
+  var isChecked = false
 
   init(_ root: Root, type: FieldType? = nil) { (self.root, self.type) = (root, type) }
 
@@ -148,8 +169,6 @@ struct Series {
     case column(Fragment, Storage)
     case relation
     case list([Datum])
-    /// Another array, with a change to everything in it that is not itself an array.
-    case leaves(of: Datum, (Datum) -> Datum)
 
     var isCountedByRows: Bool { if case .column = self { false } else { true } }
   }
@@ -157,6 +176,7 @@ struct Series {
   var origin = Origin.computed
   /// Where this fails the value is missing, and there are no rows.
   var presence = Truth.always
+  var elementClass: String?
   /// Gives the rows under a new alias each time.
   let rows: () -> Rows
 }
@@ -173,6 +193,24 @@ struct Rows {
   /// Where this fails there are no rows. It does not depend on them.
   var precondition = Truth.always
   var filter = Truth.always
+  /// Whether the viewer may read a row. A test that can fail the statement is tried only where this holds.
+  var isVisible = Truth.always
+  /// Whether the rows come in their order without being sorted.
+  var isInOrder = true
+  /// The ORDER BY and LIMIT that leave one row.
+  private var pick: Fragment?
+
+  init(
+    source: Fragment, alias: Fragment, element: Datum, position: Fragment, precondition: Truth = .always,
+    filter: Truth = .always
+  ) {
+    self.source = source
+    self.alias = alias
+    self.element = element
+    self.position = position
+    self.precondition = precondition
+    self.filter = filter
+  }
 
   var from: Fragment { (["\(source) AS \(alias)"] + joins.map(\.from)).joined() }
 
@@ -181,16 +219,27 @@ struct Rows {
     ([position] + joins.map(\.position)).map { descending ? "\($0) DESC" : $0 }.joined()
   }
 
-  func exists(where test: Truth = .always) -> Truth { precondition && .exists(in: from, where: filter && test) }
+  func exists(where test: Truth = .always) -> Truth {
+    guard pick != nil else { return precondition && .exists(in: from, where: filter && test.after(isVisible)) }
+    return test.isNever ? .never : Truth.isNull(select(test.then("1"))).negated
+  }
 
   /// A sub-query, in brackets.
   func select(_ columns: Fragment, _ ending: Fragment = "") -> Fragment {
-    "(SELECT \(columns) FROM \(from)\((precondition && filter).whereClause)\(ending))"
+    "(SELECT \(columns) FROM \(from)\((precondition && filter && isVisible).whereClause)\(pick ?? ending))"
   }
 
   /// The one row at a place in an order.
   func row(_ offset: Int = 0, orderedBy order: Fragment) -> Rows {
-    let source = select("*", " ORDER BY \(order) LIMIT 1\(offset > 0 ? " OFFSET \(offset)" : "")")
-    return Rows(source: source, alias: alias, element: element, position: position)
+    var row = self
+    row.pick = " ORDER BY \(order) LIMIT 1\(offset > 0 ? " OFFSET \(offset)" : "")"
+    return row
+  }
+
+  /// Goes on to the rows that each of these has.
+  mutating func join(_ inner: Rows) {
+    joins += [("\(inner.source) AS \(inner.alias)", inner.position)] + inner.joins
+    filter = filter && inner.precondition && inner.filter
+    element = inner.element
   }
 }

@@ -15,7 +15,7 @@ extension SQLWriter {
       case .json, .scalar: datum.type.flatMap { read(datum, as: $0) }.map(self.json)
       case .untyped(let column): engine.json(ofUntyped: column)
       case .series(let series): series.presence.then(self.json(of: series))
-      case .missing, .either, .fetched: nil
+      case .missing, .either, .fetched, .checked: nil
       }
     }
     return json ?? engine.json(parsing: "NULL")
@@ -58,38 +58,13 @@ extension SQLWriter {
     case .list(let items):
       if items.count > 100 { refuse("SQL cannot build a list of more than 100 computed values.", as: .targetLimit) }
       return engine.array(of: items.map(json))
-    case .leaves(let base, let transform) where base.holdsJSON:
-      return json(ofLeavesOf: json(of: base), transform)
-    case .leaves, .computed, .column, .relation:
-      guard let rows = orderedElements(of: .series(series)) else { return "NULL" }
-      return rows.select(engine.array(aggregating: json(of: rows.element), by: rows.order()))
+    case .computed, .column, .relation:
+      guard let rows = elements(of: .series(series)) else { return "NULL" }
+      let item = json(of: rows.element)
+      guard !rows.isInOrder else { return rows.select(engine.array(aggregating: item, by: rows.order())) }
+      let sorted = rows.select(
+        "\(item) AS _item, row_number() OVER (ORDER BY \(rows.order())) AS _place", " ORDER BY 2")
+      return "(SELECT \(engine.array(aggregating: "_item", by: "_place")) FROM \(sorted) AS \(newAlias()))"
     }
-  }
-
-  /// Arrays may nest to any depth, so they are walked by a recursive query, and their text is put together again.
-  private func json(ofLeavesOf array: Fragment, _ transform: (Datum) -> Datum) -> Fragment {
-    let walk = newAlias()
-    let item = Datum.json(JSONNode(.expression("\(walk)._json")))
-    guard let children = elements(of: item) else { return "NULL" }
-    let (isArray, place) = (isArray(item), engine.cast("1000000000 + \(children.position)", to: .text))
-    let leaf = engine.cast(json(of: transform(item)), to: .text)
-    let opening = Truth.first(of: [(isArray, "'['")], otherwise: "coalesce(\(leaf), 'null')")
-    return """
-      (WITH RECURSIVE \(walk)(_place, _comma, _json) AS (SELECT \(engine.cast("''", to: .text)), '', \(array) \
-      UNION ALL SELECT \(walk)._place || \(place), CASE WHEN \(children.position) > 0 THEN ',' ELSE '' END, \
-      \(json(of: children.element)) FROM \(walk), \(children.from) WHERE \(isArray)) \
-      SELECT \(engine.json(parsing: engine.concatenation(aggregating: "_text"))) \
-      FROM (SELECT \(engine.bytewise("_place")) AS _order, _comma || \(opening) AS _text FROM \(walk) \
-      UNION ALL SELECT _place || '~', ']' FROM \(walk) WHERE \(isArray) ORDER BY 1) AS _0)
-      """
-  }
-}
-
-extension Datum {
-  /// Whether this can hold arrays within arrays.
-  fileprivate var holdsJSON: Bool {
-    guard case .series(let series) = self else { return true }
-    if case .column = series.origin { return false }
-    return true
   }
 }

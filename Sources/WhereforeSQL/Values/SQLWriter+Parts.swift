@@ -65,7 +65,9 @@ extension SQLWriter {
   }
 
   /// The elements of an array, or else the value itself, where `isSingle` holds for it.
-  func spread(_ node: JSONNode, where isSingle: Truth = .always) -> Rows {
+  func spread(_ node: JSONNode, of className: String? = nil, where isSingle: Truth = .always) -> Rows {
+    var node = node
+    node.elementClass = className ?? node.elementClass
     let cases = [(isArray(.json(node)), engine.json(node)), (isSingle, engine.array(of: [json(of: .json(node))]))]
     var rows = rows(
       engine.elements(of: JSONNode(.expression(Truth.first(of: cases, otherwise: nil)), type: .array)), in: node,
@@ -78,7 +80,8 @@ extension SQLWriter {
     let alias = newAlias()
     let precondition = node.presence && (engine.traits.conversionsCanFail ? .always : isOf(kind, node))
     return Rows(
-      source: source, alias: alias, element: .json(JSONNode(.row(alias))), position: "\(alias).key",
+      source: source, alias: alias,
+      element: .json(JSONNode(.row(alias), type: node.elementClass.map(FieldType.pointer))), position: "\(alias).key",
       precondition: precondition)
   }
 
@@ -95,7 +98,7 @@ extension SQLWriter {
     let datum = datum.asJSON(.array)
     if datum.isMissing { return nil }
     if datum.type == .array { return elements(of: datum) }
-    return spread(node(of: datum), where: isNil(datum).negated)
+    return spread(node(of: datum), of: datum.pointerClass, where: isNil(datum).negated)
   }
 
   func anyItem(of datum: Datum, _ test: (Datum) -> Truth) -> Truth {
@@ -119,7 +122,7 @@ extension SQLWriter {
     map(datum) { datum in
       guard (0...Int(Int32.max)).contains(index), datum.mayBeArray else { return .missing }
       if case .json(let node) = datum.asJSON {
-        var element = node.appending(.index(index))
+        var element = node.appending(.index(index), type: node.elementClass.map(FieldType.pointer))
         // PostgreSQL takes a scalar for an array of one.
         if engine.traits.conversionsCanFail { element.presence = isArray(.json(node)) }
         return .json(element)
@@ -127,44 +130,8 @@ extension SQLWriter {
       if case .series(let series) = datum, case .list(let items) = series.origin {
         return items.dropFirst(index).first ?? .missing
       }
-      return orderedElements(of: datum).map { .fetched($0.row(index, orderedBy: $0.order())) } ?? .missing
+      return elements(of: datum).map { .fetched($0.row(index, orderedBy: $0.order())) } ?? .missing
     }
   }
 
-  func orderedElements(of datum: Datum) -> Rows? {
-    if case .series(let series) = datum, case .relation = series.origin {
-      refuse("The members of a Relation have no order in SQL, so they cannot be read by position or as one array.")
-    }
-    return elements(of: datum)
-  }
-
-  /// The one value that a computed comparison finds at a path: through an array, the array of what each element gives.
-  func value(at keys: ArraySlice<ExactString>, in datum: Datum) -> Datum {
-    guard let key = keys.first else { return datum }
-    guard let index = key.arrayIndex else {
-      return mappingLeaves(of: datum.asJSON) { [self] in value(at: keys.dropFirst(), in: member(key, of: $0)) }
-    }
-    return map(datum.asJSON) { datum in
-      let next = Datum.choice(isArray(datum), element(index, of: datum), otherwise: member(key, of: datum))
-      return value(at: keys.dropFirst(), in: next)
-    }
-  }
-
-  /// Transforms what is not an array, and keeps the shape of arrays at any depth. Each depth is written on demand.
-  func mappingLeaves(of datum: Datum, _ transform: @escaping (Datum) -> Datum) -> Datum {
-    map(datum) { datum in
-      let isArray = isArray(datum)
-      guard !isArray.isNever else { return transform(datum) }
-      func series(presence: Truth) -> Datum {
-        .series(
-          Series(origin: .leaves(of: datum, transform), presence: presence) { [self] in
-            var rows = elements(of: datum) ?? spread(node(of: datum))
-            (rows.element, rows.precondition) = (mappingLeaves(of: rows.element, transform), .always)
-            return rows
-          })
-      }
-      return datum.type == .array
-        ? series(presence: isArray) : .choice(isArray, series(presence: isArray), otherwise: transform(datum))
-    }
-  }
 }

@@ -27,6 +27,7 @@ extension SQLWriter {
       let (found, absent) = (holds(for: rows.element, test), test(.missing))
       if absent.isAlways { return rows.exists(where: found.negated).negated }
       return rows.exists(where: found) || absent && rows.exists().negated
+    case .checked(let stop, let inner): return holds(for: inner, test).unless(stop)
     default:
       return step { test(datum) } ?? .never
     }
@@ -42,6 +43,8 @@ extension SQLWriter {
       let found = value(of: rows.element, make).map { rows.select($0) }
       guard let absent = make(.missing) else { return found }
       return Truth.first(of: [(rows.exists(), found ?? "NULL")], otherwise: absent)
+    case .checked(let stop, let inner):
+      return value(of: inner, make).map { Truth.first(of: [(stop, "NULL")], otherwise: $0) }
     default:
       return step { make(datum) } ?? nil
     }
@@ -56,6 +59,7 @@ extension SQLWriter {
       let absent = transform(.missing)
       rows.element = map(rows.element, transform)
       return absent.isMissing ? .fetched(rows) : .choice(rows.exists(), .fetched(rows), otherwise: absent)
+    case .checked(let stop, let inner): return .checked(stop: stop, map(inner, transform))
     default:
       return step { transform(datum) } ?? .missing
     }
@@ -68,7 +72,7 @@ extension SQLWriter {
       case .untyped(let column): .isNull(column)
       case .json(let node): node.presence.negated || .isNull(engine.text(node))
       case .series(let series): series.presence.negated
-      case .missing, .either, .fetched: .always
+      case .missing, .either, .fetched, .checked: .always
       }
     }
   }
@@ -90,7 +94,10 @@ extension SQLWriter {
   /// Whether the JSON is an object whose `__type` names one of `types`.
   func isTagged(_ node: JSONNode, _ types: [ValueType]) -> Truth {
     if let type = node.type { return types.contains(type.valueType) ? isOf(.object, node) : .never }
-    let (tag, names) = (engine.text(node.appending(.key("__type"))), types.compactMap { Self.tags[$0] })
+    let tag = engine.text(node.appending(.key("__type")))
+    // An included object is its pointer. A store keeps none in a document.
+    let names =
+      types.compactMap { Self.tags[$0] } + (types.contains(.pointer) && layout.tables == nil ? ["'Object'"] : [])
     return names.only.map { engine.equal(tag, toNonNull: $0) } ?? .atom("\(tag) IN (\(names.joined()))")
   }
 
@@ -138,7 +145,7 @@ extension SQLWriter {
       }
     case .json(let node):
       return node.type == nil || datum.type == type ? read(node, as: type) : nil
-    case .missing, .series, .either, .fetched:
+    case .missing, .series, .either, .fetched, .checked:
       return nil
     }
   }

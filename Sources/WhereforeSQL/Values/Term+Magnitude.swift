@@ -12,7 +12,7 @@ extension Term {
   private var magnitude: Int {
     switch self {
     case .constant(let value): return value.magnitude
-    case .path, .lookup: return Self.storedMagnitude
+    case .path, .rowPointer, .choice: return Self.storedMagnitude
     case .member(let base, _), .filter(let base, _, _): return base.magnitude
     case .list(let items): return items.map(\.magnitude).max() ?? 0
     case .call(let function, let arguments):
@@ -27,7 +27,7 @@ extension Term {
       case .math(.negate), .math(.absolute), .math(.floor), .math(.ceiling), .math(.truncate), .math(.modulus),
         .aggregate(.minimum), .aggregate(.maximum), .element, .lastElement:
         greatest
-      case .aggregate(.count), .length, .lengths, .bits(.bitwiseAnd), .bits(.bitwiseOr), .bits(.bitwiseXor),
+      case .aggregate(.count), .length, .accessor(.length), .bits(.bitwiseAnd), .bits(.bitwiseOr), .bits(.bitwiseXor),
         .bits(.shiftLeft), .bits(.shiftRight), .bits(.complement):
         64
       default: greatest + 128

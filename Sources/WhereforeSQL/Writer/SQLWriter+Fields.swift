@@ -7,14 +7,58 @@ extension SQLWriter {
     if path.keys.isEmpty, path.element == nil, tests.contains(where: { $0.narrowed(to: .object) == nil }) {
       return .never
     }
-    let (datum, keys) = start(of: path, in: scope)
-    return reaches(keys, in: datum, tests, .direct)
+    if access != nil, let parts = tests.only?.splitByNaming {
+      return .any(of: parts.map { field(path, passes: [$0], in: scope) })
+    }
+    // A sub-query on the far class lets an engine use an index on the pointer.
+    if let link = Link(path, from: scope.table.className, catalog: catalog), !link.isToMany {
+      let subqueries = tests.compactMap { link.subquery(for: $0, access: access, at: origin) }
+      if subqueries.count == tests.count {
+        return .all(of: subqueries.map { truth(of: $0, in: scope) })
+      }
+    }
+    let (datum, keys) = start(of: path, for: tests.first, in: scope)
+    let passes = reaches(keys, in: datum, tests, .direct)
+    guard path.mayEndAtRelation, !datum.isUntyped, let test = tests.first else { return passes }
+    let settled = passes || (path.isUntypedKey ? passesByOwnType(datum, test) : .never)
+    return checkingForRelation(settled, test, on: path, datum, in: scope.table)
   }
 
-  private func reaches(_ keys: ArraySlice<ExactString>, in datum: Datum, _ tests: [Test], _ arrival: Arrival) -> Truth {
+  /// On a key that nothing describes, 0 and 1 stand for the row's Boolean, and a string for the id of its pointer.
+  private func passesByOwnType(_ datum: Datum, _ test: Test) -> Truth {
+    let booleans = test.spelledBooleans
+    let isBoolean = isAmong(datum, booleans) && (holdsByOperator(datum, booleans) ?? .always)
+    guard test.spellsIds, case .json(let node) = datum, let pointer = read(datum, as: .pointer) else {
+      return isBoolean
+    }
+    let id = Datum.json(node.appending(.key("objectId")))
+    var idTest = test
+    var hint = engine.indexHint(forObjectAt: node, tag: nil)
+    if case .oneOf(let values, _) = test {
+      let ids = values.filter { $0.type == .string }
+      idTest = .oneOf(ids, [])
+      hint = hint && (holdsByOperator(id, ids) ?? .always)
+    }
+    return isBoolean || hint && pointer.isOfType && passes(id, idTest)
+  }
+
+  /// A Relation's mark is not its members, which matters to the tests that either could pass.
+  private func checkingForRelation(
+    _ passes: Truth, _ test: Test, on path: ResolvedPath, _ datum: Datum, in table: Table
+  ) -> Truth {
+    guard case .json(let node) = datum else { return passes }
+    if test.mayPassMissing || test.narrowed(to: .object) != nil && !test.namesPointersOnly {
+      return passes.unless(stop(ifRelation: datum))
+    }
+    let mayHaveMembers = layout.tables?.hasRelation(JoinClass(key: path.keys[0].text, owner: table.className)) != false
+    guard mayHaveMembers, path.keys.count > 1 || test.mayPassMembers else { return passes }
+    return engine.indexHint(forObjectAt: node, tag: "Relation") && stop(ifRelation: datum) || passes
+  }
+
+  private func reaches(_ keys: ArraySlice<PathKey>, in datum: Datum, _ tests: [Test], _ arrival: Arrival) -> Truth {
     holds(for: datum) { datum in
-      guard let key = keys.first else { return reached(datum, tests, arrival) }
-      if case .untyped(let column) = datum, keys.only == "objectId" {
+      guard !keys.isEmpty else { return reached(datum, tests, arrival) }
+      if case .untyped(let column) = datum, keys.only?.name == "objectId" {
         log.report(.assumedType, "The column before \"objectId\" is taken to hold the id of a pointer.", at: origin)
         return reached(.scalar(Scalar(column, .string)), tests, arrival)
       }
@@ -22,31 +66,53 @@ extension SQLWriter {
       let isArray = isArray(datum)
       // An array has no members, so it need be kept out only where a missing value passes.
       let isOutside = tests.contains(where: \.mayPassMissing) ? isArray.negated : .always
-      let direct = isOutside && reaches(keys.dropFirst(), in: member(key, of: datum), tests, arrival)
+      let direct = isOutside && reaches(keys, inObject: datum, tests, arrival)
       guard !isArray.isNever else { return direct }
       let inside = tests.map { reachesElements(of: datum, keys, $0) || reachesIndex(of: datum, keys, $0, arrival) }
       return direct || indexHint(forArray: datum, beside: .string) && .all(of: inside)
     }
   }
 
-  /// Each further key joins one more table, so that the SQL neither doubles nor nests with the length of the path.
-  private func reachesElements(of array: Datum, _ keys: ArraySlice<ExactString>, _ test: Test) -> Truth {
-    guard let first = elements(of: array), let key = keys.first else { return .never }
-    var (sources, filter) = ([first.from], first.filter && (test.mayPassMissing ? hasMembers(first.element) : .always))
-    var (value, keys) = (member(key, of: first.element), keys.dropFirst())
-    while let key = keys.first, key.arrayIndex == nil, case .json(let node) = value, sources.count < 32 {
-      let rows = spread(node)
-      if test.mayPassMissing { filter = filter && (isArray(value).negated || hasMembers(rows.element)) }
-      sources.append(rows.from)
-      (value, keys) = (member(key, of: rows.element), keys.dropFirst())
+  private func reaches(_ keys: ArraySlice<PathKey>, inObject datum: Datum, _ tests: [Test], _ arrival: Arrival) -> Truth
+  {
+    guard let key = keys.first, datum.type != .array else {
+      return tests.contains(where: \.mayPassMissing) ? reached(.missing, tests, arrival) : .never
     }
-    return first.precondition
-      && .exists(in: sources.joined(), where: filter && reaches(keys, in: value, [test], .throughArray))
+    let next = follow(key, from: datum)
+    // Where nothing in a pointer could pass, the stop may stand in an OR, each side of which an index can serve.
+    guard case .checked(let stop, let value) = next, case .json(let node) = datum, node.isInColumn,
+      !tests.contains(where: \.mayPassMissing), access == nil || layout.tables != nil
+    else { return reaches(keys.dropFirst(), in: next, tests, arrival) }
+    return isReference(datum) && stop || reaches(keys.dropFirst(), in: value, tests, arrival)
   }
 
-  private func reachesIndex(of array: Datum, _ keys: ArraySlice<ExactString>, _ test: Test, _ arrival: Arrival) -> Truth
-  {
-    guard let index = keys.first?.arrayIndex, index <= Int32.max else { return .never }
+  /// Each further key joins one more table, so that the SQL neither doubles nor nests with the length of the path.
+  private func reachesElements(of array: Datum, _ keys: ArraySlice<PathKey>, _ test: Test) -> Truth {
+    guard var rows = elements(of: array), let first = keys.first else { return .never }
+    var stops: [Truth] = []
+    func enter(_ key: PathKey) -> Datum {
+      let next = follow(key, from: rows.element)
+      guard case .checked(let stop, let value) = next else { return next }
+      stops.append(stop)
+      return value
+    }
+    if test.mayPassMissing {
+      rows.filter =
+        rows.filter && hasMembers(rows.element) && (first.name.leavesPointer ? leadsSomewhere(rows.element) : .always)
+    }
+    var value = enter(first)
+    var keys = keys.dropFirst()
+    while let key = keys.first, key.name.arrayIndex == nil, case .json(let node) = value, rows.joins.count < 31 {
+      rows.join(spread(node))
+      if test.mayPassMissing { rows.filter = rows.filter && (isArray(value).negated || hasMembers(rows.element)) }
+      value = enter(key)
+      keys = keys.dropFirst()
+    }
+    return rows.exists(where: reaches(keys, in: value, [test], .throughArray).unless(.any(of: stops)))
+  }
+
+  private func reachesIndex(of array: Datum, _ keys: ArraySlice<PathKey>, _ test: Test, _ arrival: Arrival) -> Truth {
+    guard let index = keys.first?.name.arrayIndex, index <= Int32.max else { return .never }
     let element = element(index, of: array)
     let isInRange = isArray(array) && .atom("\(count(ofArray: array)) > \(index)")
     guard keys.count > 1 else { return isInRange && holds(for: element) { reached($0, [test], .byIndex) } }
@@ -96,6 +162,19 @@ extension SQLWriter {
 extension Test {
   fileprivate var mayPassMissing: Bool {
     if case .contains(let needle, _, _) = self { needle == .null } else { acceptsMissing != false }
+  }
+
+  fileprivate var namesPointersOnly: Bool {
+    if case .selected(let selection) = self { selection.value == nil } else { false }
+  }
+
+  /// Whether an array of pointers, or of their ids, could pass.
+  fileprivate var mayPassMembers: Bool {
+    switch self {
+    case .oneOf(let values, _): spellsIds || values.contains { $0.type == .pointer || $0.type == .array }
+    case .contains, .strays: true
+    default: narrowed(to: .pointer) != nil
+    }
   }
 
   /// The type of the values that an index would be searched for.

@@ -22,7 +22,11 @@ extension SQLWriter {
       return [sortKey(at: keys, in: datum, sorting)]
     case .key(let path, let isDescending):
       var (datum, keys) = start(of: path, in: Scope(table: table))
-      while let key = keys.first, !datum.mayBeArray { (datum, keys) = (member(key, of: datum), keys.dropFirst()) }
+      if path.mayEndAtRelation { datum = .checking(stop(ifRelation: datum), datum) }
+      while let key = keys.first, !datum.mayBeArray {
+        datum = follow(key, from: datum)
+        keys = keys.dropFirst()
+      }
       let direction: Fragment = isDescending ? " DESC" : ""
       if keys.isEmpty, let columns = plainSortKeys(of: datum) {
         let nulls: Fragment = isDescending ? " NULLS LAST" : " NULLS FIRST"
@@ -72,21 +76,22 @@ extension SQLWriter {
     return [engine.bytewise(type == .bytes ? engine.sortKey(ofBase64: common(reading)) : common(reading))]
   }
 
-  private func sortKey(at keys: ArraySlice<ExactString>, in datum: Datum, _ sorting: Sorting) -> Fragment {
+  private func sortKey(at keys: ArraySlice<PathKey>, in datum: Datum, _ sorting: Sorting) -> Fragment {
     // Each key may meet an array, and so doubles the SQL.
     guard keys.count <= 5 else {
       refuse("SQL cannot order by a path of more than 6 keys.", as: .targetLimit)
       return "NULL"
     }
     func onward(from datum: Datum) -> Fragment {
-      keys.first.map { sortKey(at: keys.dropFirst(), in: member($0, of: datum), sorting) } ?? sorting.key(datum)
+      keys.first.map { sortKey(at: keys.dropFirst(), in: follow($0, from: datum), sorting) } ?? sorting.key(datum)
     }
     func among(elementsOf array: Datum) -> Fragment? {
-      if let index = keys.first?.arrayIndex {
+      if let index = keys.first?.name.arrayIndex {
         return sortKey(at: keys.dropFirst(), in: element(index, of: array), sorting)
       }
       guard var rows = elements(of: array) else { return nil }
       rows.precondition = .always
+      if keys.first?.name.leavesPointer == true { rows.filter = rows.filter && leadsSomewhere(rows.element) }
       let best = rows.select(onward(from: rows.element), " ORDER BY 1\(sorting.isDescending ? " DESC" : "") LIMIT 1")
       return "coalesce(\(best), \(keys.isEmpty ? sorting.emptyArray : sorting.key(.missing)))"
     }

@@ -38,6 +38,7 @@ extension SQLWriter {
     let (left, right) = (left.asJSON, right.asJSON)
     // A file is equal to another of its name, whatever its URL.
     return .atom("\(identity(of: left)) = \(identity(of: right))") || equals(left, right, as: .file, [])
+      || (layout.tables == nil ? equals(left, right, as: .pointer, []) : .never)
       || (options.isEmpty ? .never : equals(left, right, as: .string, options))
   }
 

@@ -7,14 +7,17 @@ extension SQLWriter {
   {
     if query.className.isEmpty { refuse("A SELECT needs the name of a class.", as: .classNeeded) }
     sets.definitions = []
+    access = query.access
     let table = table(toSelect: query.className, alias: nil)
     let lastKey = restriction.flatMap { $0.ordersEveryQuery || !query.order.isEmpty ? $0.order : nil }
-    let rows: Fragment =
-      "FROM \(table.source)\(restriction?.join ?? "")\(visibleRows(of: query, in: table).whereClause)"
+    var filter = visibleRows(of: query, in: table)
+    if case .objects = output { filter = filter && Truth.always.unless(stop(ifDocumentIn: table)) }
+    let rows: Fragment = "FROM \(table.source)\(restriction?.join ?? "")\(filter.whereClause)"
     let select: Fragment =
       switch output {
       case .count: "SELECT count(*) AS \"count\" \(rows)"
-      case .objects: "SELECT \(outputColumns(of: table)) \(rows)\(ending(of: query, in: table, thenBy: lastKey))"
+      case .objects(let projection):
+        "SELECT \(outputColumns(of: table, projection: projection)) \(rows)\(ending(of: query, in: table, thenBy: lastKey))"
       case .columns(let columns): "SELECT \(columns) \(rows)\(ending(of: query, in: table, thenBy: lastKey))"
       }
     guard let definitions = sets.definitions, !definitions.isEmpty else { return select }
@@ -33,16 +36,21 @@ extension SQLWriter {
   }
 
   func visibleRows(of query: ResolvedQuery, in table: Table) -> Truth {
-    .all(of: [truth(of: query.filter, in: Scope(table: table)), isReadable(table, by: query.readers)])
+    truth(of: query.filter, in: Scope(table: table)).after(isVisible(query, in: table))
+  }
+
+  func isVisible(_ query: ResolvedQuery, in table: Table) -> Truth {
+    let outer = access
+    access = query.access?.forRules
+    defer { access = outer }
+    return truth(of: query.visibility, in: Scope(table: table))
   }
 
   /// The readers are values, so they are bound and not spelled as a path.
-  private func isReadable(_ table: Table, by readers: [ExactString]?) -> Truth {
-    guard let readers else { return .always }
-    let stored = datum(forKey: "ACL", ofType: .object, in: table)
+  func grantsRead(_ stored: Datum, to readers: [ExactString]) -> Truth {
     if case .missing = stored { return .always }
-    guard case .json(let acl) = stored, table.mapping?.columns["ACL"]?.type.isJSON != false else {
-      return refuse("The ACLs of \(table.className.quoted) must be mapped to a column of JSON.", as: .unsupportedKey)
+    guard case .json(let acl) = stored, acl.type != .array else {
+      return refuse("ACLs must be mapped to a column of JSON.", as: .unsupportedKey)
     }
     let entries = members(of: acl)
     let isReader = isAmong(.scalar(Scalar(entries.position, .string)), readers.map { .string($0.text) })
@@ -81,8 +89,4 @@ extension SQLWriter {
   }
 
   func refuseNUL() { refuse("\(engine.traits.name) cannot compare text that holds the character U+0000.") }
-}
-
-extension SQLType {
-  fileprivate var isJSON: Bool { if case .json = shape { true } else { false } }
 }

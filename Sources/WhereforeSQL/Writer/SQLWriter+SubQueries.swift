@@ -67,18 +67,15 @@ extension SQLWriter {
     guard let id = read(id, as: .string) else { return .never }
     var (rows, ownerId, member) = joinTable(key.text, of: owner.className)
     rows.filter = isAmong(.scalar(ownerId), [.string(owner.objectId)])
-    return isAmong(id.scalar, member) { rows.select($0) }
+    return isAmong(id.scalar, member) { rows.select($0) } && isReadable(owner)
   }
 
-  /// What a selection gives for the object that a pointer leads to.
-  func lookUp(_ pointer: Datum, _ selection: Selection) -> Datum {
-    guard let pointer = read(pointer, as: .pointer), let term = selection.value else { return .missing }
-    let alias = newAlias()
-    let table = table(toSelect: selection.query.className, alias: alias)
-    let isTarget = isSame(id(of: table), pointer.scalar) && visibleRows(of: selection.query, in: table)
-    let value = datum(of: term, in: Scope(table: table))
-    return .fetched(
-      Rows(source: table.name, alias: alias, element: value, position: id(of: table).sql, filter: isTarget))
+  /// An owner that the viewer may not read has no members.
+  private func isReadable(_ owner: ObjectPointer) -> Truth {
+    let query = ResolvedQuery(getting: owner, access: access)
+    guard query.visibility != .constant(true) else { return .always }
+    let table = table(toSelect: owner.className, alias: newAlias())
+    return .exists(in: table.source, where: visibleRows(of: query, in: table))
   }
 
   private func isAmongIds(_ pointer: Scalar, of query: ResolvedQuery) -> Truth {
@@ -146,7 +143,7 @@ extension SQLWriter {
     return SelectedSets.Entry(source: select, form: form, mayHoldNil: !isNil.isNever, cost: sets.cost)
   }
 
-  private func pointer(to table: Table) -> Datum {
+  func pointer(to table: Table) -> Datum {
     var pointer = id(of: table)
     (pointer.type, pointer.className) = (.pointer, table.className)
     return .scalar(pointer)

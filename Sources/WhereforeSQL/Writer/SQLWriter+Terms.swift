@@ -7,20 +7,23 @@ extension SQLWriter {
     case .constant(let value): return datum(of: value)
     case .path(let path):
       let (datum, keys) = start(of: path, in: scope)
-      return value(at: keys, in: datum)
-    case .member(let base, let path): return value(at: path.keys[...], in: datum(of: base, in: scope))
+      let stop = path.mayEndAtRelation ? stop(ifRelation: datum) : .never
+      return value(at: keys, in: .checking(stop, datum), skipsNil: path.skipsNil)
+    case .rowPointer: return pointer(to: scope.table)
+    case .choice(let condition, let first, let second):
+      return .choice(
+        truth(of: condition, in: scope), datum(of: first, in: scope), otherwise: datum(of: second, in: scope))
+    case .member(let base, let path): return value(at: path.keys.map(PathKey.init)[...], in: datum(of: base, in: scope))
     case .list(let terms): return list(of: terms.map { datum(of: $0, in: scope) })
     case .call(let function, let arguments):
       let values = arguments.map { argument in step { datum(of: argument, in: scope) } ?? .missing }
       if function == .element, let collection = values.first, let position = arguments.last?.constant {
-        return position.string.map { member(ExactString($0), of: collection) }
+        return position.string.map { follow(PathKey(ExactString($0)), from: collection) }
           ?? position.integer.flatMap(Int.init(exactly:)).map { element($0, of: collection) } ?? .missing
       }
       return apply(function, values.first ?? .missing, values.last ?? .missing, mayLeaveRange: term.mayLeaveRange)
     case .filter(let collection, let level, let body):
-      return filter(datum(of: collection, in: scope)) { [self] in truth(of: body, in: scope.binding(level, to: $0)) }
-    case .lookup(let pointer, let selection):
-      return lookUp(datum(of: .path(pointer), in: scope), selection)
+      return filter(datum(of: collection, in: scope), loopBody(body, level: level, in: scope))
     }
   }
 
@@ -35,7 +38,7 @@ extension SQLWriter {
     map(collection) { collection in
       guard !collection.isMissing else { return list(of: []) }
       return .series(
-        Series { [self] in
+        Series(elementClass: collection.pointerClass) { [self] in
           var rows = items(of: collection) ?? spread(node(of: collection), where: .never)
           rows.filter = rows.filter && body(rows.element)
           return rows
@@ -49,37 +52,46 @@ extension SQLWriter {
     case .bits(let function): bits(function, x, y)
     case .aggregate(let function): aggregate(function, of: x, mayLeaveRange: mayLeaveRange)
     case .element: element(of: x, at: y)
-    case .lastElement:
-      map(x.asJSON(.array)) {
-        orderedElements(of: $0).map { .fetched($0.row(orderedBy: $0.order(descending: true))) } ?? .missing
-      }
+    case .lastElement: lastElement(of: x)
     case .length: length(of: x)
-    case .lengths: x.isUntyped ? length(of: x) : mappingLeaves(of: x) { [self] in length(of: $0) }
-    case .lowercase, .uppercase:
-      text(of: x).map { .scalar(Scalar(engine.changeCase(of: $0, toUpper: function == .uppercase), .string)) }
-        ?? .missing
+    case .accessor(let accessor): apply(accessor, to: x)
+    case .lowercase, .uppercase: changingCase(of: x, toUpper: function == .uppercase)
     case .dateSince2001: date(secondsSince2001: x)
     case .point: point(latitude: x, longitude: y)
     case .distance: distance(x, y)
     }
   }
 
-  private func length(of datum: Datum) -> Datum {
+  func lastElement(of datum: Datum) -> Datum {
+    map(datum.asJSON(.array)) {
+      elements(of: $0).map { .fetched($0.row(orderedBy: $0.order(descending: true))) } ?? .missing
+    }
+  }
+
+  func changingCase(of datum: Datum, toUpper: Bool) -> Datum {
+    text(of: datum).map { .scalar(Scalar(engine.changeCase(of: $0, toUpper: toUpper), .string)) } ?? .missing
+  }
+
+  func length(of datum: Datum) -> Datum {
     text(of: datum).map { .scalar(Scalar("length(\($0))", .number, .integer)) } ?? .missing
   }
 
   /// A subscript that is known only when the query runs.
   private func element(of collection: Datum, at position: Datum) -> Datum {
     map(collection.asJSON) { collection in
-      if case .series = collection { _ = orderedElements(of: collection) }
       let node = node(of: collection)
       var byIndex = Datum.missing
       if let index = wholeNumber(position), var rows = elements(of: .json(node)) {
         rows.filter = .atom("\(rows.position) = \(index)")
         byIndex = .fetched(rows)
       }
-      let byKey = text(of: position).map { member(named: $0, of: node) } ?? .missing
-      return .choice(isArray(collection), byIndex, otherwise: byKey)
+      let byKey = text(of: position).map { key in
+        let isPointer = collection.type == .pointer ? isNil(collection).negated : isReference(.json(node))
+        let stop = stop(
+          if: isPointer && Truth.isNull(key).negated, because: "a subscript reads a key through a pointer")
+        return Datum.checking(stop, member(named: key, of: node))
+      }
+      return .choice(isArray(collection), byIndex, otherwise: byKey ?? .missing)
     }
   }
 }

@@ -16,6 +16,7 @@ extension SQLWriter {
       case .encloses(let point): encloses(datum, point)
       case .selected(let selection): isSelected(datum, by: selection)
       case .related(let owner, let key): isRelated(datum, to: owner, by: key)
+      case .grantsRead(let readers): grantsRead(datum, to: readers)
       case .search: refuse("Full-text search depends on the server's own stemming, so it has no SQL.")
       }
     }

@@ -21,6 +21,9 @@ final class SQLWriter {
   let catalog: SchemaCatalog?
   var log: DiagnosticLog
   var sets = SelectedSets()
+  /// What the condition in hand may read of other objects.
+  var access: Access?
+  var mayStop = false
   /// The clause in hand.
   private(set) var origin = Origin.unknown
   private var aliasCount = 0
@@ -45,7 +48,7 @@ final class SQLWriter {
     case .relation(let left, let relation, let right, let options, let origin):
       at(origin) { relates(datum(of: left, in: scope), relation, datum(of: right, in: scope), options) }
     case .some(let term, let level, let body, let origin):
-      at(origin) { anyItem(of: datum(of: term, in: scope)) { truth(of: body, in: scope.binding(level, to: $0)) } }
+      at(origin) { anyItem(of: datum(of: term, in: scope), loopBody(body, level: level, in: scope)) }
     }
   }
 

@@ -18,7 +18,9 @@ struct Directory: TableDirectory {
     }
   }
 
-  var target: SQLTarget {
+  var target: SQLTarget { target(catalog: catalog) }
+
+  func target(catalog: SchemaCatalog?) -> SQLTarget {
     var layout = SQLLayout.document()
     layout.tables = self
     return SQLTarget(.sqlite, layout: layout, catalog: catalog)
@@ -33,6 +35,8 @@ struct Directory: TableDirectory {
   func joinTable(key: String, of className: String) -> String {
     "members_\(relations[JoinClass(key: key, owner: className)] ?? 0)"
   }
+
+  func hasRelation(_ join: JoinClass) -> Bool { relations[join] != nil }
 
   func fields(of className: String) -> [ExactString: FieldType] {
     catalog?.fields(of: className) ?? SchemaCatalog.standardFields

@@ -19,29 +19,49 @@ package struct StoreReader {
   }
 
   /// Includes and roles are worked out by the code that does so in memory.
-  private var executor: Executor { options.executor(on: rows(in: nil)) }
+  private func executor(for query: ObjectQuery) -> Executor { options.executor(on: rows(in: nil), for: query) }
 
   /// Hands on each result, and gives the number of matches if the query asks for it.
   package func run(_ query: ObjectQuery, label: String?, viewer: Viewer, emit: (QueryObject) throws -> Void) throws
     -> Int?
   {
     let compiled = try compile(query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount)
-    guard let sql = compiled.statements?.objects else {
-      return try executor.run(
-        compiled.query, projection: query.projection, counts: query.asksForCount, in: rows(in: label)
-      ) { for case .object(let object) in try $0.objects(limits: options.limits) { try emit(object) } }
+    let executor = executor(for: query)
+    if let statements = compiled.statements, let sql = statements.objects {
+      let shaper = Shaper(query.projection, for: compiled.query, executor: executor)
+      let isShaped =
+        query.projection != Projection() || compiled.query.access?.protectedKeys(of: query.className).isEmpty == false
+      guard sql.mayStop else {
+        try fetch(sql, shapedBy: isShaped ? shaper : nil, emit)
+        return try statements.count.map(number)
+      }
+      // Nothing is handed on until it is certain that the matcher need not start again.
+      var objects: [QueryObject] = []
+      let count = try unlessStopped {
+        try fetch(sql, shapedBy: isShaped ? shaper : nil) { objects.append($0) }
+        return try statements.count.map(number)
+      }
+      if let count {
+        try objects.forEach(emit)
+        return count
+      }
     }
-    if query.projection == Projection() {
-      try connection.forEachRow(sql.text, sql.bindings) { try emit(try $0.object(0, limits: options.limits)) }
-    } else {
-      try fetch(sql, shapedBy: Shaper(query.projection, readers: compiled.query.readers, executor: executor), emit)
+    return try executor.run(
+      compiled.query, projection: query.projection, counts: query.asksForCount, in: rows(in: label)
+    ) {
+      for case .object(let object) in try $0.objects(limits: options.limits) { try emit(object) }
     }
-    return try compiled.statements?.count.map(number)
   }
 
   package func count(_ query: ObjectQuery, label: String?, viewer: Viewer) throws -> Int {
-    let compiled = try compile(query, label: label, viewer: viewer, fetches: false, counts: true)
-    return try compiled.statements?.count.map(number) ?? executor.count(compiled.query, in: rows(in: label))
+    let compiled = try compile(query.countAlone, label: label, viewer: viewer, fetches: false, counts: true)
+    let count = try compiled.statements?.count.flatMap { sql in try unlessStopped { try number(sql) } }
+    return try count ?? executor(for: query).count(compiled.query, in: rows(in: label))
+  }
+
+  /// Nil if the SQL met a pointer or a Relation that no catalog declares, which only the matcher can follow.
+  private func unlessStopped<Value>(_ run: () throws -> Value) throws -> Value? {
+    do { return try run() } catch let error as QueryError where error.isStop { return nil }
   }
 
   /// The steps of SQLite's plan for a query.
@@ -68,7 +88,10 @@ package struct StoreReader {
     StoredRows(connection: connection, directory: directory, label: label)
   }
 
-  private func fetch(_ sql: BoundSQL, shapedBy shaper: Shaper, _ emit: (QueryObject) throws -> Void) throws {
+  private func fetch(_ sql: BoundSQL, shapedBy shaper: Shaper?, _ emit: (QueryObject) throws -> Void) throws {
+    guard let shaper else {
+      return try connection.forEachRow(sql.text, sql.bindings) { try emit(try $0.object(0, limits: options.limits)) }
+    }
     var waiting: [QueryValue] = []
     func flush() throws {
       for case .object(let object) in try shaper.shape(waiting) { try emit(object) }
@@ -95,10 +118,11 @@ package struct StoreReader {
       throw QueryError(.unsupportedClause, "A Relation's rows are not a class; query them with relatedTo.")
     }
     let selection = try rows(in: label).selection(of: query.className)
-    return try options.compile(query, as: try executor.addingRoles(to: viewer)) { resolved, log in
+    return try options.compile(query, as: try executor(for: query).addingRoles(to: viewer)) { resolved, log in
       var found = DiagnosticLog()
       func select(_ output: SQLTarget.Output) -> BoundSQL {
-        directory.target.select(output, of: resolved, within: selection, log: &found)
+        directory.target(catalog: options.catalog(for: query)).select(
+          output, of: resolved, within: selection, log: &found)
       }
       let statements = (fetches ? select(.columns("doc")) : nil, counts ? select(.count) : nil)
       guard let refusal = found.diagnostics.first(where: { $0.severity == .error }) else {
@@ -107,6 +131,14 @@ package struct StoreReader {
       }
       log.report(.matchedRowByRow, "\(refusal.message) Every object of the class is tested in memory instead.")
       return Compiled(query: resolved)
+    }
+  }
+}
+
+extension QueryError {
+  fileprivate var isStop: Bool {
+    diagnostics.contains {
+      $0.cause == .storeFailed && $0.message.withBytes { BoundSQL.stopMark.withBytes($0.offset) } != nil
     }
   }
 }

@@ -34,8 +34,14 @@ extension StoreWriter {
     directory.catalog = catalog
     try connection.execute("UPDATE store SET catalog = ?", .text(catalog?.json ?? ""))
     try revise()
-    for (name, classId) in directory.classes where directory.fields(of: name.text) != earlier.fields(of: name.text) {
-      uncheckedClasses.insert(name)
+    for (name, classId) in directory.classes {
+      let fields = directory.fields(of: name.text)
+      if fields.keys.contains(where: {
+        catalog?.type(of: $0, in: name.text) != earlier.catalog?.type(of: $0, in: name.text)
+      }) {
+        uncheckedClasses.insert(name)
+      }
+      guard fields != earlier.fields(of: name.text) else { continue }
       // A key's type decides how it is spelled in SQL, and so what its indexes are on.
       for (id, key) in try connection.rows(
         "SELECT id, key FROM indexes WHERE class = ?", [.integer(classId)], { ($0.integer(0), $0.text(1)) })
@@ -56,10 +62,14 @@ extension StoreWriter {
   }
 
   package func createIndex(on key: String, className: String) throws {
-    try connection.execute(
-      "INSERT OR IGNORE INTO indexes (class, key) VALUES (?, ?)", .integer(try classId(of: className)), .text(key))
-    guard connection.changes > 0 else { return }
-    try build(try indexes(on: key, className: className), numbered: connection.lastRowId, className: className)
+    let classId = SQLBinding.integer(try classId(of: className))
+    try connection.execute("INSERT OR IGNORE INTO indexes (class, key) VALUES (?, ?)", classId, .text(key))
+    let isNew = connection.changes > 0
+    guard let id = try connection.integer("SELECT id FROM indexes WHERE class = ? AND key = ?", classId, .text(key))
+    else { return }
+    // A key that is indexed already gets only the parts that it lacks.
+    let definitions = isNew ? try indexes(on: key, className: className) : try? indexes(on: key, className: className)
+    try build(definitions ?? [], numbered: id, className: className)
   }
 
   /// False if there was none.
@@ -81,7 +91,7 @@ extension StoreWriter {
     for (part, definition) in definitions.enumerated() {
       let (name, table) = ("key_\(id)_\(part)", directory.table(for: className))
       let sql: Fragment =
-        "CREATE INDEX \(.name(name)) ON \(.name(table)) (\(definition.expression))\(definition.whereClause)"
+        "CREATE INDEX IF NOT EXISTS \(.name(name)) ON \(.name(table)) (\(definition.expression))\(definition.whereClause)"
       try connection.execute(script: BoundSQL(sql, dialect: .sqlite).inlined)
     }
   }

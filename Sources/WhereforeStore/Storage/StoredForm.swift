@@ -27,7 +27,12 @@ struct StoredForm {
     let types = directory.fields(of: className)
     object = QueryObject(
       try given.members.map { member throws(QueryError) in
-        (member.key.text, try field(member.key, member.value, type: types[member.key], directory, levels: levels - 1))
+        (
+          member.key.text,
+          try field(
+            member.key, member.value, type: directory.catalog?.type(of: member.key, in: className) ?? types[member.key],
+            directory, levels: levels - 1)
+        )
       })
   }
 
@@ -43,7 +48,8 @@ struct StoredForm {
     let value = try flattened(date.map(QueryValue.date) ?? given, under: key, directory, levels: levels)
     // The SQL relies on the catalog, as it does on a column's type.
     if let type, value != .null, !type.admits(value) {
-      let wanted = type.targetClass.map { "a pointer to \($0.quoted)" } ?? type.valueType.phrase
+      let pointers = type.stored == .array ? "an array of pointers" : "a pointer"
+      let wanted = type.targetClass.map { "\(pointers) to \($0.quoted)" } ?? type.valueType.phrase
       throw fault(
         key,
         "must be \(wanted), but is \(value.pointer.map { "a pointer to \($0.className.quoted)" } ?? value.type.phrase)")
@@ -96,6 +102,9 @@ struct StoredForm {
 extension FieldType {
   fileprivate func admits(_ value: QueryValue) -> Bool {
     if case .relation = self { return value.object?["__type"] == "Relation" }
+    if case .pointers(let className) = self {
+      return value.array?.allSatisfy { $0 == .null || FieldType.pointer(to: className).admits($0) } == true
+    }
     return value.type == valueType
       && value.pointer.map { ExactString($0.className) } == targetClass.map { ExactString($0) }
   }

@@ -9,7 +9,7 @@ extension Binder {
       guard values.count == 2, let owner = values[0].pointer, let key = values[1].string else { throw misuse(of: call) }
       return .related(owner: owner, key: ExactString(key), origin)
     }
-    guard call.arguments.count >= 2, case .key(let key) = try operand(call.arguments[0]),
+    guard call.arguments.count >= 2, let key = try operand(call.arguments[0]).key,
       let constraint = try constraint(call, Array(call.arguments.dropFirst()))
     else { throw misuse(of: call) }
     return .constraint(key, constraint, origin)

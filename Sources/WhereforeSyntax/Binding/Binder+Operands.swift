@@ -55,8 +55,10 @@ extension Binder {
       switch step {
       case .key(let key):
         keys.append(ExactString(key))
-      case .length:
-        (result, keys) = (.call(.lengths, [result.appending(FieldPath(keys))]), [])
+      case .accessor(let accessor):
+        result = result.appending(FieldPath(keys)).appending(accessor)
+        keys = []
+        try checkDepth(of: result, at: expression.range)
       case .aggregate(let name, let range):
         settle()
         let function = try Self.aggregate(named: name, at: source.origin(range))
@@ -78,6 +80,17 @@ extension Binder {
     }
     settle()
     return result
+  }
+
+  /// A chain of accessors grows the tree, or a key, one step at a time.
+  private func checkDepth(of operand: Operand, at range: Range<Int>) throws(QueryError) {
+    var depth = if case .key(let key) = operand { key.path.keys.count } else { 0 }
+    var inner = operand
+    while let child = inner.children.first {
+      inner = child
+      depth += 1
+    }
+    if depth > limits.nesting { throw limits.tooDeep(at: source.origin(range)) }
   }
 
   private static func aggregate(named name: String, at origin: Origin) throws(QueryError) -> Function {
@@ -115,12 +128,24 @@ extension Binder {
     guard !parts.contains(where: \.isEmpty) else {
       throw failure(.unsuitableArgument, "The key for \(source[range]) is empty or has an empty part.", at: range)
     }
-    return parts.enumerated().compactMap { position, part in
-      if part == "self" || part == "SELF" { return nil }
-      if part == "length", followsKey || position > 0 { return .length }
-      if part == "#length" { return .key("length") }
+    return parts.enumerated().map { position, part in
+      if part == "self" || part == "SELF" { return .accessor(.itself) }
+      if let accessor = Accessor(rawValue: part), followsKey || position > 0 { return .accessor(accessor) }
+      if part.utf8.first == 0x23, let accessor = Accessor(rawValue: String(part.dropFirst())) {
+        return .key(accessor.rawValue)
+      }
       let name = String(part.unicodeScalars.dropFirst())
       return part.utf8.first == 0x40 && FunctionNames.aggregates[name] != nil ? .aggregate(name, range) : .key(part)
     }
+  }
+}
+
+extension Operand {
+  /// After a key, the step stays part of that key, since it may be stored. The row's own keys are never accessors.
+  fileprivate func appending(_ accessor: Accessor) -> Operand {
+    guard accessor != .length, case .key(let key) = self else { return .call(.accessor(accessor), [self]) }
+    let step = FieldPath([ExactString(accessor.rawValue)])
+    guard key.isRow else { return .key(key.appending(step, accessors: [0])) }
+    return accessor == .itself ? self : .key(KeyReference(step))
   }
 }

@@ -10,6 +10,8 @@ struct Binder {
   var loopVariables: [String] = []
   /// The list items put in so far. An argument can be used many times, so the text's length does not bound this.
   private var boundItems = 0
+  /// Whether the clause in hand reads the variable that has no value.
+  private var readsAbsentVariable = false
 
   init(source: SourceText, arguments: FormatArguments, limits: QueryLimits) {
     (self.source, self.arguments, self.limits) = (source, arguments, limits)
@@ -31,7 +33,13 @@ struct Binder {
     case .not(let inner): return .not(bind(inner))
     default:
       guard !log.isFull else { return .constant(false) }
-      do { return try clause(predicate) } catch { log.add(error.diagnostics) }
+      let outer = readsAbsentVariable
+      readsAbsentVariable = false
+      defer { readsAbsentVariable = outer }
+      do {
+        let node = try clause(predicate)
+        return readsAbsentVariable ? .constant(false) : node
+      } catch { log.add(error.diagnostics) }
       return .constant(false)
     }
   }
@@ -54,7 +62,7 @@ struct Binder {
 
   private mutating func bind(_ syntax: ComparisonSyntax, at range: Range<Int>) throws(QueryError) -> Node {
     let left = try operand(syntax.left)
-    if syntax.relation == .isIn, syntax.options.isEmpty, syntax.quantifier ?? .any == .any, case .key(let key) = left,
+    if syntax.relation == .isIn, syntax.options.isEmpty, syntax.quantifier ?? .any == .any, let key = left.key,
       let membership = try membership(in: syntax.right)
     {
       return .constraint(key, membership, source.origin(range))
@@ -72,12 +80,16 @@ struct Binder {
   }
 
   /// What a specifier or a variable stands for, or nil if the expression is neither.
-  func argument(for expression: ExpressionSyntax) throws(QueryError) -> (any QueryArgument)? {
+  mutating func argument(for expression: ExpressionSyntax) throws(QueryError) -> (any QueryArgument)? {
     switch expression.kind {
     case .specifier(let specifier):
       return try argument(for: specifier, at: expression.range)
     case .variable(let name) where !loopVariables.contains(name):
       if let value = arguments.variables[name] { return value }
+      if name == arguments.absentVariable {
+        readsAbsentVariable = true
+        return name
+      }
       let hint = Spelling.hint(for: "$" + name, among: (loopVariables + arguments.variables.keys).map { "$" + $0 })
       throw failure(.missingVariable, "The variable \(("$" + name).quoted) has no value.\(hint)", at: expression.range)
     default:
@@ -114,6 +126,9 @@ struct Binder {
       throw failure(
         .unsuitableArgument, "\(source[range]) needs \(wanted), but its argument is \(value.type.phrase).", at: range)
     }
+    if value.holds(where: \.isUnsavedPointer) {
+      throw failure(.invalidValue, "An object that has no objectId yet cannot be compared with.", at: range)
+    }
     boundItems += try Extent(of: value, limits: limits, at: source.origin(range)).listItems
     try Extent(listItems: boundItems).check(against: limits)
     return value
@@ -125,7 +140,7 @@ extension Comparison {
   fileprivate var testedKey: KeyReference? {
     guard quantifier == nil, relation == .isIn || relation == .contains else { return nil }
     let (needle, collection) = relation == .isIn ? (left, right) : (right, left)
-    guard case .key(let object) = collection, object.path.isEmpty, object.variable == nil, case .key(let key) = needle
+    guard case .key(let object) = collection, object.isRow, let key = needle.key
     else {
       return nil
     }

@@ -6,6 +6,8 @@ package struct FormatArguments {
   package var variables: [String: any QueryArgument]
   /// By the offset of the specifier that stands for each.
   package var interpolated: [Int: any QueryArgument]
+  /// A variable that stands for a string that there is none of. Each comparison with it is false.
+  package var absentVariable: String?
   /// Those of the above that only stand for arguments.
   package var placeholders = Placeholders.none
 
@@ -35,6 +37,15 @@ extension Condition {
       let condition = log.attempt({ () throws(QueryError) in try Condition(checking: node, limits: limits) })
     else { return nil }
     syntax.noteUnusedArguments(among: arguments.positional.count, log: &log)
+    // An argument is left over and a specifier is in quotes, so the one was surely meant for the other.
+    if arguments.positional.count > syntax.argumentCount,
+      var quoted = log.diagnostics.first(where: { $0.cause == .quotedSpecifier })
+    {
+      quoted.severity = .error
+      log = DiagnosticLog()
+      log.add([quoted])
+      return nil
+    }
     self = condition
     format = syntax.source
     placeholders = arguments.placeholders

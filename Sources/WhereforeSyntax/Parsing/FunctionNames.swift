@@ -53,6 +53,7 @@ enum FunctionNames {
   /// The forms that are written with symbols alone go by their names here.
   static func name(of function: Function) -> String {
     if function == .math(.negate) { return "negate" }
+    if case .accessor(let accessor) = function { return accessor == .length ? "lengths" : "." + accessor.rawValue }
     return computing.first { $0.0 == function }?.1.first ?? "\(function)"
   }
 

@@ -185,23 +185,24 @@ extension Parser {
     while startsStep {
       guard let step = token.kind == .symbol(.dot) ? try member() : try index() else { continue }
       if case .index(let index) = step { height = max(height, index.height) }
-      if case .key = step {} else { height = try checked(height: height + 1) }
+      if !step.isKey { height = try checked(height: height + 1) }
       steps.append(step)
     }
     return ExpressionSyntax(kind: .path(base, steps), range: span(from: base.range.lowerBound), height: height)
   }
 
-  /// Nil for `.self`, which does nothing.
   private mutating func member() throws(Problem) -> StepSyntax? {
     advance()
-    let step: StepSyntax? =
+    let step: StepSyntax =
       switch token.kind {
-      case .word("length"): .length
-      case .word(let name), .escapedWord(let name): .key(name)
+      case .word(let name): Accessor(rawValue: name).map(StepSyntax.accessor) ?? .key(name)
+      // Foundation prints `.self` so.
+      case .escapedWord("self"), .escapedWord("SELF"): .accessor(.itself)
+      case .escapedWord(let name): .key(name)
       case .aggregate(let name): .aggregate(name, token.range)
       case .specifier(let specifier) where specifier.kind == .key || specifier.kind == .value && specifier.index != nil:
         .specifier(specifier, token.range)
-      case .keyword(.object): nil
+      case .keyword(.object): .accessor(.itself)
       default: .key(try reservedWordAsKey())
       }
     advance()

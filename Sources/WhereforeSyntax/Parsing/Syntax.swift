@@ -53,12 +53,22 @@ struct ExpressionSyntax {
 
 enum StepSyntax {
   case key(String)
-  case length
+  /// A key, or else Foundation's method of that name.
+  case accessor(Accessor)
   case aggregate(String, Range<Int>)
   /// `%K`, or `%@` after a dot.
   case specifier(Specifier, Range<Int>)
   indirect case index(ExpressionSyntax)
   case last
+
+  /// Whether the step only lengthens a path, and adds no level to the tree.
+  var isKey: Bool {
+    switch self {
+    case .key: true
+    case .accessor(let accessor): accessor != .length
+    case .aggregate, .specifier, .index, .last: false
+    }
+  }
 }
 
 /// A format string that is within the grammar.

@@ -47,6 +47,11 @@ import WhereforeCore
   public struct Key: Hashable, Sendable {
     fileprivate let reference: KeyReference
 
+    /// The positions in the path of the steps that are Foundation's accessors unless a key of that name is stored.
+    ///
+    ///     // For `tags.count` in a format string, the path is ["tags", "count"] and this is [1].
+    public var accessorPositions: [Int] { reference.accessors }
+
     /// The SUBQUERY variable that the path starts from, without its `$`; nil for the object itself.
     public var variable: String? { reference.variable?.text }
 
@@ -66,6 +71,7 @@ import WhereforeCore
     case list([Operand])
     /// A function or an operator, by its name in the format language, such as `abs`, `count` or `add:to`. The forms
     /// with no such name are `negate`, `element`, `lastElement`, `lengths` and `dateSince2001`.
+    /// One of Foundation's accessors after a computed value has its name behind a dot, as `.count` does.
     case call(String, [Operand])
     /// SUBQUERY: the elements for which a condition holds.
     case filter(Operand, variable: String, ConditionView)

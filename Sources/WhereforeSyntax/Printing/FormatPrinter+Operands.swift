@@ -59,9 +59,12 @@ extension FormatPrinter {
     case .element:
       write(arguments[0], precedence: Self.stepPrecedence)
       write([arguments[1]], between: "[", "]")
-    case .aggregate(.count), .lengths, .lastElement:
+    case .accessor(let accessor):
       write(arguments[0], precedence: Self.stepPrecedence)
-      text += function == .aggregate(.count) ? ".@count" : function == .lengths ? ".length" : "[LAST]"
+      text += Self.step(accessor)
+    case .aggregate(.count), .lastElement:
+      write(arguments[0], precedence: Self.stepPrecedence)
+      text += function == .lastElement ? "[LAST]" : ".@count"
     case .dateSince2001:
       write(arguments, between: "CAST(", ", 'NSDate')")
     default:
@@ -71,16 +74,21 @@ extension FormatPrinter {
   }
 
   static func spelling(of key: KeyReference) -> String {
-    guard key.variable == nil, let first = key.path.keys.first, isIdentifier(first.text) else {
-      return (key.variable.map { "$\($0)" } ?? "SELF") + key.path.keys.map(step).joined()
+    let steps = key.path.keys.enumerated().map { position, name in
+      (key.accessors.contains(position) ? Accessor(rawValue: name.text) : nil).map(step) ?? step(name)
     }
-    return (Keyword(word: first.text) == nil ? "" : "#") + first.text + key.path.keys.dropFirst().map(step).joined()
+    guard key.variable == nil, let first = key.path.keys.first, isIdentifier(first.text) else {
+      return (key.variable.map { "$\($0)" } ?? "SELF") + steps.joined()
+    }
+    return (Keyword(word: first.text) == nil ? "" : "#") + first.text + steps.dropFirst().joined()
   }
+
+  private static func step(_ accessor: Accessor) -> String { accessor == .itself ? ".#self" : "." + accessor.rawValue }
 
   private static func step(_ key: ExactString) -> String {
     if key.arrayIndex != nil { return "." + key.text }
-    guard isIdentifier(key.text) else { return "[\(quoted(key.text))]" }
-    return (key == "length" || Keyword(word: key.text) != nil ? ".#" : ".") + key.text
+    guard isIdentifier(key.text), key != "self", key != "SELF" else { return "[\(quoted(key.text))]" }
+    return (Accessor(rawValue: key.text) != nil || Keyword(word: key.text) != nil ? ".#" : ".") + key.text
   }
 
   private static func isIdentifier(_ text: String) -> Bool {

@@ -5,12 +5,13 @@ package struct QueryGenerator {
   private let world: World
   var random: SeededRandom
   private var className = "Item"
-  private var variables: [ExactString] = []
+  /// Each with the type of its elements.
+  private var variables: [(name: ExactString, type: FieldType?)] = []
 
   package init(for world: World, seed: Int) { (self.world, random) = (world, SeededRandom(seed: seed)) }
 
   package mutating func viewer() -> Viewer {
-    random.chance(80) ? .ignoringACLs : random.pick([.anonymous, .user("u1"), .user("u2", roles: ["Staff"])])
+    random.chance(65) ? .ignoringACLs : random.pick([.anonymous, .user("u1"), .user("u2", roles: ["Staff"])])
   }
 
   package mutating func condition(depth: Int = 3) -> Condition {
@@ -22,7 +23,8 @@ package struct QueryGenerator {
   package mutating func query(depth: Int = 3) -> ObjectQuery {
     var query = ObjectQuery(className).where(condition(depth: depth))
     guard random.chance(20) else { return query }
-    for key in random.some(1...2, { $0.pick(World.keys + ["createdAt", "a.x"]) }) where hasDefinedOrder(key) {
+    for key in random.some(1...2, { $0.pick(World.keys + ["createdAt", "a.x", "a.b", "c.d"]) })
+    where hasDefinedOrder(key) {
       query = query.order(by: random.chance(50) ? .ascending(key) : .descending(key))
     }
     query = query.order(by: .ascending("objectId"))
@@ -30,14 +32,14 @@ package struct QueryGenerator {
   }
 
   private func hasDefinedOrder(_ key: String) -> Bool {
-    let keys = key.split(separator: ".").map(String.init)
-    if let type = world.type(of: keys[0], in: className), type.targetClass != nil {
-      return keys.count == 1 && type.valueType == .pointer
+    let path = KeyReference(FieldPath(key.split(separator: ".").map { ExactString(String($0)) }))
+    let evaluator = NaiveEvaluator(world)
+    return world.objects[className, default: []].flatMap {
+      evaluator.locate(path, at: .init(className: className, object: .object($0))).found
     }
-    return world.objects[className, default: []].flatMap { NaiveValues.found(at: keys, in: .object($0)) }
-      .flatMap { $0.value?.array ?? [$0.value ?? .null] }.allSatisfy {
-        ![.object, .array, .point, .polygon].contains($0.type)
-      }
+    .flatMap { $0.value?.array ?? [$0.value ?? .null] }.allSatisfy {
+      ![.object, .array, .point, .polygon].contains($0.type)
+    }
   }
 
   private mutating func node(depth: Int) -> Node {
@@ -52,8 +54,9 @@ package struct QueryGenerator {
     case 0: return .constant(random.chance(50))
     case 1..<22: return constraint(depth: depth)
     case 22..<45: return .comparison(computed(depth: depth))
+    case 45, 46: return .comparison(ofSelf())
     default:
-      let key = key()
+      let key = random.chance(8) ? withAccessor(key()) : key()
       var comparison = comparison(.key(key), like: sample(at: key))
       if random.chance(15) { comparison.quantifier = random.pick([.any, .any, .all, Comparison.Quantifier.none]) }
       if comparison.quantifier == nil, comparison.relation != .between, comparison.relation != .matches,
@@ -67,21 +70,46 @@ package struct QueryGenerator {
 
   private mutating func key() -> KeyReference {
     if !variables.isEmpty, random.chance(75) {
-      return KeyReference(
-        FieldPath(random.some(0...1) { ExactString($0.pick(SeededRandom.nestedKeys)) }), in: random.pick(variables))
+      let variable = random.pick(variables)
+      return KeyReference(FieldPath(steps(after: variable.type).map { ExactString($0) }), in: variable.name)
     }
     if random.chance(6) { return KeyReference(FieldPath([random.pick(["objectId", "createdAt", "absent"])])) }
     let first = random.pick(World.keys)
-    let steps: [String] =
-      switch world.type(of: first, in: className) {
-      case .pointer: random.chance(40) ? [random.pick(World.keys + ["objectId", "className"])] : []
-      case .geoPoint: random.chance(15) ? ["latitude"] : []
-      case .object: random.some(0...2) { $0.pick(SeededRandom.nestedKeys) }
-      case .array, nil:
-        random.chance(35) ? random.some(1...2) { $0.pick(SeededRandom.nestedKeys + ["1", "objectId"]) } : []
-      default: random.chance(3) ? ["x"] : []
-      }
-    return KeyReference(FieldPath(([first] + steps).map { ExactString($0) }))
+    return KeyReference(
+      FieldPath(([first] + steps(after: world.type(of: first, in: className))).map { ExactString($0) }))
+  }
+
+  /// The rest of a path, which goes on from object to object as long as chance has it.
+  private mutating func steps(after type: FieldType?) -> [String] {
+    switch type {
+    case .pointer(let target), .relation(let target), .pointers(let target):
+      guard random.chance(55) else { return [] }
+      if type?.valueType == .array, random.chance(8) { return ["1"] + steps(after: .pointer(to: target)) }
+      let key = random.pick(World.keys + World.keys + ["objectId", "className"])
+      return [key] + (World.keys.contains(key) ? steps(after: world.type(of: key, in: target)) : [])
+    case .geoPoint: return random.chance(15) ? ["latitude"] : []
+    case .object: return random.some(0...2) { $0.pick(SeededRandom.nestedKeys) }
+    case .array, nil:
+      return random.chance(40)
+        ? random.some(1...2) { $0.pick(SeededRandom.nestedKeys + ["1", "objectId", "a", "b"]) } : []
+    default: return random.chance(3) ? ["x"] : []
+    }
+  }
+
+  private mutating func withAccessor(_ key: KeyReference) -> KeyReference {
+    let accessor: Accessor = random.pick([
+      .itself, .count, .count, .firstObject, .lowercaseString, .boolValue, .doubleValue, .intValue,
+    ])
+    return key.appending(FieldPath([ExactString(accessor.rawValue)]), accessors: [0])
+  }
+
+  private mutating func ofSelf() -> Comparison {
+    let row = Operand.key(.itself)
+    return switch random.below(3) {
+    case 0: Comparison(row, .isIn, .value(random.some(1...3) { $0.pointer() }.queryValue))
+    case 1: Comparison(row, random.pick([.equal, .isIn]), .key(key()))
+    default: Comparison(.key(key()), .equal, row, quantifier: .any)
+    }
   }
 
   /// A value that some object has at a key, or now and then any value.
@@ -89,6 +117,7 @@ package struct QueryGenerator {
     let objects = world.objects[className, default: []]
     guard key.variable == nil, !objects.isEmpty, random.chance(85) else { return random.anyValue(depth: 1) }
     if key.path.keys == ["createdAt"] { return .date(random.date()) }
+    guard key.accessors.isEmpty else { return random.pick([0, 1, 2, true, "a", .null]) }
     let field = NaiveEvaluator(world).locate(
       key, at: .init(className: className, object: .object(random.pick(objects))))
     let value = random.pick(field.candidates + (field.candidates.isEmpty ? [nil] : [])) ?? .null
@@ -152,7 +181,8 @@ package struct QueryGenerator {
   }
 
   private mutating func operand(depth: Int) -> Operand {
-    let key = Operand.key(key())
+    let reference = key()
+    let key = Operand.key(reference)
     switch random.below(12) {
     case 0, 1: return key
     case 2, 3: return .call(.aggregate(.count), [key])
@@ -162,7 +192,7 @@ package struct QueryGenerator {
           .aggregate(.sum), .aggregate(.average), .aggregate(.minimum), .aggregate(.maximum), .aggregate(.median),
           .lastElement,
         ]), [key])
-    case 5: return .call(random.pick([.length, .lengths, .lowercase, .uppercase]), [key])
+    case 5: return .call(random.pick([.length, .accessor(.length), .lowercase, .uppercase]), [key])
     case 6: return .call(.element, [key, .value(random.below(3).queryValue)])
     case 7:
       return .call(
@@ -184,7 +214,9 @@ package struct QueryGenerator {
     default:
       guard depth > 0 else { return .call(.aggregate(.count), [key]) }
       let variable = ExactString("v\(variables.count)")
-      variables.append(variable)
+      let start = variables.last { $0.name == reference.variable }.map(\.type) ?? .pointer(to: className)
+      variables.append(
+        (variable, NaiveEvaluator(world).type(at: reference.path.keys.map(\.text), from: start)?.naiveElement))
       defer { variables.removeLast() }
       return .call(.aggregate(.count), [.filter(key, variable: variable, node(depth: depth - 1))])
     }

@@ -2,8 +2,14 @@ import Foundation
 import Wherefore
 
 extension NaiveEvaluator {
+  private typealias Operator = WhereforeCore.Comparison.Operator
+
   func holds(_ comparison: WhereforeCore.Comparison, at place: Place) throws -> Bool {
     guard let quantifier = comparison.quantifier else { return try holds(comparison, element: nil, at: place) }
+    // Whether `ANY members == pointer` sees a hidden member is left to a test of its own.
+    if !seesEverything, try type(of: comparison.left, at: place)?.isRelation == true, comparison.right.isConstant {
+      throw Unsupported()
+    }
     let answers = try NaiveValues.elements(try value(comparison.left, at: place)).map {
       try holds(comparison, element: $0, at: place)
     }
@@ -12,98 +18,192 @@ extension NaiveEvaluator {
 
   /// Under a quantifier, `element` stands for the left side.
   private func holds(_ comparison: WhereforeCore.Comparison, element: QueryValue?, at place: Place) throws -> Bool {
-    func variant(_ relation: WhereforeCore.Comparison.Operator, _ right: Operand) throws -> Bool {
+    func variant(_ relation: Operator, _ right: Operand) throws -> Bool {
       try holds(.init(comparison.left, relation, right, options: comparison.options), element: element, at: place)
     }
-    if comparison.relation == .notEqual { return try !variant(.equal, comparison.right) }
-    if comparison.relation == .between {
+    let (relation, options) = (comparison.relation, comparison.options)
+    if relation == .notEqual { return try !variant(.equal, comparison.right) }
+    if relation == .between {
       let bounds =
         if case .list(let items) = comparison.right { items } else {
           [0, 1].map { Operand.call(.element, [comparison.right, .value($0)]) }
         }
       return try variant(.ordered(.greaterOrEqual), bounds[0]) && variant(.ordered(.lessOrEqual), bounds[1])
     }
-    let (left, right) = (try element ?? value(comparison.left, at: place), try value(comparison.right, at: place))
-    if case .key(let key) = comparison.left, comparison.right.isConstant {
-      let field = locate(key, at: place)
-      if element == nil { return try test(field, comparison.relation, right, comparison.options) }
-      return try NaiveValues.relate(
-        left, comparison.relation, coerced(right, for: comparison.relation, field), comparison.options)
+    var left = try element ?? value(comparison.left, at: place)
+    var right = try value(comparison.right, at: place)
+    if comparison.right.isConstant {
+      if element == nil, let key = comparison.left.key { return try test(key, relation, right, options, at: place) }
+      let type = try type(of: comparison.left, at: place)
+      let isTimestamp = comparison.left.key.map { locate($0, at: place).isTimestamp } == true
+      right = read(right, for: relation, beside: element == nil ? type : type?.naiveElement, isTimestamp: isTimestamp)
+    } else if comparison.left.isConstant, let mirrored = relation.mirrored(withConstant: left) {
+      if element == nil, let key = comparison.right.key { return try test(key, mirrored, left, options, at: place) }
+      let isTimestamp = comparison.right.key.map { locate($0, at: place).isTimestamp } == true
+      left = read(left, for: mirrored, beside: try type(of: comparison.right, at: place), isTimestamp: isTimestamp)
+    } else if comparison.left.key?.isRow == true || comparison.right.key?.isRow == true {
+      guard comparison.left != comparison.right, element == nil || comparison.left.key?.isRow != true,
+        relation == .equal || relation == .isIn && comparison.right.key?.isRow != true
+      else { throw Unsupported() }
+      let row = QueryValue.pointer(
+        ObjectPointer(className: place.className, objectId: place.object.object?.objectId ?? ""))
+      if comparison.left.key?.isRow == true { left = row } else { right = row }
     }
-    if element == nil, case .key(let key) = comparison.right, comparison.left.isConstant {
-      let field = locate(key, at: place)
-      switch comparison.relation {
-      case .equal: return try test(field, .equal, left, comparison.options)
-      case .ordered(let inequality): return try test(field, .ordered(inequality.mirrored), left, comparison.options)
-      case .isIn: return try test(field, .contains, left, comparison.options)
-      case .contains where left.type != .string: return try test(field, .isIn, left, comparison.options)
-      default: break
-      }
-    }
-    return try NaiveValues.relate(left, comparison.relation, right, comparison.options)
+    return try NaiveValues.relate(left, relation, right, options)
   }
 
-  private func coerced(_ constant: QueryValue, for relation: WhereforeCore.Comparison.Operator, _ field: Location)
+  private func read(_ constant: QueryValue, for relation: Operator, beside type: FieldType?, isTimestamp: Bool)
     -> QueryValue
   {
-    switch relation {
-    case .equal: field.coerced(constant)
-    case .ordered: field.coerced(constant, inEquality: false)
+    guard let type else { return constant }
+    return switch relation {
+    case .equal: type.reading(constant, isTimestamp: isTimestamp)
+    case .ordered: type.reading(constant, inEquality: false, isTimestamp: isTimestamp)
     case .isIn where constant.type == .array || constant.type == .object:
-      .array(constant.children.map { field.coerced($0) })
-    case .contains where field.type?.valueType == .array: field.coerced(constant)
+      .array(constant.children.map { type.reading($0, isTimestamp: isTimestamp) })
+    case .contains where type.valueType == .array: type.naiveElement?.reading(constant) ?? constant
     default: constant
     }
   }
 
   /// A key against a constant.
   private func test(
-    _ field: Location, _ relation: WhereforeCore.Comparison.Operator, _ constant: QueryValue, _ options: TextOptions
-  ) throws -> Bool {
-    let constant = coerced(constant, for: relation, field)
-    switch relation {
-    case .contains:
-      if field.keys.isEmpty, let object = field.start?.object, field.type == nil, object.objectId != nil,
-        let key = constant.string
-      {
-        return object[key] != nil
+    _ key: KeyReference, _ relation: Operator, _ constant: QueryValue, _ options: TextOptions, at place: Place
+  )
+    throws -> Bool
+  {
+    if relation == .isIn, constant.type == .string {
+      return try NaiveValues.relate(value(.key(key), at: place), .isIn, constant, options)
+    }
+    if relation == .isIn { return try constant.children.contains { try test(key, .equal, $0, options, at: place) } }
+    guard case .key(let stored) = try meaning(of: key, at: place) else {
+      let computed = try meaning(of: key, at: place)
+      let constant = read(constant, for: relation, beside: try type(of: computed, at: place), isTimestamp: false)
+      let whole = try value(computed, at: place)
+      guard case .call(.accessor(let accessor), _) = computed, !accessor.readsCollection, relation != .contains else {
+        guard relation != .contains || whole.type != .array else { throw Unsupported() }
+        return try NaiveValues.relate(whole, relation, constant, options)
       }
-      return try field.found.contains { found in
-        let isElement = found.isPastArray && found.value?.array == nil
-        return try NaiveValues.relate(found.value ?? .null, isElement ? .equal : .contains, constant, options)
-      }
-    case .isIn where constant.type == .string:
-      return try NaiveValues.relate(NaiveValues.value(at: field.keys, in: field.start), .isIn, constant, options)
-    case .isIn: return try constant.children.contains { try test(field, .equal, $0, options) }
-    case .ordered(let inequality):
-      return field.candidates.contains { value in
-        NaiveOrder.compare(NaiveText.fold(value ?? .null, options), NaiveText.fold(constant, options)).map {
-          NaiveOrder.admits(inequality, $0)
-        } ?? false
-      }
-    default: return try field.candidates.contains { try NaiveValues.relate($0 ?? .null, relation, constant, options) }
+      return try passes([whole] + (whole.array ?? []), relation, constant, options)
+    }
+    if stored.isRow, relation == .equal, let pointer = constant.pointer {
+      return pointer.className == place.className && pointer.objectId == place.object.object?.objectId
+    }
+    let naming = relation == .contains || relation == .equal && constant != .null && constant.type != .array
+    let field = locate(stored, at: place).tested(naming: naming)
+    guard relation == .contains else {
+      let isExact = options.isEmpty || constant.type != .string
+      let type = field.type ?? (relation == .equal && isExact ? field.ownType : nil)
+      let constant = read(constant, for: relation, beside: type?.naiveElement, isTimestamp: field.isTimestamp)
+      return try passes(field.candidates, relation, constant, options)
+    }
+    if stored.isRow, let name = constant.string { return place.object.object?[name] != nil }
+    return try field.found.contains { found in
+      let isElement = found.isPastArray && found.value?.array == nil
+      let type = field.type ?? field.ownType
+      guard options.isEmpty || field.ownType?.isRelation != true else { throw Unsupported() }
+      let isCollection = isElement || type?.valueType == .array
+      let needle =
+        isCollection ? type?.naiveElement?.reading(constant, isTimestamp: field.isTimestamp) ?? constant : constant
+      return try NaiveValues.relate(found.value ?? .null, isElement ? .equal : .contains, needle, options)
     }
   }
 
-  func value(_ operand: Operand, at place: Place) throws -> QueryValue {
+  private func passes(_ candidates: [QueryValue?], _ relation: Operator, _ constant: QueryValue, _ options: TextOptions)
+    throws -> Bool
+  {
+    try candidates.contains { value in
+      guard case .ordered(let inequality) = relation else {
+        return try NaiveValues.relate(value ?? .null, relation, constant, options)
+      }
+      let sign = NaiveOrder.compare(NaiveText.fold(value ?? .null, options), NaiveText.fold(constant, options))
+      return sign.map { NaiveOrder.admits(inequality, $0) } ?? false
+    }
+  }
+
+  /// A key whose last step may be an accessor, as the stored key or as the method, whichever this row calls for.
+  private func meaning(of key: KeyReference, at place: Place) throws -> Operand {
+    guard let position = key.accessors.first else { return .key(key) }
+    guard position == key.path.keys.count - 1, let accessor = Accessor(rawValue: key.path.keys[position].text) else {
+      throw Unsupported()
+    }
+    let stored = KeyReference(key.path, in: key.variable)
+    let base = key.prefix(position)
+    if locate(stored, at: place).found.contains(where: { $0.value != nil }) { return .key(stored) }
+    // A declared object has no such method, and a path through none of them finds nothing at all.
+    let type = locate(base, at: place).type
+    if type == .object || type?.targetClass != nil, !accessor.readsCollection, accessor != .itself {
+      return .key(stored)
+    }
+    if base.isRow || type?.valueType == .pointer && accessor != .itself { throw Unsupported() }
+    let isSame = accessor == .itself || accessor.keepsItsResult && accessor.result == type
+    return isSame ? .key(base) : .call(.accessor(accessor), [.list([.key(base)])])
+  }
+
+  private func type(of operand: Operand, at place: Place) throws -> FieldType? {
+    if let key = operand.key {
+      let meant = try meaning(of: key, at: place)
+      guard case .key(let stored) = meant else { return try type(of: meant, at: place) }
+      return stored.isRow ? nil : locate(stored, at: place).type
+    }
+    switch operand {
+    case .call(.accessor(.boolValue), _): return .boolean
+    case .call(.aggregate(.minimum), let arguments), .call(.aggregate(.maximum), let arguments),
+      .call(.element, let arguments),
+      .call(.lastElement, let arguments), .call(.accessor(.firstObject), let arguments):
+      return try type(of: arguments[0], at: place)?.naiveElement
+    case .list(let items) where items.only?.key != nil: return try type(of: items[0], at: place)
+    default: return nil
+    }
+  }
+
+  func value(_ operand: Operand, skipsNil: Bool = false, at place: Place) throws -> QueryValue {
+    if let key = operand.key {
+      let meant = try meaning(of: key, at: place)
+      guard case .key(let stored) = meant else { return try value(meant, at: place) }
+      // Whether nil leaves count beside an accessor is not settled here.
+      if skipsNil, !key.accessors.isEmpty { throw Unsupported() }
+      return locate(stored, at: place).value(skipsNil: skipsNil)
+    }
     switch operand {
     case .value(let value): return value
     case .now(let offset): return .date(Timestamp(milliseconds: world.clock.milliseconds + 1000 * offset))
-    case .key(let key):
-      let field = locate(key, at: place)
-      return NaiveValues.value(at: field.keys, in: field.start)
+    case .key: throw Unsupported()
     case .member(let base, let path):
-      return NaiveValues.value(at: path.keys.map(\.text), in: try value(base, at: place))
+      return NaiveValues.value(at: path.keys.map(\.text), in: try value(base, at: place), by: reader(.readable))
     case .list(let items): return .array(try items.map { try value($0, at: place) })
+    case .call(.accessor(let accessor), let arguments):
+      // `meaning` wraps the key in a list, so that it is not taken for a key again.
+      guard case .list(let items) = arguments[0], let key = items.only, key.key != nil else { throw Unsupported() }
+      return NaiveFunctions.apply(.accessor(accessor), [try value(key, skipsNil: accessor == .count, at: place)])
     case .call(let function, let arguments):
-      return NaiveFunctions.apply(function, try arguments.map { try value($0, at: place) })
+      let values = try arguments.map { try value($0, skipsNil: function == .aggregate(.count), at: place) }
+      if function == .element, values[0].pointer != nil, values[1].type == .string { throw Unsupported() }
+      return NaiveFunctions.apply(function, values)
     case .filter(let collection, let variable, let body):
-      let kept = try NaiveValues.elements(try value(collection, at: place)).filter { element in
-        var inner = place
+      let elements = NaiveValues.elements(try value(collection, skipsNil: true, at: place))
+      var inner = place
+      inner.types[variable.text] = try type(of: collection, at: place)?.naiveElement
+      let kept = try elements.filter { element in
         inner.variables[variable.text] = element
-        return try holds(body, at: inner)
+        guard try holds(body, at: inner) else { return false }
+        guard let pointer = element.pointer, target(of: pointer) == nil else { return true }
+        return try !body.looksInside(variable, in: world)
       }
       return .array(kept)
+    }
+  }
+}
+
+extension WhereforeCore.Comparison.Operator {
+  /// The operator that says the same with the constant on the right.
+  fileprivate func mirrored(withConstant constant: QueryValue) -> Self? {
+    switch self {
+    case .equal: .equal
+    case .ordered(let inequality): .ordered(inequality.mirrored)
+    case .isIn: .contains
+    case .contains where constant.type != .string: .isIn
+    default: nil
     }
   }
 }
@@ -113,8 +213,23 @@ extension Operand {
     switch self {
     case .value, .now: true
     case .key, .filter: false
-    case .member(let base, _): base.isConstant
-    case .list(let items), .call(_, let items): items.allSatisfy(\.isConstant)
+    case .member, .list, .call: children.allSatisfy(\.isConstant)
     }
+  }
+}
+
+extension Node {
+  /// Whether a SUBQUERY's body reads a key of its variable's object. A clause that is constant reads nothing, and only
+  /// the resolver knows which are, so the text decides only where it names no such key or is one plain comparison.
+  fileprivate func looksInside(_ variable: ExactString, in world: World) throws -> Bool {
+    let text = Condition { self }.formatString
+    guard text.range(of: "\\$\(variable)(\\.#?(?!objectId|className)[A-Za-z]|\\[')", options: .regularExpression) != nil
+    else { return false }
+    guard case .comparison(let comparison) = self, case .key(let key) = comparison.left, key.variable == variable,
+      key.accessors.isEmpty, comparison.quantifier == nil,
+      comparison.relation == .equal || comparison.relation == .notEqual,
+      comparison.right.value != nil
+    else { throw NaiveEvaluator.Unsupported() }
+    return true
   }
 }

@@ -40,7 +40,7 @@ enum NaiveFunctions {
       return x.array?.enumerated().first { Int64($0.offset) == y.integer }?.element ?? .null
     case .lastElement: return x.array?.last ?? .null
     case .length: return (x.string?.unicodeScalars.count).queryValue
-    case .lengths: return x.array.map { .array($0.map { apply(.lengths, [$0]) }) } ?? apply(.length, [x])
+    case .accessor(let accessor): return apply(accessor, to: x)
     case .lowercase: return (x.string?.lowercased()).queryValue
     case .uppercase: return (x.string?.uppercased()).queryValue
     case .dateSince2001:
@@ -52,6 +52,30 @@ enum NaiveFunctions {
       return .point(Coordinate(latitude: latitude, longitude: longitude))
     case .distance: return finite(x.point.flatMap { x in y.point.map { NaiveGeo.angle(x, $0) * 6_371_000 } })
     default: return aggregate(function, NaiveValues.elements(x))
+    }
+  }
+
+  /// By Foundation's own methods, where it has them on this platform.
+  private static func apply(_ accessor: Accessor, to x: QueryValue) -> QueryValue {
+    switch accessor {
+    case .itself: return x
+    case .count: return (x.array?.count).queryValue
+    case .firstObject: return x.array?.first ?? .null
+    case .lastObject: return x.array?.last ?? .null
+    default: break
+    }
+    if let elements = x.array { return .array(elements.map { $0.array == nil ? apply(accessor, to: $0) : .null }) }
+    let text = x.string.map(NSString.init)
+    let number = x.bool.map { $0 ? 1 : 0 } ?? (x.type == .number ? x : nil)
+    switch accessor {
+    case .length: return apply(Function.length, [x])
+    case .lowercaseString: return apply(.lowercase, [x])
+    case .uppercaseString: return apply(.uppercase, [x])
+    case .boolValue: return (text?.boolValue ?? number.map { $0 != 0 }).queryValue
+    case .doubleValue: return text.map { finite($0.doubleValue) } ?? number ?? .null
+    case .intValue:
+      return text?.longLongValue.queryValue ?? number?.integer?.queryValue ?? finite(number?.double.map(trunc))
+    default: return .null
     }
   }
 

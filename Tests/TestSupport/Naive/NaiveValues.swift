@@ -23,32 +23,44 @@ enum NaiveValues {
     [.object, .pointer, .point, .file, .polygon].contains(value.type)
   }
 
+  /// Reads a key, given those that follow it. The outer nil is for a pointer that leads nowhere.
+  typealias Reader = (_ keys: [String], _ holder: QueryValue?) -> QueryValue??
+
   /// What a field test finds.
-  static func found(at keys: [String], in value: QueryValue?, isPastArray: Bool = false) -> [Found] {
+  static func found(at keys: [String], in value: QueryValue?, isPastArray: Bool = false, by read: Reader) -> [Found] {
     guard let key = keys.first else { return [Found(value: value, isPastArray: isPastArray)] }
     let rest = Array(keys.dropFirst())
     guard let elements = value?.array else {
-      return found(at: rest, in: member(key, of: value), isPastArray: isPastArray)
+      return found(at: rest, in: read(keys, value) ?? nil, isPastArray: isPastArray, by: read)
     }
-    var all = elements.filter(isSpelledAsObject).flatMap { found(at: keys, in: $0, isPastArray: true) }
+    var all = elements.filter(isSpelledAsObject).compactMap { read(keys, $0) }.flatMap {
+      found(at: rest, in: $0, isPastArray: true, by: read)
+    }
     if let index = index(key), index < elements.count {
       let element = elements[index]
       if rest.isEmpty {
         all.append(Found(value: element, isIndexed: true))
       } else if isSpelledAsObject(element) || element.array != nil {
-        all += found(at: rest, in: element, isPastArray: isPastArray)
+        all += found(at: rest, in: element, isPastArray: isPastArray, by: read)
       }
     }
     return all
   }
 
   /// What a computed comparison finds.
-  static func value(at keys: [String], in value: QueryValue?) -> QueryValue {
+  static func value(at keys: [String], in value: QueryValue?, skipsNil: Bool = false, by read: Reader) -> QueryValue {
+    func onward(_ next: QueryValue?) -> QueryValue {
+      self.value(at: Array(keys.dropFirst()), in: next, skipsNil: skipsNil, by: read)
+    }
     guard let key = keys.first else { return value ?? .null }
-    let rest = Array(keys.dropFirst())
-    guard let elements = value?.array else { return self.value(at: rest, in: member(key, of: value)) }
-    guard let index = index(key) else { return .array(elements.map { self.value(at: keys, in: $0) }) }
-    return self.value(at: rest, in: index < elements.count ? elements[index] : nil)
+    guard let elements = value?.array else { return onward(read(keys, value) ?? nil) }
+    if let index = index(key) { return onward(index < elements.count ? elements[index] : nil) }
+    let found = elements.compactMap { read(keys, $0) }.map(onward)
+    return .array(found.flatMap { $0.array ?? (skipsNil && $0 == .null ? [] : [$0]) })
+  }
+
+  static func leavesPointer(_ key: String) -> Bool {
+    !["objectId", "className", "__type"].contains(key) && index(key) == nil
   }
 
   static func elements(_ value: QueryValue) -> [QueryValue] { value.array ?? (value == .null ? [] : [value]) }
@@ -118,17 +130,21 @@ enum NaiveOrder {
     return sign < 0
   }
 
-  static func sorted(_ objects: [QueryObject], by keys: [String], descending: Bool) -> [QueryObject] {
+  /// `start` gives the value of an object's first key.
+  static func sorted(
+    _ objects: [QueryObject], by keys: [String], descending: Bool, start: (QueryObject) -> QueryValue?,
+    read: NaiveValues.Reader
+  ) -> [QueryObject] {
     func values(_ value: QueryValue?, _ keys: [String]) -> [QueryValue?] {
       guard let key = keys.first else { return value?.array.map { $0.isEmpty ? [nil] : $0 } ?? [value ?? .null] }
-      guard let elements = value?.array else {
-        return values(NaiveValues.member(key, of: value), Array(keys.dropFirst()))
-      }
-      if Int(key) != nil { return values(NaiveValues.value(at: [key], in: value), Array(keys.dropFirst())) }
-      return elements.isEmpty ? [.null] : elements.flatMap { $0.array == nil ? values($0, keys) : [.null] }
+      let rest = Array(keys.dropFirst())
+      guard let elements = value?.array else { return values(read(keys, value) ?? nil, rest) }
+      if Int(key) != nil { return values(NaiveValues.value(at: [key], in: value, by: read), rest) }
+      let found = elements.compactMap { read(keys, $0) }.flatMap { values($0, rest) }
+      return found.isEmpty ? [.null] : found
     }
     func key(_ object: QueryObject) -> QueryValue? {
-      let all = values(.object(object), keys).sorted(by: precedes)
+      let all = values(start(object), Array(keys.dropFirst())).sorted(by: precedes)
       return descending ? all[all.count - 1] : all[0]
     }
     return objects.map { (key($0), $0) }.sorted { descending ? precedes($1.0, $0.0) : precedes($0.0, $1.0) }.map(\.1)

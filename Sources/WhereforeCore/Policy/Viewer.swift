@@ -1,6 +1,7 @@
 /// Who is looking, and so which objects' ACLs let them through.
 ///
 /// An object with no ACL is public. Otherwise it needs `read` for `*`, for the user's id or for one of their roles.
+/// With a catalog, its class permissions apply too.
 public struct Viewer: Hashable, Sendable {
   package let ignoresACLs: Bool
   package let userId: String?
@@ -21,9 +22,13 @@ public struct Viewer: Hashable, Sendable {
     Viewer(ignoresACLs: false, userId: objectId, roles: roles)
   }
 
+  var isAuthenticated: Bool { userId != nil || !roles.isEmpty }
+
   /// The ACL entries that apply, or nil if ACLs are ignored.
   package var readers: [ExactString]? {
     guard !ignoresACLs else { return nil }
-    return (["*"] + (userId.map { [$0] } ?? []) + roles.map { "role:" + $0 }).map { ExactString($0) }.uniqued()
+    // An id that is spelled as a role would otherwise hold that role.
+    let user = userId.flatMap { $0.utf8.starts(with: "role:".utf8) ? nil : [$0] } ?? []
+    return (["*"] + user + roles.map { "role:" + $0 }).map { ExactString($0) }.uniqued()
   }
 }

@@ -1,0 +1,46 @@
+extension QueryTarget {
+  /// What a target that sees neither a schema nor the rows takes a query's word for: that in `done == 1`, `done` is a
+  /// number. Nearly every query with no schema rests on that, so only a plan lists it, and compiling stays quiet.
+  func typesTakenOnTrust(in query: ResolvedQuery, options: CompileOptions) -> [QueryDiagnostic] {
+    var seesNestedValues = true
+    switch kind {
+    case .memory: return []
+    case .sql(_, let layout, _): guard !layout.showsTypes(of: query.className) else { return [] }
+    case .parse: seesNestedValues = false
+    }
+    var messages: [String] = []
+    ResolvedPart.logic(query.filter).forEach { part, _ in
+      guard case .logic(.field(let path, let test, _)) = part, path.element == nil else { return }
+      if path.isUntypedKey, let type = test.constantType {
+        messages.append("With no schema, \(path.path.quoted) is taken to hold \(type.phrase), as its constant is.")
+      }
+      guard !seesNestedValues, let key = path.keyOfUnknownHolder(in: query.className, catalog: options.catalog) else {
+        return
+      }
+      messages.append("\(key.quoted) is taken to hold no pointer and no Relation, since no schema says that it does.")
+    }
+    return messages.uniqued().prefix(100).map { QueryDiagnostic(.assumedType, $0) }
+  }
+}
+
+extension Test {
+  fileprivate var constantType: ValueType? {
+    switch self {
+    case .oneOf(let values, _): values.first { $0 != .null }?.type
+    case .ordered(_, let bound, _): bound.type
+    case .text, .regex: .string
+    default: nil
+    }
+  }
+}
+
+extension ResolvedPath {
+  /// The start of the path, up to the first value that it goes past without knowing whether that is a pointer.
+  fileprivate func keyOfUnknownHolder(in className: String, catalog: SchemaCatalog?) -> FieldPath? {
+    let last = catalog?.steps(along: path, from: className).last
+    let type = last?.type ?? column
+    guard type == nil || type == .array || type == .object else { return nil }
+    let first = (last?.position ?? 0) + (type == .object ? 2 : 1)
+    return keys.indices.dropFirst(first).first { keys[$0].leavesPointer }.map { FieldPath(keys[..<$0]) }
+  }
+}

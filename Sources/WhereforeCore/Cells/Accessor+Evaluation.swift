@@ -1,0 +1,72 @@
+extension Accessor {
+  /// What Foundation's method gives. Nil for a value that has no such method.
+  package func apply(to value: Cell, in arena: inout Arena) -> Cell {
+    guard case .array(let elements) = value, !readsCollection, self != .itself else { return read(value, in: &arena) }
+    return .array(arena.map(elements, read))
+  }
+
+  private func read(_ value: Cell, in arena: inout Arena) -> Cell {
+    guard owners.contains(value.type) else { return .null }
+    switch self {
+    case .itself, .uuidString, .objectiveCUUIDString, .absoluteString: return value
+    case .count: return Function.aggregate(.count).apply(value, .null, in: &arena)
+    case .firstObject: return Function.element.apply(value, .integer(0), in: &arena)
+    case .lastObject: return Function.lastElement.apply(value, .null, in: &arena)
+    case .length: return Function.length.apply(value, .null, in: &arena)
+    case .lowercaseString: return Function.lowercase.apply(value, .null, in: &arena)
+    case .uppercaseString: return Function.uppercase.apply(value, .null, in: &arena)
+    case .capitalizedString: return .string(arena.store(text: Self.capitalized(QueryValue(value).string ?? "")))
+    case .boolValue: return .bool(Self.truth(of: value))
+    case .doubleValue: return Self.number(in: value, isWhole: false)
+    case .floatValue: return Cell(finite: Self.number(in: value, isWhole: false).number.map { Double(Float($0)) })
+    case .intValue, .integerValue, .longLongValue:
+      let number = Self.number(in: value, isWhole: true)
+      return if case .double(let fraction) = number { .double(fraction.rounded(.towardZero)) } else { number }
+    case .stringValue:
+      if case .string = value { return value }
+      let number = Self.number(in: value, isWhole: false)
+      return .string(arena.store(text: number.wholeNumber.map(String.init) ?? QueryValue(number).json))
+    case .timeIntervalSince1970, .timeIntervalSinceReferenceDate:
+      guard case .date(let milliseconds) = value else { return .null }
+      return .double(Double(milliseconds - (self == .timeIntervalSince1970 ? 0 : Timestamp.startOf2001)) / 1000)
+    }
+  }
+
+  /// A string is true if it starts, after any sign and zeros, with Y, T or another digit.
+  private static func truth(of value: Cell) -> Bool {
+    guard case .string(let text) = value else { return number(in: value, isWhole: false).number != 0 }
+    var rest = text.drop { $0 <= 0x20 }
+    if let first = rest.first, first | 0x20 == "y" || first | 0x20 == "t" { return true }
+    if let sign = rest.first, sign == "+" || sign == "-" { rest = rest.dropFirst() }
+    return rest.first { $0 != "0" }?.isDigit == true
+  }
+
+  /// A string gives the number that it starts with, or else 0.
+  private static func number(in value: Cell, isWhole: Bool) -> Cell {
+    if case .bool(let truth) = value { return .integer(truth ? 1 : 0) }
+    guard case .string(let text) = value else { return value }
+    let start = text.drop { $0 <= 0x20 }
+    func signedDigits(_ bytes: Slice<Bytes>) -> Slice<Bytes> {
+      bytes.dropFirst(bytes.first.map { $0 == "+" || $0 == "-" } == true ? 1 : 0).drop(while: \.isDigit)
+    }
+    var rest = signedDigits(start)
+    if !isWhole {
+      if rest.first == UInt8(ascii: ".") { rest = rest.dropFirst().drop(while: \.isDigit) }
+      let afterExponent = rest.first.map { $0 | 0x20 == "e" } == true ? signedDigits(rest.dropFirst()) : rest
+      if text[..<afterExponent.startIndex].last?.isDigit == true { rest = afterExponent }
+    }
+    let digits = String(decoding: start[..<rest.startIndex], as: UTF8.self)
+    return Int64(digits).map(Cell.integer) ?? Cell(finite: Double(digits) ?? 0)
+  }
+
+  /// Each letter that starts a word in title case, and the others in lower case.
+  private static func capitalized(_ text: String) -> String {
+    var result = ""
+    var isInWord = false
+    for properties in text.unicodeScalars.lazy.map(\.properties) {
+      result += isInWord ? properties.lowercaseMapping : properties.titlecaseMapping
+      if !properties.isCaseIgnorable { isInWord = properties.isCased }
+    }
+    return result
+  }
+}

@@ -1,0 +1,130 @@
+/// What one viewer may read under one policy: ACLs, the schema's class permissions and the policy's rules for rows.
+///
+/// It is given as conditions, which every back end runs like any other: for an anonymous viewer, the visibility of a
+/// class is "the ACL lets `*` read". A query that may read everything has no `Access`.
+package final class Access: Sendable {
+  package typealias Operation = ClassPermissions.Operation
+
+  /// A key that the viewer may not test, and sees only in the objects that pass `isShown`.
+  package struct ProtectedKey {
+    package let name: ExactString
+    package let isShown: Logic
+  }
+
+  private let viewer: Viewer
+  /// The ACL entries that apply, or nil if ACLs are ignored.
+  private let readers: [ExactString]?
+  private let permissions: [ExactString: ClassPermissions]
+  private let catalog: SchemaCatalog?
+  private let rules: [ExactString: Logic]
+  /// Whether a policy has checked the query. Its paths may then follow only the pointers that the policy could see.
+  package let isRestricted: Bool
+  /// What the conditions given here may read in their turn: all that the viewer's ACLs allow.
+  package let forRules: Access?
+
+  /// ACLs alone.
+  convenience init?(aclsOf viewer: Viewer) {
+    self.init(viewer, catalog: nil, rules: [:], isRestricted: false, forRules: nil)
+  }
+
+  init?(_ viewer: Viewer, catalog: SchemaCatalog?, rules: [ExactString: Logic], isRestricted: Bool, forRules: Access?) {
+    guard isRestricted || !viewer.ignoresACLs else { return nil }
+    self.viewer = viewer
+    self.readers = viewer.readers
+    self.permissions = viewer.ignoresACLs ? [:] : catalog?.permissions ?? [:]
+    self.catalog = catalog
+    self.rules = rules
+    self.isRestricted = isRestricted
+    self.forRules = forRules
+  }
+
+  package var appliesACLs: Bool { readers != nil }
+
+  /// The condition that the readable objects of a class pass. It is to be run with ``forRules``.
+  package func visibility(of className: String, for operation: Operation = .find) -> Logic {
+    let acl = Term.path(ResolvedPath(FieldPath(["ACL"]), column: .object))
+    let isGranted = readers.map { Logic.value(acl, .grantsRead($0), .unknown) } ?? .constant(true)
+    return .all(of: [isGranted, beyondACL(of: className, for: operation)])
+  }
+
+  /// What a readable object passes besides its ACL.
+  package func beyondACL(of className: String, for operation: Operation = .find) -> Logic {
+    .all(of: [
+      permission(of: className, for: operation) ?? .constant(false), rules[ExactString(className)] ?? .constant(true),
+    ])
+  }
+
+  /// The error for a class that is closed to the viewer.
+  package func refusal(of className: String, for operation: Operation = .find, at origin: Origin) -> QueryError? {
+    if className.isEmpty, permissions.keys.contains(where: { isLimited($0.text) }) {
+      return QueryError(.classNeeded, "The schema's class permissions need the name of the class.", at: origin)
+    }
+    guard permission(of: className, for: operation) == nil else { return nil }
+    let message =
+      "The class permissions of \(className.quoted) do not let this viewer \(operation.rawValue) its objects."
+    return QueryError(.permissionDenied, message, at: origin)
+  }
+
+  /// The error for a key that the viewer may not test.
+  package func refusal(of key: ExactString, in className: String, at origin: Origin) -> QueryError? {
+    guard protectedKeys(of: className).contains(where: { $0.name == key }) else { return nil }
+    let message = "This viewer may not query \(key.text.quoted) in the class \(className.quoted)."
+    return QueryError(.permissionDenied, message, at: origin)
+  }
+
+  /// The error for a path that reads a key through a pointer, if the viewer may not.
+  package func refusal(following key: PathKey, into className: String, at origin: Origin) -> QueryError? {
+    if isRestricted, !key.use.isDeclared {
+      let message = "A path may go through a pointer here only where the schema declares one."
+      return QueryError(.permissionDenied, message, at: origin)
+    }
+    return refusal(of: className, at: origin) ?? refusal(of: key.name, in: className, at: origin)
+  }
+
+  /// As on Parse Server, a key is hidden only if every audience that the viewer is in hides it.
+  package func protectedKeys(of className: String) -> [ProtectedKey] {
+    guard let listed = permissions[ExactString(className)]?.protectedFields else { return [] }
+    let audiences = (readers ?? []) + (viewer.isAuthenticated ? ["authenticated"] : [])
+    let lists = listed.filter { audiences.contains($0.audience) }.map(\.keys)
+    var hidden = lists.first?.filter { key in lists.allSatisfy { $0.contains(key) } } ?? []
+    var isOwnUser = Logic.constant(false)
+    if className == "_User" {
+      hidden += ["authData", "sessionToken"]
+      if let id = viewer.userId { isOwnUser = .field(.objectId, .equal(to: .string(id)), .hidden) }
+    }
+    return hidden.uniqued().map { key in
+      let sparing = listed.filter { !$0.keys.contains(key) }.map { $0.audience.text.parts(separatedBy: ":") }
+      let userFields = sparing.filter { $0.count == 2 && $0[0] == "userField" }.map { ExactString($0[1]) }
+      return ProtectedKey(name: key, isShown: .any(of: [isOwnUser, pointsToUser(userFields, in: className)]))
+    }
+  }
+
+  /// The objects that the class's own permissions leave. Nil if they refuse the viewer outright.
+  private func permission(of className: String, for operation: Operation) -> Logic? {
+    guard let permissions = permissions[ExactString(className)], let grants = permissions.grants(for: operation),
+      readers?.contains(where: { $0 != "requiresAuthentication" && grants[$0.text] == true }) == false
+    else { return .constant(true) }
+    let needsUser = grants["requiresAuthentication"] == true
+    if needsUser, !viewer.isAuthenticated { return nil }
+    let fields = permissions.pointerFields(for: operation)
+    guard fields.isEmpty else { return pointsToUser(fields, in: className) }
+    return needsUser ? .constant(true) : nil
+  }
+
+  private func pointsToUser(_ keys: [ExactString], in className: String) -> Logic {
+    guard let id = viewer.userId else { return .constant(false) }
+    let isUser = Test.equal(to: .pointer(ObjectPointer(className: "_User", objectId: id)))
+    return .any(
+      of: keys.map { .field(ResolvedPath(FieldPath([$0]), in: className, catalog: catalog), isUser, .hidden) })
+  }
+
+  private func isLimited(_ className: String) -> Bool {
+    !protectedKeys(of: className).isEmpty
+      || Operation.allCases.contains { permission(of: className, for: $0) != .constant(true) }
+  }
+}
+
+extension Access: Hashable {
+  package static func == (left: Access, right: Access) -> Bool { left === right }
+  package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+}

@@ -1,0 +1,49 @@
+/// What a policy leaves on a query that it has checked, to hold wherever that query reads a class.
+package struct Restriction: Hashable, Sendable {
+  package var rules: [RowRule]
+
+  /// The policy's schema, for where the query is compiled with none.
+  package let catalog: SchemaCatalog?
+
+  package init(rules: [RowRule], catalog: SchemaCatalog?) {
+    self.rules = rules
+    self.catalog = catalog
+  }
+
+  /// The schema is not encoded, so it takes no part in equality.
+  package static func == (left: Self, right: Self) -> Bool { left.rules == right.rules }
+  package func hash(into hasher: inout Hasher) { hasher.combine(rules) }
+}
+
+/// The condition that a class's objects must pass to be read at all, such as `owner == $viewer`.
+package struct RowRule: Hashable, Sendable {
+  package enum Form: Hashable, Sendable {
+    case condition(Condition)
+    /// A format string with `$viewer` in it, which is bound once the viewer is known.
+    case format(ExactString)
+  }
+
+  package let className: ExactString
+  package let form: Form
+
+  package init(className: String, _ form: Form) {
+    self.className = ExactString(className)
+    self.form = form
+  }
+}
+
+extension RowRule {
+  /// Throws for a mistake in a rule. A misspelt key reads as nil, and under `!=` or NOT would let every object through.
+  package func check(_ condition: Condition, against catalog: SchemaCatalog) throws(QueryError) {
+    let query = ObjectQuery(className.text).where(condition)
+    var log = DiagnosticLog()
+    _ = Resolver.resolve(query, in: Environment(catalog: catalog), log: &log)
+    SchemaCheck.run(query, catalog: catalog, access: nil, log: &log)
+    let mistakes = log.diagnostics.filter {
+      $0.severity == .error || $0.cause == .unknownKey || $0.cause == .unknownClass
+    }
+    log = DiagnosticLog()
+    log.add(mistakes)
+    try log.finish(strict: true)
+  }
+}

@@ -1,0 +1,44 @@
+/// The place where a path leaves its object: in `team.town`, the Pointer field `team`, and `town` in the class `Team`.
+///
+/// A target that does not walk from object to object asks about the far side in a sub-query.
+package struct Link {
+  /// The field that holds the pointers.
+  package let holder: ResolvedPath
+  package let isToMany: Bool
+  package let className: String
+  /// What is left of the path, from an object of that class.
+  package let rest: ResolvedPath
+
+  /// Nil unless the path's first key is a field that leads to other objects, and its second a key of those.
+  package init?(_ path: ResolvedPath, from className: String, catalog: SchemaCatalog?) {
+    guard path.element == nil, path.keys.count > 1, path.keys[1].leavesPointer,
+      let type = catalog?.type(of: path.keys[0], in: className), let target = type.targetClass
+    else { return nil }
+    var rest = ResolvedPath(path.path.dropFirst(), in: target, catalog: catalog)
+    rest.skipsNil = path.skipsNil
+    self.holder = ResolvedPath(FieldPath(path.keys.prefix(1)), column: path.column)
+    self.isToMany = type.valueType == .array
+    self.className = target
+    self.rest = rest
+  }
+
+  /// A field test on the whole path, as a sub-query. Nil if there is none that means the same.
+  package func subquery(for test: Test, access: Access?, at origin: Origin) -> Logic? {
+    var inner = test
+    if isToMany, case .contains(let needle, let options, _) = test {
+      // Past a to-many, the path is a collection, and CONTAINS looks for one of its values.
+      guard needle.type != .array, rest.keys.allSatisfy({ $0.arrayIndex == nil }) else { return nil }
+      inner = .oneOf([needle], foldingBy: options)
+    }
+    if isToMany, case .strays = test { return nil }
+    guard let holdsForNil = isToMany ? false : test.acceptsMissing else { return nil }
+    return leads(to: .field(rest, inner, origin), holdsForNil: holdsForNil, access: access, at: origin)
+  }
+
+  /// Whether the holder leads to an object that passes. A to-one that leads nowhere gives `holdsForNil`.
+  package func leads(to filter: Logic, holdsForNil: Bool, access: Access?, at origin: Origin) -> Logic {
+    let isNegated = holdsForNil && !isToMany
+    let query = ResolvedQuery(className: className, filter: filter.negated(if: isNegated), access: access)
+    return Logic.field(holder, .selected(Selection(query)), origin).negated(if: isNegated)
+  }
+}

@@ -1,0 +1,97 @@
+/// A path such as `team.town`, with what is known of it before any object is read.
+package struct ResolvedPath: Hashable, Sendable {
+  /// The level of the element that the path starts from, or nil for the object itself.
+  package var element: Int?
+  package var path: FieldPath
+  /// The type of the first key as it is stored, for a path from the object.
+  package var column: FieldType?
+  /// How many of the first keys are read from an object whose class is declared, by a schema or a model.
+  var declaredKeys = 0
+  /// The position of a key that is only tried before it is read as an ``Accessor``.
+  var tentativeKey: Int?
+  /// Whether the leaves that are nil are left out, as they are from a count: an order with no `lines` adds none.
+  package var skipsNil = false
+
+  package init(_ path: FieldPath, column: FieldType?) {
+    self.path = path
+    self.column = column
+    declaredKeys = min(1, path.keys.count)
+  }
+
+  package init(_ path: FieldPath = FieldPath(), element: Int) {
+    self.path = path
+    self.element = element
+  }
+
+  /// A path from an object of a class.
+  package init(_ path: FieldPath, in className: String, catalog: SchemaCatalog?) {
+    let fields = catalog?.fields(of: className) ?? SchemaCatalog.standardFields
+    self.init(path, column: path.keys.first.flatMap { fields[$0] })
+    declaredKeys = catalog?.steps(along: path, from: className).last.map { $0.position + 1 } ?? declaredKeys
+  }
+
+  package static let objectId = ResolvedPath(.objectId, column: .string)
+
+  package var keys: [ExactString] { path.keys }
+
+  /// The type of the value at the whole path, if the schema gives it.
+  package var type: FieldType? { keys.count == 1 ? column : nil }
+
+  package var isRelation: Bool { column?.isRelation == true }
+
+  /// Whether this is a key of the row that nothing describes, so that only its value shows its type.
+  package var isUntypedKey: Bool { element == nil && column == nil && keys.count == 1 }
+
+  /// Whether the first key may turn out to be a Relation, and the path reads no more of it than its pointers.
+  package var mayEndAtRelation: Bool {
+    element == nil && column == nil && !keys.isEmpty && keys.dropFirst().first?.leavesPointer != true
+  }
+
+  /// Whether this is the element at a level, and no key of it.
+  package func isElement(_ level: Int) -> Bool { element == level && keys.isEmpty }
+
+  package func appending(_ more: FieldPath) -> ResolvedPath {
+    var longer = self
+    longer.path = path + more
+    return longer
+  }
+
+  /// The keys, each with how it is read by a field test, or else by a computation.
+  package func pathKeys(for test: Test? = nil) -> [PathKey] {
+    keys.enumerated().map { position, name in
+      var key = PathKey(name)
+      key.use.isDeclared = position < declaredKeys
+      key.use.isTentative = position == tentativeKey
+      if let test, keys[(position + 1)...].allSatisfy({ $0 == "objectId" && test.namesValues }) {
+        key.use.relation = test.namesValues ? .namedMembers : .field
+      }
+      return key
+    }
+  }
+}
+
+/// One key of a path, such as `town` in `team.town`, and how it is to be read.
+package struct PathKey {
+  /// What a Relation under the key gives.
+  package enum RelationReading {
+    /// The members that the viewer may read, in the order of their ids.
+    case members
+    /// The same, or missing if there are none.
+    case field
+    /// Whatever the join rows name, or missing if they name none. Parse Server answers `members == pointer` so.
+    case namedMembers
+  }
+
+  package struct Use {
+    /// Whether a schema or a model declares the class of the object that holds the key.
+    package var isDeclared = false
+    /// Whether the key is only tried, so that an array of pointers that cannot be followed simply lacks it.
+    package var isTentative = false
+    package var relation = RelationReading.members
+  }
+
+  package let name: ExactString
+  package var use = Use()
+
+  package init(_ name: ExactString) { self.name = name }
+}

@@ -1,0 +1,52 @@
+/// A query with nothing left to interpret.
+package struct ResolvedQuery: Hashable, Sendable {
+  package enum Ordering: Hashable, Sendable {
+    case key(ResolvedPath, isDescending: Bool)
+    case distance(ResolvedPath, from: Coordinate)
+
+    package var path: ResolvedPath {
+      switch self {
+      case .key(let path, _), .distance(let path, _): path
+      }
+    }
+  }
+
+  /// Empty if the class is not known.
+  package var className: String
+  package var filter: Logic
+  /// What the filter's paths and the results may show. Nil if everything.
+  package let access: Access?
+  /// What a row passes if the viewer may read it. It is run with the access that rules have.
+  package var visibility: Logic
+  package var order: [Ordering] = []
+  package var skip = 0
+  package var limit: Int?
+
+  package init(className: String, filter: Logic, access: Access? = nil, operation: Access.Operation = .find) {
+    self.className = className
+    self.filter = filter
+    self.access = access
+    self.visibility = access?.visibility(of: className, for: operation) ?? .constant(true)
+  }
+
+  /// The query for one object, which gives nothing unless the viewer may get it.
+  package init(getting pointer: ObjectPointer, access: Access?) {
+    let isIt = Logic.field(.objectId, .equal(to: .string(pointer.objectId)), .unknown)
+    self.init(className: pointer.className, filter: isIt, access: access, operation: .get)
+  }
+
+  package var isPaged: Bool { skip > 0 || limit != nil }
+}
+
+/// A sub-query, and what is taken from each of its objects.
+package struct Selection: Hashable, Sendable {
+  package var query: ResolvedQuery
+  /// Nil for a pointer to the object. As a set to test against, an array gives its elements, and missing gives null.
+  package var value: Term?
+  /// Strings among the values stand for pointers to this class.
+  package var idsPointTo: String?
+
+  package init(_ query: ResolvedQuery, value: Term? = nil, idsPointTo: String? = nil) {
+    (self.query, self.value, self.idsPointTo) = (query, value, idsPointTo)
+  }
+}

@@ -1,0 +1,106 @@
+// Paths: what the schema or the model says of each key, and whether the viewer may read it.
+extension Resolver {
+  /// A value, and what is known of it. For `books.price` the type is a number, and `isMany` holds.
+  struct Typed {
+    var term: Term
+    var type = KnownType.unknown
+    /// Whether it is reached through an array, so that `type` is that of each value found.
+    var isMany = false
+    /// Whether it is a `createdAt` or an `updatedAt`, for which a string is a date.
+    var isTimestamp = false
+    /// Whether every class on the way to it is declared.
+    var isDeclared = false
+
+    var path: ResolvedPath { term.path ?? ResolvedPath(FieldPath(), column: nil) }
+
+    /// What a loop over this ranges over.
+    func variable(named name: ExactString?) -> Variable {
+      Variable(name: name, type: type.element, isDeclared: isDeclared)
+    }
+  }
+
+  /// A key with each of its steps read as a stored key.
+  mutating func locate(_ key: KeyReference, at origin: Origin) -> Typed {
+    var path = ResolvedPath(key.path, column: nil)
+    var found = Typed(term: .constant(.null), isDeclared: true)
+    var keys = key.path.keys[...]
+    if let name = key.variable, let level = scope.variables.lastIndex(where: { $0.name == name }) {
+      path = ResolvedPath(key.path, element: level)
+      found.type = scope.variables[level].type
+      found.isDeclared = scope.variables[level].isDeclared
+    } else if let name = key.variable {
+      log.report(.missingVariable, "The variable \(("$" + name.text).quoted) is not in scope.", at: origin)
+    } else if let first = keys.popFirst() {
+      report(access?.refusal(of: first, in: scope.className, at: origin))
+      found.type = type(ofField: first, in: scope.className, model: scope.model, isRow: true)
+      found.isTimestamp = first.isTimestampKey
+      path.column = found.type.fieldType?.stored
+    }
+    var links = 0
+    for name in keys {
+      if name.leavesPointer, found.type.element.className != nil { links += 1 }
+      advance(&found, by: name, at: origin)
+      if found.isDeclared { path.declaredKeys += 1 }
+    }
+    // Following a pointer may become a sub-query, and so two levels.
+    if links > 0, scope.depth + links - 1 > limits.nesting / 2 { report(limits.tooDeep(at: origin)) }
+    found.term = .path(path)
+    return found
+  }
+
+  /// Moves what is known one key on. The term is the caller's to change.
+  mutating func advance(_ found: inout Typed, by key: ExactString, at origin: Origin) {
+    let isArray = found.type.isArray
+    let holder = found.type.element
+    found.isTimestamp = false
+    if isArray, key.arrayIndex != nil {
+      found.type = holder
+      return
+    }
+    found.isMany = found.isMany || isArray
+    guard let className = holder.className else {
+      found.isDeclared = false
+      found.type = type(ofMember: key, in: holder, at: origin)
+      return
+    }
+    guard key.leavesPointer else {
+      found.type = KnownType(key == "objectId" || key == "className" ? .string : nil)
+      return
+    }
+    report(access?.refusal(of: className, at: origin) ?? access?.refusal(of: key, in: className, at: origin))
+    let model: (any QueryableFields.Type)? =
+      if case .swift(let type) = holder { type as? any QueryableFields.Type } else { nil }
+    found.type = type(ofField: key, in: className, model: model, isRow: false)
+    found.isTimestamp = key.isTimestampKey
+  }
+
+  /// A model wins over the schema. A key that a held model lacks may yet be read from a source.
+  private mutating func type(
+    ofField key: ExactString, in className: String, model: (any QueryableFields.Type)?, isRow: Bool
+  )
+    -> KnownType
+  {
+    let declared = environment.catalog?.type(of: key, in: className) ?? SchemaCatalog.standardType(of: key)
+    guard let model, !isRow || declared?.isRelation != true || model.fieldTable.maps(key) else {
+      return KnownType(declared)
+    }
+    guard isRow || model.fieldTable.maps(key),
+      let entry = log.attempt({ () throws(QueryError) in try model.fieldTable.entry(for: key) })
+    else { return KnownType(declared) }
+    let own = KnownType(swift: entry.valueType)
+    return own.fieldType == nil || key.isTimestampKey ? KnownType(declared) : own
+  }
+
+  /// A key of something that is no object of a class. Only a model knows what is inside those.
+  private mutating func type(ofMember key: ExactString, in holder: KnownType, at origin: Origin) -> KnownType {
+    guard case .swift(let type) = holder, let fieldType = holder.fieldType, !holder.isArray else { return .unknown }
+    if let dictionary = type as? any NativeWrapper.Type { return KnownType(swift: dictionary.wrappedType) }
+    if let nested = type as? any QueryableFields.Type {
+      let entry = log.attempt { () throws(QueryError) in try nested.fieldTable.entry(for: key) }
+      return entry.map { KnownType(swift: $0.valueType) } ?? .unknown
+    }
+    if fieldType == .geoPoint, key == "latitude" || key == "longitude" { return .swift(Double.self) }
+    log.report(.unmappedKeyPath, "A \(type) has no key \(key.text.quoted).", at: origin)
+    return .unknown
+  }
+}

@@ -1,0 +1,47 @@
+/// A step of a format string's key path that Foundation answers with a method of the value, as in `tags.count`.
+///
+/// A stored key of the same name wins.
+package enum Accessor: String, Hashable, Sendable, CaseIterable {
+  case itself = "self"
+  case count, firstObject, lastObject
+  case length, lowercaseString, uppercaseString, capitalizedString, uuidString, absoluteString
+  case objectiveCUUIDString = "UUIDString"
+  case boolValue, doubleValue, floatValue, intValue, integerValue, longLongValue, stringValue
+  case timeIntervalSince1970, timeIntervalSinceReferenceDate
+
+  /// Whether this reads an array as a whole. The others read each of its elements.
+  package var readsCollection: Bool { self == .count || self == .firstObject || self == .lastObject }
+
+  /// The types that have this method.
+  package var owners: [ValueType] {
+    switch self {
+    case .itself: ValueType.allCases
+    case .count, .firstObject, .lastObject: [.array]
+    case .length, .lowercaseString, .uppercaseString, .capitalizedString, .uuidString, .objectiveCUUIDString,
+      .absoluteString:
+      [.string]
+    case .boolValue, .doubleValue, .floatValue, .intValue, .integerValue, .longLongValue, .stringValue:
+      [.boolean, .number, .string]
+    case .timeIntervalSince1970, .timeIntervalSinceReferenceDate: [.date]
+    }
+  }
+
+  /// The type of what it gives, where that is always one.
+  package var result: FieldType? {
+    switch self {
+    case .itself, .firstObject, .lastObject: nil
+    case .lowercaseString, .uppercaseString, .capitalizedString, .uuidString, .objectiveCUUIDString, .absoluteString,
+      .stringValue:
+      .string
+    case .boolValue: .boolean
+    case .count, .length, .doubleValue, .floatValue, .intValue, .integerValue, .longLongValue, .timeIntervalSince1970,
+      .timeIntervalSinceReferenceDate:
+      .number
+    }
+  }
+
+  /// Whether it gives a value of its result's type back as it is. A UUID and a URL are stored as their strings.
+  package var keepsItsResult: Bool {
+    [.boolValue, .doubleValue, .stringValue, .uuidString, .objectiveCUUIDString, .absoluteString].contains(self)
+  }
+}

@@ -1,0 +1,25 @@
+import WhereforeCore
+
+extension Program {
+  /// The positions of the results among rows that are all at hand, in the query's order and page.
+  func page(of query: ResolvedQuery, among count: Int, row: (Int) -> some RowReader) throws(QueryError) -> [Int] {
+    var evaluator = Evaluator(self)
+    var pager = Pager(query)
+    var hits = Hits()
+    var positions: [Int] = []
+    func take(_ results: Hits) { positions += results.values.compactMap { $0.integer.flatMap(Int.init(exactly:)) } }
+    for position in 0..<count where !pager.isSatisfied {
+      guard try evaluator.matches(row(position)) else { continue }
+      try evaluator.collect(row(position), for: self, into: &hits) { $0.values.append(position.queryValue) }
+      if let results = pager.add(hits) { take(results) }
+      hits.removeAll()
+    }
+    pager.finish(take)
+    return positions
+  }
+
+  package func page(of query: ResolvedQuery, among objects: [QueryObject]) throws(QueryError) -> [QueryObject] {
+    defer { withExtendedLifetime(objects) {} }
+    return try page(of: query, among: objects.count) { row(objects[$0]) }.map { objects[$0] }
+  }
+}

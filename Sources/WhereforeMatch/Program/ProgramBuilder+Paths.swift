@@ -1,0 +1,55 @@
+import WhereforeCore
+
+// Paths, and the graph in which they find other objects.
+extension ProgramBuilder {
+  var graph: ObjectGraph {
+    let graph = storage.graphs[access] ?? ObjectGraph(access: access, executor: executor)
+    storage.graphs[access] = graph
+    return graph
+  }
+
+  func route(_ keys: [PathKey]) -> Unmanaged<Route> {
+    storage.retain(Route(keys, from: className, in: graph, at: origin))
+  }
+
+  func path(_ keys: ArraySlice<PathKey>, route: Unmanaged<Route>) -> Path {
+    graph.wantedKeys?.formUnion(keys.map(\.name))
+    return Path(steps: PathStep.steps(keys, in: &storage.arena), route: route)
+  }
+
+  /// The value that a path starts from, and the keys that lead on from it.
+  mutating func split(_ path: ResolvedPath, for test: Test? = nil) throws -> (start: Computation, rest: Path) {
+    let keys = path.pathKeys(for: test)
+    let route = route(keys)
+    if let level = path.element { return (.element(level: level), self.path(keys[...], route: route)) }
+    let rest = self.path(keys.dropFirst(), route: route)
+    guard let key = path.keys.first else { return (.input(slot: slot(.row)), rest) }
+    for step in executor.catalog?.steps(along: path.path, from: className).dropFirst() ?? [] {
+      declaredClasses.append((step.className, graph))
+    }
+    switch path.column {
+    case .relation(let target):
+      // The join rows are read now, so that a missing source is told at once.
+      _ = try route.takeUnretainedValue().members(in: target, owner: "")
+      return (.relation(idSlot: slot(.key("objectId")), memberClass: storage.arena.store(text: target), route), rest)
+    case nil:
+      return (.untypedKey(UntypedKey(slot: slot(.key(key)), idSlot: slot(.key("objectId")), route: route)), rest)
+    default: return (.input(slot: slot(.key(key))), rest)
+    }
+  }
+}
+
+extension Test {
+  /// With no schema, `team.createdAt` may turn out to be the date of an object, beside which an ISO string is a date.
+  func readingDates(at path: ResolvedPath) -> Test? {
+    func date(_ value: QueryValue) -> QueryValue? {
+      value.string.flatMap(Timestamp.init(iso8601:)).map(QueryValue.date)
+    }
+    guard path.keys.last?.isTimestampKey == true else { return nil }
+    if case .ordered(let inequality, let bound, _) = self { return date(bound).map { .ordered(inequality, $0, []) } }
+    guard case .oneOf(let values, _) = self, case let dates = values.compactMap(date), !dates.isEmpty else {
+      return nil
+    }
+    return .oneOf(dates, [])
+  }
+}
