@@ -50,7 +50,7 @@ package struct JSONWriter {
     case .null: append("null")
     case .bool(let truth): append(truth ? "true" : "false")
     case .integer(let number): bytes += String(number).utf8
-    case .double(let number): bytes += (number.isFinite ? number.shortestDescription : "null").utf8
+    case .double(let number): write(number: number)
     case .string(let text): write(string: text)
     case .array(let elements):
       append("[")
@@ -60,6 +60,12 @@ package struct JSONWriter {
       return .members(value.restObject?.members ?? [], from: 0)
     }
     return nil
+  }
+
+  /// A whole number goes in full. The shortest decimal for 2^60 is another integer to whatever reads it exactly.
+  private mutating func write(number: Double) {
+    guard number.isFinite else { return append("null") }
+    bytes += (Int64(exactly: number)?.description ?? number.description).utf8
   }
 
   private mutating func write(string: String) {
