@@ -65,7 +65,7 @@ extension SQLBinding: Hashable {
   public func hash(into hasher: inout Hasher) { hasher.combine(value) }
 }
 
-/// What stock SQLite cannot do. Each gives NULL unless its arguments are text; options are `TextOptions` as bits.
+/// What stock SQLite cannot do. Each gives NULL for arguments of other types; options are `TextOptions` as bits.
 package enum SQLFunction: String, CaseIterable, Sendable {
   /// `(text, pattern)`: whether a PCRE2 pattern occurs.
   case regexp = "wherefore_regexp"
@@ -79,4 +79,8 @@ package enum SQLFunction: String, CaseIterable, Sendable {
   case lowercase = "wherefore_lower"
   /// `(text)`
   case uppercase = "wherefore_upper"
+  /// `(json)` or `(number)`: JSON in which this SQLite reads each decimal as the nearest double. For a store.
+  case json = "wherefore_json"
+  /// `(number)`: `log10`, which some releases round in a way of their own. For a store.
+  case commonLogarithm = "wherefore_log10"
 }

@@ -7,4 +7,9 @@ public struct SQLDialect: Sendable {
 
   /// PostgreSQL 15 or later, on a UTF-8 database, with no extension. Placeholders are `$1`, `$2` and so on.
   public static let postgres = SQLDialect(engine: Postgres())
+
+  /// The SQLite of a store, which has our functions, and whose way with decimals is known.
+  package static func store(readsDecimalsExactly: Bool) -> SQLDialect {
+    SQLDialect(engine: SQLite(decimals: readsDecimalsExactly ? .exact : .respelled))
+  }
 }

@@ -13,17 +13,10 @@ import WhereforeStore
       return { query, viewer in
         guard site.canTell(query) else { return nil }
         asked += 1
-        do {
-          let ids = try loaded.answer(query, as: viewer).ids
-          // What the matcher refuses too, such as a text search, is not held against SQL.
-          if ids == nil, (try? query.run(on: world.objects, as: viewer, options: world.options)) == nil { asked -= 1 }
-          return ids
-        } catch let failure as EngineFailure {
-          // PostgreSQL's one documented failure: arithmetic on a stored number as large as this.
-          let holdsHugeNumber = world.objects.queryValue.holds { $0 == 1e300 }
-          guard holdsHugeNumber, failure.description.contains("value out of range") else { throw failure }
-          return nil
-        }
+        let ids = try loaded.answer(query, as: viewer).ids
+        // What the matcher refuses too, such as a text search, is not held against SQL.
+        if ids == nil, (try? query.run(on: world.objects, as: viewer, options: world.options)) == nil { asked -= 1 }
+        return ids
       }
     }
     let report = try Differential.run([backEnd], queries: 900)

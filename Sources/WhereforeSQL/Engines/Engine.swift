@@ -16,8 +16,6 @@ struct EngineTraits {
   let hasNativeTypes: Bool
   /// Whether a conversion of the wrong value is an error, so that it must stand inside a CASE.
   let conversionsCanFail: Bool
-  /// Whether arithmetic that overflows or underflows is an error.
-  let failsOutOfRange: Bool
   /// Whether the functions of ``SQLFunction`` can be registered.
   let takesFunctions: Bool
   /// The names that our sub-queries' own columns have.
@@ -60,7 +58,7 @@ protocol Engine: Sendable {
   /// Text that sorts as bytes do: by length, then by content.
   func sortKey(ofBase64 text: Fragment) -> Fragment
   /// One value that sorts by rank, and then by the number or the text.
-  func sortKey(rank: Int, number: Fragment?, text: Fragment?) -> Fragment
+  func sortKey(rank: Int, number: Scalar?, text: Fragment?) -> Fragment
   /// What to sort by for a column of unknown type.
   func sortKeys(ofUntyped column: Fragment) -> [Fragment]
 
@@ -114,10 +112,23 @@ protocol Engine: Sendable {
 
   // Numbers.
 
+  /// A double that is written in.
+  func literal(_ number: Double) -> String
+  /// The SQL of a scalar, set right if it is a number that reading JSON may have left one double off.
+  func mended(_ scalar: Scalar) -> Fragment
+  /// What orders numbers that are equal as doubles, if the engine would compare an integer with a double as two
+  /// doubles. For a whole number that no double holds, it is that number.
+  func tieBreaker(_ number: Fragment) -> Fragment?
   /// NULL in place of an infinity.
   func finite(_ number: Fragment) -> Fragment
-  /// A sum, difference, product or quotient that cannot fail, if the plain one can.
-  func guarded(_ operation: MathFunction, _ x: Fragment, _ y: Fragment) -> Fragment?
+  /// 0 in place of a double so small that what is done with it next would fail.
+  func flushed(_ number: Fragment, below limit: Double) -> Fragment
+  /// The result for two doubles, which never fails. One that overflows is NULL or an infinity.
+  func combine(_ x: Scalar, _ operation: Operation, _ y: Scalar) -> Fragment
+  /// Aggregates of the doubles in a column `_x`, from which ``total(of:)`` reads them in their order.
+  var packingColumns: Fragment { get }
+  /// The sum, from left to right, of the packed numbers or of a term for each. `_count` must say how many they are.
+  func total(of term: ((Fragment) -> Fragment)?) -> Fragment
   func atMostOne(_ number: Fragment) -> Fragment
   /// A function that engines spell differently, or that fails outside its domain.
   func apply(_ function: EngineFunction, _ x: Fragment, _ y: Fragment) -> Fragment
@@ -126,6 +137,16 @@ protocol Engine: Sendable {
 extension Engine {
   func bind(_ text: String) -> Fragment { bind(Constant(.text(text), .text)) }
   func bind(_ number: Double) -> Fragment { bind(Constant(.real(number), .double)) }
+
+  /// What keeps a planner from merging a sub-query into its user, and so from repeating its work, or from folding and
+  /// failing on a branch that is never taken.
+  var fence: Fragment { " LIMIT \(traits.noLimit) OFFSET 0" }
+
+  /// A result from named values, each worked out once. Their names start with `_`, and the result reads nothing else;
+  /// ALL tells ``Outline`` that no column of the caller's is hidden.
+  func select(_ result: Fragment, given values: Fragment) -> Fragment {
+    "(SELECT ALL \(result) FROM (SELECT ALL \(values)\(fence)) AS _0)"
+  }
 
   func equal(_ left: Fragment, toNonNull right: Fragment) -> Truth {
     .atom("\(left) = \(right)", opposite: "\(left) \(traits.sameness.distinct) \(right)")

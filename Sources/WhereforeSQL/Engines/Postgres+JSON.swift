@@ -70,7 +70,8 @@ extension Postgres {
   }
 
   func json(of scalar: Scalar) -> Fragment {
-    "to_jsonb(\(scalar.type == .string ? cast(scalar.sql, to: .text) : scalar.sql))"
+    if scalar.type == .number { return "to_jsonb(\(decimal(of: scalar)))" }
+    return "to_jsonb(\(scalar.type == .string ? cast(scalar.sql, to: .text) : scalar.sql))"
   }
 
   func json(ofUntyped column: Fragment) -> Fragment { "to_jsonb(\(column))" }

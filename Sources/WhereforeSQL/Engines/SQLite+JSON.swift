@@ -9,8 +9,8 @@ extension SQLite {
     if let row = node.wholeRow {
       return """
         CASE WHEN \(row).type IN ('array', 'object') THEN \(row).value WHEN \(row).type = 'text' \
-        THEN json_quote(\(row).value) WHEN \(row).type IN ('integer', 'real') THEN quote(\(row).value) \
-        ELSE \(row).type END
+        THEN json_quote(\(row).value) WHEN \(row).type = 'integer' THEN quote(\(row).value) \
+        WHEN \(row).type = 'real' THEN \(json(ofParsedReal: "\(row).value")) ELSE \(row).type END
         """
     }
     return node.steps.isEmpty ? node.document : "\(node.document.grouped) -> \(node.path)"
@@ -21,7 +21,16 @@ extension SQLite {
   }
 
   func scalar(_ node: JSONNode, as type: ValueType) -> Scalar {
-    Scalar(text(node), type, type == .number ? .decimal : .boolean)
+    var scalar = Scalar(text(node), type, type == .number ? .decimal : .boolean)
+    guard type == .number, needsRespelling(node) else { return scalar }
+    scalar.indexed = node.isInColumn ? scalar.sql : nil
+    scalar.sql = "\(respelled(json(node))) ->> '$'"
+    return scalar
+  }
+
+  /// A row comes from JSON that was respelled as a whole.
+  private func needsRespelling(_ node: JSONNode) -> Bool {
+    if case .row = node.root { false } else { decimals == .respelled }
   }
 
   /// A Boolean is read as 0 or 1, and an array or object as its text.
@@ -43,7 +52,9 @@ extension SQLite {
   }
 
   func count(ofArray node: JSONNode) -> Fragment { "json_array_length(\(node.arguments))" }
-  func elements(of node: JSONNode) -> Fragment { "json_each(\(node.arguments))" }
+  func elements(of node: JSONNode) -> Fragment {
+    "json_each(\(needsRespelling(node) ? respelled(json(node)) : node.arguments))"
+  }
   func members(of node: JSONNode) -> Fragment { elements(of: node) }
 
   /// A number is itself. A container is its leaves in the order of their paths, with whole numbers spelled alike.
@@ -51,10 +62,10 @@ extension SQLite {
     let leaves: Fragment = """
       SELECT fullkey || ':' || CASE WHEN type NOT IN ('integer', 'real') THEN type || quote(atom) \
       WHEN atom = CAST(atom AS INTEGER) THEN CAST(atom AS INTEGER) ELSE quote(atom) END AS _leaf \
-      FROM json_tree(\(node.steps.isEmpty ? node.document : json(node))) ORDER BY 1
+      FROM json_tree(\(respelled(node.steps.isEmpty ? node.document : json(node)))) ORDER BY 1
       """
     return """
-      CASE WHEN \(kind(node)) IN ('integer', 'real') THEN \(text(node)) \
+      CASE WHEN \(kind(node)) IN ('integer', 'real') THEN \(scalar(node, as: .number).sql) \
       WHEN \(kind(node)) IN ('array', 'object') THEN (SELECT group_concat(_leaf) FROM (\(leaves))) \
       ELSE coalesce(\(kind(node)) || \(text(node).grouped), 'null') END
       """
@@ -70,8 +81,7 @@ extension SQLite {
   func json(of scalar: Scalar) -> Fragment {
     switch scalar.type {
     case .boolean: "CASE \(scalar.sql) WHEN 1 THEN 'true' WHEN 0 THEN 'false' END"
-    // The JSON functions would keep only 15 digits.
-    case .number: "lower(quote(\(scalar.sql)))"
+    case .number: json(ofNumber: scalar.sql)
     default: "json_quote(\(scalar.sql.grouped) || '')"
     }
   }

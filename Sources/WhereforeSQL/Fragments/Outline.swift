@@ -17,6 +17,8 @@ struct Outline {
     /// SQLite counts a sub-query's height again for each query around it.
     var queryHeights = 0
     var isQuery = false
+    /// Whether it is a query with columns that could take the place of the caller's.
+    var hidesColumns = false
 
     var depth: Int { base + clause + 2 * operators.nonzeroBitCount }
   }
@@ -27,7 +29,7 @@ struct Outline {
     case `operator`(precedence: Int)
     /// What makes the bracket after it take more than one place.
     case opening(Int)
-    case select, with, union, `case`, end
+    case select, all, with, union, `case`, end
   }
 
   /// By their bytes, as one number.
@@ -40,7 +42,7 @@ struct Outline {
       "~",
     ]
     var words: [String: Keyword] = [
-      "SELECT": .select, "WITH": .with, "UNION": .union, "CASE": .case, "END": .end, "EXISTS": .opening(2),
+      "SELECT": .select, "ALL": .all, "WITH": .with, "UNION": .union, "CASE": .case, "END": .end, "EXISTS": .opening(2),
       "OVER": .opening(7),
     ]
     for (word, places) in clauses { words[word] = .clause(places) }
@@ -57,6 +59,7 @@ struct Outline {
   private var enclosing: [Level] = []
   private var word: UInt64 = 0
   private var nextOpening = 1
+  private var followsSelect = false
   private(set) var stackDepth = 0
   /// The columns with no table in front that stand inside a sub-query, where a nearer one could take their place.
   private(set) var exposedColumns: Set<String> = []
@@ -70,7 +73,11 @@ struct Outline {
         return
       }
       word = Self.otherWord
-      if case .looseColumn(let name) = piece, level.isQuery || enclosing.contains(where: \.isQuery) {
+      // Written in, such a double is a product with a call.
+      if case .bound(.real(let number), _) = piece, !DecimalDigits(number).isReadAlike {
+        stackDepth = max(stackDepth, level.depth + 11)
+      }
+      if case .looseColumn(let name) = piece, level.hidesColumns || enclosing.contains(where: \.hidesColumns) {
         exposedColumns.insert(name)
       }
     }
@@ -104,7 +111,9 @@ struct Outline {
     case .opening(let places): nextOpening = places
     case .select:
       level.isQuery = true
+      level.hidesColumns = true
       startExpression(taking: 4)
+    case .all: level.hidesColumns = level.hidesColumns && !followsSelect
     case .with:
       level.base += 3
       startExpression(taking: 4)
@@ -113,6 +122,7 @@ struct Outline {
     case .end: close()
     case nil: break
     }
+    followsSelect = if case .select = keyword { true } else { false }
     // A qualified column takes three.
     stackDepth = max(stackDepth, level.depth + 3)
   }

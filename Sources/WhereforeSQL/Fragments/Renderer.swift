@@ -56,7 +56,7 @@ struct Renderer {
   private mutating func write(_ value: SQLBinding) {
     switch value {
     case .integer(let number): output += (number < 0 ? "(\(number))" : "\(number)").utf8
-    case .real(let number): output += (number.sign == .minus ? "(\(number))" : "\(number)").utf8
+    case .real(let number): output += engine.literal(number).utf8
     case .boolean(let truth): output += (truth ? engine.traits.truths.true : engine.traits.truths.false).utf8
     case .text(let text) where engine.traits.hasEscapeStrings && text.utf8.contains { $0 == "\\" }:
       // What a backslash means in a plain string depends on a setting.
@@ -75,4 +75,9 @@ struct Renderer {
     }
     output.append(mark)
   }
+}
+
+extension Double {
+  /// The shortest decimal, safe beside any operator.
+  var literal: String { sign == .minus ? "(\(self))" : "\(self)" }
 }

@@ -104,7 +104,7 @@ extension SQLWriter {
     switch type {
     case .string, .pointer:
       .scalar(Scalar(isMapped ? engine.withoutCollation(column) : column, type.valueType, className: type.targetClass))
-    case .number: .scalar(Scalar(column, .number, engine.traits.hasNativeTypes ? .double : .anyNumber))
+    case .number: .scalar(Scalar(column, .number, engine.traits.hasNativeTypes ? .likelyDouble : .anyNumber))
     case .boolean: .scalar(Scalar(column, .boolean, .boolean))
     case .date: .scalar(Scalar(column, .date, native(.timestamp)))
     case .bytes, .file, .geoPoint, .polygon, .array, .object, .relation: .json(JSONNode(.column(column), type: type))

@@ -55,13 +55,15 @@ enum Storage: Equatable {
   case enumeration(String, labels: [ExactString])
   /// A number in a column whose type is not known.
   case anyNumber
+  /// The same, where the layout suggests doubles, so that constants are bound as doubles if that is exact.
+  case likelyDouble
   /// A number or Boolean that is compared as JSON.
   case json
 
   var valueType: ValueType {
     switch self {
     case .text, .uuid, .enumeration: .string
-    case .integer, .double, .decimal, .anyNumber, .json: .number
+    case .integer, .double, .decimal, .anyNumber, .likelyDouble, .json: .number
     case .boolean: .boolean
     case .timestamp: .date
     }
@@ -78,6 +80,8 @@ struct Scalar {
   var isNeverNull = false
   /// The nearest double, if this is a constant number.
   var constant: Double?
+  /// The number as an index on it is spelled, if that is another reading, which may be a few doubles off.
+  var indexed: Fragment?
   /// Whether this is arithmetic that can give an infinity, which is to be read as nil.
   var mayOverflow = false
   /// Whether this is a timestamp that others wrote. Each date then stands for its whole millisecond.
@@ -121,6 +125,8 @@ struct JSONNode {
   var presence = Truth.always
   /// Whether a date is spelled as a plain string, as `createdAt` is.
   var isPlainDate = false
+  /// The coordinates of a point that the query makes, which need not be read back from its JSON.
+  var place: Place?
 
   init(_ root: Root, type: FieldType? = nil) { (self.root, self.type) = (root, type) }
 

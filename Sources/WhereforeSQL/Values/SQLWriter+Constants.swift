@@ -46,8 +46,9 @@ extension SQLWriter {
   private func number(_ value: QueryValue, in storage: Storage) -> Constant? {
     guard let double = value.double else { return nil }
     switch (storage, value.integer) {
-    case (.json, let whole): return Constant(.text(whole.map(String.init) ?? value.json), .json)
+    case (.json, _): return Constant(.text(value.json), .json)
     case (.double, _): return .double(double) == value ? Constant(.real(double), .double) : nil
+    case (.likelyDouble, _) where abs(double) < 0x1p53: return Constant(.real(double), .double)
     case (.decimal, let whole?): return Constant(.integer(whole), .decimal)
     case (_, let whole?): return Constant(.integer(whole), .integer)
     case (.integer, nil): return nil

@@ -49,7 +49,7 @@ extension SQLWriter {
     case .pointer:
       return tagged(
         "'Pointer'", [("'className'", string(className(of: reading) ?? "NULL")), ("'objectId'", string(sql))])
-    default: return engine.json(of: Scalar(sql, reading.scalar.type))
+    default: return engine.json(of: Scalar(sql, reading.scalar.type, reading.scalar.storage))
     }
   }
 

@@ -3,33 +3,28 @@ import WhereforeCore
 /// A value read as a geo point.
 struct Place {
   var isPoint = Truth.always
-  /// Doubles that are safe to compute with whatever the value is.
-  let latitude: Fragment
-  let longitude: Fragment
-  /// The latitude as an index on it is spelled.
-  let indexedLatitude: Fragment
+  /// Numbers that are safe to compute with whatever the value is.
+  let latitude: Scalar
+  let longitude: Scalar
 }
 
 // Geo tests. Each takes the same steps as its rule in the core, so that both round alike.
 extension SQLWriter {
   func place(of datum: Datum) -> Place? {
     guard case .json(let node) = datum.asJSON(.geoPoint), node.type == nil || node.type == .geoPoint else { return nil }
+    if let place = node.place { return place }
     let isPoint = hasTag(node, .point)
-    func degrees(_ key: String) -> Fragment {
-      let number = engine.cast(engine.text(node.appending(.key(key))), to: .double)
-      return engine.traits.conversionsCanFail ? isPoint.then(number) : number
-    }
-    let indexed = engine.traits.conversionsCanFail ? degrees("latitude") : engine.text(node.appending(.key("latitude")))
     return Place(
-      isPoint: isPoint, latitude: degrees("latitude"), longitude: degrees("longitude"), indexedLatitude: indexed)
+      isPoint: isPoint, latitude: degrees(node.appending(.key("latitude")), where: isPoint),
+      longitude: degrees(node.appending(.key("longitude")), where: isPoint))
   }
 
   func isInside(_ place: Place, _ region: Region) -> Truth {
     switch region {
     case .circle(let center, let radius):
       let cap = Cap(center: center, radius: radius)
-      guard !cap.coversGlobe else { return Truth.isNull(place.latitude).negated && place.isPoint }
-      let band = isBetween(place.indexedLatitude, center.latitude - cap.height, center.latitude + cap.height)
+      guard !cap.coversGlobe else { return Truth.isNull(place.latitude.sql).negated && place.isPoint }
+      let band = isBetween(place.latitude, center.latitude - cap.height, center.latitude + cap.height)
       let strip =
         cap.wrapsAround
         ? .always : isBetween(place.longitude, center.longitude - cap.width, center.longitude + cap.width)
@@ -50,14 +45,15 @@ extension SQLWriter {
   /// The haversine of the angle between two points, which grows with their distance.
   func haversine(from center: Coordinate, to place: Place) -> Fragment {
     let cosine = engine.bind(Cap(center: center, radius: .radians(0)).cosineOfLatitude)
-    return haversine(from: (degrees(center.latitude), degrees(center.longitude)), cosine: cosine, to: place)
+    let start = Place(latitude: degrees(center.latitude), longitude: degrees(center.longitude))
+    return haversine(from: start, cosine: cosine, to: place)
   }
 
   func distance(_ from: Datum, _ to: Datum) -> Datum {
     let meters = value(of: from) { from in
       value(of: to) { to in
         guard let a = place(of: from), let b = place(of: to) else { return nil }
-        let haversine = haversine(from: (b.latitude, b.longitude), cosine: "cos(\(radians(b.latitude)))", to: a)
+        let haversine = haversine(from: b, cosine: "cos(\(radians(double(b.latitude))))", to: a)
         let angle: Fragment = "2 * asin(\(engine.atMostOne("sqrt(\(haversine))")))"
         return (a.isPoint && b.isPoint).then("\(angle) * \(engine.bind(GeoDistance.metersPerRadian))")
       }
@@ -69,11 +65,13 @@ extension SQLWriter {
     guard let north = double(latitude), let east = double(longitude) else { return .missing }
     let point = engine.object(of: [
       ("'__type'", engine.json(of: Scalar("'GeoPoint'", .string))),
-      ("'latitude'", engine.json(of: Scalar(north, .number))),
-      ("'longitude'", engine.json(of: Scalar(east, .number))),
+      ("'latitude'", engine.json(of: .double(north))),
+      ("'longitude'", engine.json(of: .double(east))),
     ])
     let isValid = Truth.atom("abs(\(north)) <= 90") && .atom("abs(\(east)) <= 180")
-    return .json(JSONNode(.expression(isValid.then(point)), type: .geoPoint))
+    var node = JSONNode(.expression(isValid.then(point)), type: .geoPoint)
+    node.place = Place(isPoint: isValid, latitude: .double(isValid.then(north)), longitude: .double(isValid.then(east)))
+    return .json(node)
   }
 
   /// Whether a stored polygon holds a point, as `Coordinate.isEnclosed(bySphericalRing:)` has it.
@@ -83,10 +81,11 @@ extension SQLWriter {
     guard let rows = elements(of: ring), let north = double(element(0, of: rows.element)),
       let east = double(element(1, of: rows.element))
     else { return .never }
-    let (vertices, here) = (
-      newAlias(), Vector(north: radians(degrees(point.latitude)), east: radians(degrees(point.longitude)))
-    )
-    let vertex = Vector(north: radians(north), east: radians(east))
+    // Far below the tolerance of an edge, and high enough that no product here can underflow.
+    func angle(_ degrees: Fragment) -> Fragment { "radians(\(engine.flushed(degrees, below: 1e-30)))" }
+    let vertices = newAlias()
+    let here = Vector(north: angle(double(degrees(point.latitude))), east: angle(double(degrees(point.longitude))))
+    let vertex = Vector(north: angle(north), east: angle(east))
     let (a, b) = (newAlias(), newAlias())
     let (start, end, point) = (Vector(in: "\(a)._v"), Vector(in: "\(b)._v"), Vector(in: "\(a)._p"))
     let (from, to, normal) = (start - point, end - point, start.cross(end - start))
@@ -110,12 +109,14 @@ extension SQLWriter {
       QueryValue.array([a.latitude, a.longitude, b.latitude, b.longitude].map(QueryValue.double))
     }
     let rows = spread(JSONNode(.expression(json(of: .array(edges))), type: .array), where: .never)
-    let ends = (0..<4).map { engine.cast(engine.text(JSONNode(.row(rows.alias)).appending(.index($0))), to: .double) }
+    // Every coordinate comes from JSON, so all are read alike as they are.
+    func plain(_ number: Scalar) -> Fragment { engine.cast(number.sql, to: .double) }
+    let ends = (0..<4).map { plain(degrees(JSONNode(.row(rows.alias)).appending(.index($0)))) }
     let columns: Fragment = """
       \(ends[0]) AS _ay, \(ends[1]) AS _ax, \(ends[2]) AS _by, \(ends[3]) AS _bx, \
-      \(place.latitude) AS _y, \(place.longitude) AS _x
+      \(plain(place.latitude)) AS _y, \(plain(place.longitude)) AS _x
       """
-    let side: Fragment = "(_x - _ax) * (_by - _ay) - (_y - _ay) * (_bx - _ax)"
+    let side: Fragment = "\(product("(_x - _ax)", "(_by - _ay)")) - \(product("(_y - _ay)", "(_bx - _ax)"))"
     return .atom(
       """
       (SELECT count(CASE WHEN \(side) = 0 AND (_x BETWEEN _ax AND _bx OR _x BETWEEN _bx AND _ax) THEN 1 END) > 0 \
@@ -124,28 +125,44 @@ extension SQLWriter {
       """)
   }
 
-  private func haversine(from center: (Fragment, Fragment), cosine: Fragment, to place: Place) -> Fragment {
-    func haversine(_ a: Fragment, _ b: Fragment) -> Fragment { "pow(sin(\(radians("\(a) - \(b)")) / 2), 2)" }
-    let (northward, eastward) = (haversine(place.latitude, center.0), haversine(place.longitude, center.1))
-    return "\(northward) + \(cosine) * cos(\(radians(place.latitude))) * \(eastward)"
+  private func haversine(from start: Place, cosine: Fragment, to place: Place) -> Fragment {
+    func sine(_ a: Scalar, _ b: Scalar) -> Fragment { "sin(\(radians("\(double(a)) - \(double(b))")) / 2)" }
+    let values: Fragment = """
+      \(sine(place.latitude, start.latitude)) AS _north, \(sine(place.longitude, start.longitude)) AS _east, \
+      \(cosine) * cos(\(radians(double(place.latitude)))) AS _cosines
+      """
+    return engine.select("_north * _north + \(product("_cosines", "(_east * _east)"))", given: values)
   }
 
-  private func radians(_ degrees: Fragment) -> Fragment { "radians(\(degrees))" }
+  /// The least angle in degrees whose haversine is not 0. So near 0, a sine is its angle.
+  private static let leastAngle = Double.least { degrees in
+    let sine = degrees * Cap.radiansPerDegree / 2
+    return sine * sine > 0
+  }
+
+  private func radians(_ degrees: Fragment) -> Fragment {
+    "radians(\(engine.flushed(degrees, below: Self.leastAngle)))"
+  }
+
+  private func product(_ x: Fragment, _ y: Fragment) -> Fragment { engine.combine(.double(x), .multiply, .double(y)) }
+
+  private func degrees(_ node: JSONNode, where isNumber: Truth = .always) -> Scalar {
+    guard engine.traits.conversionsCanFail else { return engine.scalar(node, as: .number) }
+    return .double(isNumber.then(engine.cast(engine.text(node), to: .double)))
+  }
 
   /// A constant that is read as a stored coordinate with the same digits is.
-  private func degrees(_ degrees: Double) -> Fragment {
-    guard !engine.traits.hasNativeTypes, let constant = constant(.double(degrees), in: .decimal) else {
-      return engine.bind(degrees)
-    }
-    return engine.bind(constant)
+  private func degrees(_ degrees: Double) -> Scalar {
+    if engine.traits.hasNativeTypes || DecimalDigits(degrees).isReadAlike { return engine.operand(degrees) }
+    return Scalar(engine.bind(Constant(.text(degrees.description), .decimal)), .number, .decimal)
   }
 
   private func isInBand(_ place: Place, of points: [Coordinate]) -> Truth {
-    isBetween(place.indexedLatitude, points.map(\.latitude).min() ?? 0, points.map(\.latitude).max() ?? 0)
+    isBetween(place.latitude, points.map(\.latitude).min() ?? 0, points.map(\.latitude).max() ?? 0)
   }
 
-  private func isBetween(_ value: Fragment, _ low: Double, _ high: Double) -> Truth {
-    .atom("\(value) BETWEEN \(degrees(low)) AND \(degrees(high))")
+  private func isBetween(_ value: Scalar, _ low: Double, _ high: Double) -> Truth {
+    compare(number: value, .greaterOrEqual, .double(low)) && compare(number: value, .lessOrEqual, .double(high))
   }
 }
 

@@ -5,12 +5,13 @@ extension SQLWriter {
   /// The value as a double, and NULL if it is not a number.
   func double(_ datum: Datum) -> Fragment? {
     value(of: datum) { datum in
-      read(datum, as: .number).map { reading in
-        let scalar = reading.scalar
-        if let constant = scalar.constant { return engine.bind(constant) }
-        return reading.isOfType.then(scalar.storage == .double ? scalar.sql : engine.cast(scalar.sql, to: .double))
-      }
+      read(datum, as: .number).map { $0.isOfType.then(double($0.scalar)) }
     }
+  }
+
+  func double(_ number: Scalar) -> Fragment {
+    if let constant = number.constant { return engine.bind(constant) }
+    return number.storage == .double ? number.sql : engine.cast(engine.mended(number), to: .double)
   }
 
   /// The value as an integer, and NULL unless it is a whole number that fits in 64 bits.
@@ -24,35 +25,34 @@ extension SQLWriter {
     }
   }
 
-  func arithmetic(_ function: MathFunction, _ left: Datum, _ right: Datum, isGuarded: Bool) -> Datum {
-    func combine(_ x: Fragment, _ operation: MathFunction, _ y: Fragment) -> Fragment {
-      if isGuarded, let guarded = engine.guarded(operation, x, y) { return guarded }
-      return switch operation {
-      case .add: "\(x) + \(y)"
-      case .subtract: "\(x) - \(y)"
-      case .multiply: "\(x) * \(y)"
-      default: "\(x) / nullif(\(y), 0)"
-      }
-    }
+  func arithmetic(_ function: MathFunction, _ left: Datum, _ right: Datum) -> Datum {
     // An infinity stays one, or becomes NULL, through these; so it is enough to look for it at the end.
     let keepsInfinity = [.add, .subtract, .multiply, .negate, .absolute].contains(function)
-    func operand(_ datum: Datum) -> Fragment? {
-      if keepsInfinity, case .scalar(let scalar) = datum, scalar.mayOverflow { return scalar.sql.grouped }
-      return double(datum)?.grouped
+    func operand(_ datum: Datum) -> Scalar? {
+      guard case .scalar(let scalar) = datum else { return double(datum).map { .double($0.grouped) } }
+      if let constant = scalar.constant { return engine.operand(constant) }
+      return (keepsInfinity && scalar.mayOverflow ? scalar.sql : double(datum)).map { .double($0.grouped) }
     }
-    guard let x = operand(left), let y = function.arity == 1 ? x : operand(right) else { return .missing }
-    let metersPerRadian = engine.bind(GeoDistance.metersPerRadian)
+    guard let first = operand(left), let second = function.arity == 1 ? first : operand(right) else { return .missing }
+    func scaled(by factor: Double) -> Fragment { engine.combine(first, .multiply, engine.operand(factor)) }
+    let x = first.sql
+    let y = second.sql
     let sql: Fragment =
       switch function {
-      case .add, .subtract, .multiply, .divide: combine(x, function, y)
+      case .add: engine.combine(first, .add, second)
+      case .subtract: engine.combine(first, .subtract, second)
+      case .multiply: engine.combine(first, .multiply, second)
+      case .divide: engine.combine(first, .divide, second)
       case .negate: "(- \(x))"
       case .absolute: "abs(\(x))"
       case .floor: "floor(\(x))"
       case .ceiling: "ceil(\(x))"
       case .truncate: "trunc(\(x))"
-      case .kilometers: combine(x, .multiply, "1000")
-      case .miles: combine(combine(x, .multiply, metersPerRadian), .divide, engine.bind(GeoDistance.milesPerRadian))
-      case .radians: combine(x, .multiply, metersPerRadian)
+      case .kilometers: scaled(by: 1000)
+      case .miles:
+        engine.combine(
+          .double(scaled(by: GeoDistance.metersPerRadian)), .divide, engine.operand(GeoDistance.milesPerRadian))
+      case .radians: scaled(by: GeoDistance.metersPerRadian)
       case .modulus: engine.apply(.modulus, x, y)
       case .power: engine.apply(.power, x, y)
       case .squareRoot: engine.apply(.squareRoot, x, y)
@@ -96,36 +96,55 @@ extension SQLWriter {
     return .scalar(scalar)
   }
 
-  func aggregate(_ function: AggregateFunction, of datum: Datum, mayLeaveRange: Bool) -> Datum {
+  func aggregate(_ function: AggregateFunction, of datum: Datum) -> Datum {
     switch function {
     case .count: count(of: datum)
-    case .sum, .average, .median, .standardDeviation: summary(function, of: datum, mayLeaveRange: mayLeaveRange)
+    case .sum: summary(of: datum, ifNone: engine.cast("0", to: .double), sum)
+    case .average: summary(of: datum, average)
+    case .median: summary(of: datum, median)
+    case .standardDeviation: summary(of: datum, standardDeviation)
     case .minimum, .maximum: extreme(of: datum, isGreatest: function == .maximum)
     case .mode: modes(of: datum)
     }
   }
 
-  private func summary(_ function: AggregateFunction, of datum: Datum, mayLeaveRange: Bool) -> Datum {
-    if mayLeaveRange, engine.traits.failsOutOfRange {
-      refuse("\(engine.traits.name) would fail on an aggregate of numbers so large or small.", as: .targetLimit)
-    }
-    let sql = value(of: datum) { datum in
-      guard let (rows, x) = numbers(in: datum) else { return function == .sum ? engine.cast("0", to: .double) : nil }
-      let alias = newAlias()
-      switch function {
-      case .sum: return rows.select("coalesce(sum(\(x)), \(engine.cast("0", to: .double)))")
-      case .average: return rows.select("sum(\(x)) / count(*)")
-      case .median:
-        let ranked = rows.select(
-          "\(x) AS _x, row_number() OVER (ORDER BY \(x)) - 1 AS _place, count(*) OVER () AS _count")
-        let isMiddle: Fragment = "_place IN ((_count - 1) / 2, _count / 2)"
-        return "(SELECT min(_x) / 2 + max(_x) / 2 FROM \(ranked) AS \(alias) WHERE \(isMiddle))"
-      default:
-        let offsets = rows.select("\(x) - sum(\(x)) OVER () / count(*) OVER () AS _x")
-        return "(SELECT sqrt(sum(_x * _x) / count(*)) FROM \(offsets) AS \(alias))"
-      }
-    }
+  private func summary(of datum: Datum, ifNone: Fragment? = nil, _ make: (Rows, Fragment) -> Fragment) -> Datum {
+    let sql = value(of: datum) { numbers(in: $0).map(make) ?? ifNone }
     return sql.map { .number($0, mayOverflow: true) } ?? .missing
+  }
+
+  private func sum(of rows: Rows, _ number: Fragment) -> Fragment {
+    "(SELECT \(engine.total(of: nil)) FROM \(packed(rows, number)))"
+  }
+
+  private func average(of rows: Rows, _ number: Fragment) -> Fragment {
+    "(SELECT \(mean(of: nil)) FROM \(packed(rows, number)))"
+  }
+
+  private func standardDeviation(of rows: Rows, _ number: Fragment) -> Fragment {
+    let variance = mean { [self] x in
+      let offset = Scalar.double(engine.combine(.double(x), .subtract, .double("_mean")).grouped)
+      return engine.combine(offset, .multiply, offset)
+    }
+    let source: Fragment = "(SELECT *, \(mean(of: nil)) AS _mean FROM \(packed(rows, number))\(engine.fence))"
+    return "(SELECT sqrt(\(variance)) FROM \(source) AS \(newAlias()))"
+  }
+
+  private func median(of rows: Rows, _ x: Fragment) -> Fragment {
+    func half(_ number: Fragment) -> Fragment { engine.combine(.double(number), .divide, engine.operand(2)) }
+    let ranked = rows.select("\(x) AS _x, row_number() OVER (ORDER BY \(x)) - 1 AS _place, count(*) OVER () AS _count")
+    let isMiddle: Fragment = "_place IN ((_count - 1) / 2, _count / 2)"
+    return "(SELECT \(half("min(_x)")) + \(half("max(_x)")) FROM \(ranked) AS \(newAlias()) WHERE \(isMiddle))"
+  }
+
+  /// An item of a FROM clause, with one row from which `Engine.total` can add the numbers up.
+  private func packed(_ rows: Rows, _ number: Fragment) -> Fragment {
+    let ordered = rows.select("\(number) AS _x", " ORDER BY \(rows.order())\(engine.fence)")
+    return "(SELECT \(engine.packingColumns), count(*) AS _count FROM \(ordered) AS _0) AS \(newAlias())"
+  }
+
+  private func mean(of term: ((Fragment) -> Fragment)?) -> Fragment {
+    engine.combine(.double(engine.total(of: term)), .divide, .double(engine.cast("_count", to: .double)))
   }
 
   func modes(of datum: Datum) -> Datum {
@@ -134,7 +153,7 @@ extension SQLWriter {
         Series { [self] in
           let alias = newAlias()
           let ranked = numbers(in: datum).map { rows, x in
-            rows.select("\(x) AS _x, rank() OVER (ORDER BY count(*) DESC) AS _rank", " GROUP BY 1")
+            rows.select("\(x) AS _x, rank() OVER (ORDER BY count(*) DESC) AS _rank", " GROUP BY 1 ORDER BY 1")
           }
           return Rows(
             source: ranked ?? "(SELECT 0 AS _x, 0 AS _rank)", alias: alias,

@@ -36,7 +36,7 @@ extension SQLWriter {
 
   /// One value that puts values of all types in order. Arrays tie with each other, as do objects.
   func rank(of datum: Datum) -> Fragment {
-    func key(_ type: ValueType, number: Fragment? = nil, text: Fragment? = nil) -> Fragment {
+    func key(_ type: ValueType, number: Scalar? = nil, text: Fragment? = nil) -> Fragment {
       engine.sortKey(rank: type.sortRank, number: number, text: text)
     }
     let rank = value(of: datum) { datum in
@@ -46,7 +46,7 @@ extension SQLWriter {
         let sql = common(Reading(scalar: reading.scalar))
         let value: Fragment =
           switch type {
-          case .number: key(type, number: sql)
+          case .number: key(type, number: Scalar(sql, type, reading.scalar.storage))
           case .boolean: key(type, text: engine.cast(sql, to: .text))
           case .bytes: key(type, text: engine.sortKey(ofBase64: sql))
           case .pointer: key(type, text: "\(className(of: reading) ?? "''") || ' ' || \(sql.grouped)")
@@ -67,7 +67,7 @@ extension SQLWriter {
     let scalar = reading.scalar
     // UUIDs sort as their text does.
     if type == .number || type == .boolean || scalar.storage == .timestamp || scalar.storage == .uuid {
-      return [scalar.sql]
+      return [scalar.indexed, scalar.sql].compactMap(\.self)
     }
     return [engine.bytewise(type == .bytes ? engine.sortKey(ofBase64: common(reading)) : common(reading))]
   }
@@ -88,7 +88,9 @@ extension SQLWriter {
       guard var rows = elements(of: array) else { return nil }
       rows.precondition = .always
       let best = rows.select(onward(from: rows.element), " ORDER BY 1\(sorting.isDescending ? " DESC" : "") LIMIT 1")
-      return "coalesce(\(best), \(keys.isEmpty ? sorting.emptyArray : sorting.key(.missing)))"
+      if keys.isEmpty { return "coalesce(\(best), \(sorting.emptyArray))" }
+      // The key of an empty array further on may be NULL itself.
+      return Truth.first(of: [(rows.exists(), best)], otherwise: sorting.key(.missing))
     }
     let key = value(of: datum) { datum in
       let isArray = isArray(datum)

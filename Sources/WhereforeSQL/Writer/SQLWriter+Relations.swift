@@ -22,6 +22,7 @@ extension SQLWriter {
 
   /// Two readings of one type in one form, each NULL where its value has another type.
   private func comparable(_ left: Reading, _ right: Reading) -> (Fragment, Fragment) {
+    if left.scalar.type == .number, let pair = comparable(numbers: left, right) { return pair }
     guard left.scalar.storage == right.scalar.storage else { return (common(left), common(right)) }
     return (left.isOfType.then(left.scalar.sql), right.isOfType.then(right.scalar.sql))
   }

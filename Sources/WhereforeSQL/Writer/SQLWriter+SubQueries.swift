@@ -50,7 +50,7 @@ extension SQLWriter {
       return "\(set.source) AS \(newAlias())"
     }
     let isListed = (set.form == .identity ? identity(of: datum) : scalar(of: datum, set.form))
-      .map { Truth.atom("\($0) IN (SELECT _value FROM \(source()))") }
+      .map { isAmong($0, valuesOf: source(), areNumbers: set.form == .scalar(.number, className: nil)) }
     return (isListed ?? .never)
       || (set.mayHoldNil ? isNil(datum) : .never) && .exists(in: source(), where: .atom("_isNil"))
   }
@@ -109,7 +109,7 @@ extension SQLWriter {
         readings[0]?.isOfType = pointer.isOfType && points(pointer, to: className)
       }
       if type == .pointer, idsPointTo != nil, className == idsPointTo { readings.append(read(datum, as: .string)) }
-      let values = readings.compactMap(\.self).filter { !$0.isOfType.isNever }.map(common)
+      let values = readings.compactMap(\.self).filter { !$0.isOfType.isNever }.map(mended)
       return values.count > 1 ? "coalesce(\(values.joined()))" : values.first
     }
   }

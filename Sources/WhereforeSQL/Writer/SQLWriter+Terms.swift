@@ -16,7 +16,7 @@ extension SQLWriter {
         return position.string.map { member(ExactString($0), of: collection) }
           ?? position.integer.flatMap(Int.init(exactly:)).map { element($0, of: collection) } ?? .missing
       }
-      return apply(function, values.first ?? .missing, values.last ?? .missing, mayLeaveRange: term.mayLeaveRange)
+      return apply(function, values.first ?? .missing, values.last ?? .missing)
     case .filter(let collection, let level, let body):
       return filter(datum(of: collection, in: scope)) { [self] in truth(of: body, in: scope.binding(level, to: $0)) }
     case .lookup(let pointer, let selection):
@@ -43,11 +43,11 @@ extension SQLWriter {
     }
   }
 
-  private func apply(_ function: Function, _ x: Datum, _ y: Datum, mayLeaveRange: Bool) -> Datum {
+  private func apply(_ function: Function, _ x: Datum, _ y: Datum) -> Datum {
     switch function {
-    case .math(let function): arithmetic(function, x, y, isGuarded: mayLeaveRange)
+    case .math(let function): arithmetic(function, x, y)
     case .bits(let function): bits(function, x, y)
-    case .aggregate(let function): aggregate(function, of: x, mayLeaveRange: mayLeaveRange)
+    case .aggregate(let function): aggregate(function, of: x)
     case .element: element(of: x, at: y)
     case .lastElement:
       map(x.asJSON(.array)) {

@@ -48,12 +48,16 @@ extension SQLWriter {
       }
       return compare(.scalar(scalar), .greaterOrEqual, date, []) && compare(.scalar(scalar), .lessOrEqual, date, [])
     }
-    let constants = values.compactMap { constant($0, in: scalar.storage) }
-    if let constant = constants.only { return engine.equal(scalar.sql, toNonNull: engine.bind(constant)) }
+    if scalar.type == .number { return isAmong(number: scalar, values) }
+    return isAmong(scalar.sql, constants: values.compactMap { constant($0, in: scalar.storage) })
+  }
+
+  func isAmong(_ value: Fragment, constants: [Constant]) -> Truth {
+    if let constant = constants.only { return engine.equal(value, toNonNull: engine.bind(constant)) }
     if constants.count > 64, let membership = engine.membership(inPacked: constants) {
-      return .atom("\(scalar.sql) \(membership)")
+      return .atom("\(value) \(membership)")
     }
-    return constants.isEmpty ? .never : .atom("\(scalar.sql) IN (\(constants.map(engine.bind).joined()))")
+    return constants.isEmpty ? .never : .atom("\(value) IN (\(constants.map(engine.bind).joined()))")
   }
 
   private func isAmong(_ reading: Reading, pointers: [QueryValue]) -> Truth {
@@ -112,23 +116,16 @@ extension SQLWriter {
   private func compare(_ datum: Datum, _ inequality: Inequality, _ bound: QueryValue, _ options: TextOptions) -> Truth {
     guard let reading = read(datum, as: bound.type) else { return .never }
     let scalar = reading.scalar
-    func against(_ left: Fragment, _ right: Fragment, _ inequality: Inequality = inequality) -> Truth {
+    func against(_ left: Fragment, _ right: Fragment) -> Truth {
       .atom("\(left) \(inequality) \(right)") && reading.isOfType
     }
     if scalar.hasMicroseconds, let date = bound.date, inequality == .greater || inequality == .lessOrEqual {
       let next = QueryValue.date(Timestamp(milliseconds: date.milliseconds + 1))
       return compare(datum, inequality == .greater ? .greaterOrEqual : .less, next, options)
     }
-    if scalar.storage == .timestamp || bound.type == .number || bound.type == .boolean {
-      if let constant = constant(bound, in: scalar.storage) { return against(scalar.sql, engine.bind(constant)) }
-      guard scalar.storage == .double, let whole = bound.integer else {
-        return against(scalar.sql, engine.bind(Constant(.text(bound.json), .decimal)))
-      }
-      // No double is this integer, so the nearest is compared with, and is itself on one side or the other.
-      let includesNearest = inequality.admits(Order(integer: whole, double: Double(whole)).reversed)
-      let sides: (Inequality, Inequality) =
-        inequality.admits(.less) ? (.lessOrEqual, .less) : (.greaterOrEqual, .greater)
-      return against(scalar.sql, engine.bind(Double(whole)), includesNearest ? sides.0 : sides.1)
+    if bound.type == .number { return compare(number: scalar, inequality, bound) && reading.isOfType }
+    if scalar.storage == .timestamp || bound.type == .boolean {
+      return constant(bound, in: scalar.storage).map { against(scalar.sql, engine.bind($0)) } ?? .never
     }
     guard let limit = constant(options.fold(bound), in: .text).map(engine.bind) else { return .never }
     if bound.type == .bytes {

@@ -32,6 +32,7 @@ final class FunctionState {
   private var regexes: [RegexPattern: any CompiledRegex] = [:]
   private var regexState: AnyObject?
   private var arena = Arena()
+  private var numbers = NumberFunctions()
 
   init(_ options: CompileOptions) { (compiler, steps) = (options.regexCompiler, options.limits.regexSteps) }
 
@@ -58,6 +59,8 @@ final class FunctionState {
     arena.reset()
     do throws(QueryError) {
       let bits = function.takesOptions ? sqlite3_value_int(arguments[arguments.count - 1]) : 0
+      if function == .json { return numbers.json(of: arguments[0], in: context) }
+      if function == .commonLogarithm { return numbers.commonLogarithm(of: arguments[0], in: context) }
       guard let text = try Self.text(of: arguments[0]),
         let pattern = function.takesPattern ? try Self.text(of: arguments[1]) : text
       else { return }
@@ -79,6 +82,7 @@ final class FunctionState {
     case .fold: return options.fold(Cell.string(text), in: &arena)
     case .lowercase: return Function.lowercase.apply(.string(text), .null, in: &arena)
     case .uppercase: return Function.uppercase.apply(.string(text), .null, in: &arena)
+    case .json, .commonLogarithm: return .null
     case .like:
       guard
         let answer = Relation.like.holds(.string(text), .string(pattern), options: options, steps: steps, in: &arena)

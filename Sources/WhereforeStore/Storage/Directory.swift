@@ -28,7 +28,7 @@ struct Directory: TableDirectory {
   var target: SQLTarget {
     var layout = SQLLayout.document()
     layout.tables = self
-    return SQLTarget(.sqlite, layout: layout, catalog: catalog)
+    return SQLTarget(.store(readsDecimalsExactly: DecimalReader.isExact), layout: layout, catalog: catalog)
   }
 
   /// The classes that have ever been stored or indexed.

@@ -8,10 +8,18 @@ extension SeededRandom {
   ]
 
   package mutating func number() -> QueryValue {
-    chance(90)
-      ? pick([0, 1, 1, 2, 3, 5, -1, 2.5, 2.0, -0.5, 100])
-      : pick([1e300, -1e-7, 9_007_199_254_740_992, -4_294_967_296, 0.1])
+    chance(80) ? pick([0, 1, 1, 2, 3, 5, -1, 2.5, 2.0, -0.5, 100]) : pick(Self.hardNumbers)
   }
+
+  /// Decimals that add up inexactly or that some SQLite misreads, large whole numbers, and the ends of the range. The
+  /// doubles come from text, since the compiler may round a literal twice.
+  private static let hardNumbers: [QueryValue] =
+    [-4_294_967_296, 9_007_199_254_740_992, .double(0x1p60), .double(-0x1p63), .double(0x1p63)]
+    + [
+      "0.1", "0.2", "0.3", "0.30000000000000004", "-1e-7", "41.001417", "-4.107599", "1e23", "1e300", "1e-200",
+      "-1e-180",
+      "5e-324", "1.7976931348623157e308", "-1.7976931348623157e308",
+    ].compactMap { Double($0).map(QueryValue.double) }
 
   package mutating func text() -> String {
     let pieces =

@@ -1,0 +1,122 @@
+import WhereforeCore
+
+// Most releases read a few decimals, such as 41.001417, as the double beside the nearest. Which they are depends on the
+// release and the build, and one build may even read JSON and literals differently.
+extension SQLite {
+  func bind(decimal text: String) -> Fragment {
+    if let number = Double(text), DecimalDigits(number).isReadAlike { return .bound(.real(number)) }
+    // Whatever the parser makes of the stored decimal, it makes of this one too.
+    return "(\(respelled(bind(text))) ->> '$')"
+  }
+
+  func literal(_ number: Double) -> String {
+    let digits = DecimalDigits(number)
+    if digits.isReadAlike { return number.literal }
+    if digits.isShort { return "(\(digits.whole) \(digits.exponent < 0 ? "/" : "*") 1e\(abs(digits.exponent)))" }
+    return "(\(number.binary.whole) * pow(2, \(number.binary.exponent)))"
+  }
+
+  func membership(inPacked constants: [Constant]) -> Fragment? {
+    var column: Fragment = "value"
+    let items = constants.map { constant in
+      let value = constant.value.value
+      guard constant.storage != .decimal else { return value.string ?? value.json }
+      guard case .real(let number) = constant.value else { return value.json }
+      column = "iif(type = 'array', (value ->> 0) * pow(2, value ->> 1), value)"
+      return "[\(number.binary.whole),\(number.binary.exponent)]"
+    }
+    let list = bind("[" + items.joined(separator: ",") + "]")
+    return "IN (SELECT \(column) FROM json_each(\(constants.first?.storage == .decimal ? respelled(list) : list)))"
+  }
+
+  /// The same JSON, in which each decimal is read as the nearest double if that can be arranged.
+  func respelled(_ json: Fragment) -> Fragment { decimals == .respelled ? "\(function: .json)(\(json))" : json }
+
+  /// A decimal of 15 digits at most is worked out again from them. One of three places is never misread.
+  func mended(_ scalar: Scalar) -> Fragment {
+    guard decimals == .unknown, scalar.storage == .decimal else { return scalar.sql }
+    let isDoubtful: Fragment = "round(_x * 1e3) / 1e3 <> _x AND abs(_x * 1.0) BETWEEN 1e-4 AND 1e14"
+    return select("iif(\(isDoubtful) AND \(isShort("_x")), \(valueOfDigits("_x")), _x)", given: "\(scalar.sql) AS _x")
+  }
+
+  /// The JSON functions would keep only 15 digits, and `quote` checks its digits with the parser of literals.
+  func json(ofNumber number: Fragment) -> Fragment {
+    guard decimals == .unknown else { return "\(function: .json)(\(number))" }
+    let real = json(ofReal: "_x", isShort: "\(isShort("_x")) OR \(valueOfDigits("_x")) = _x")
+    return select("iif(typeof(_x) = 'real', \(real), lower(quote(_x)))", given: "\(number) AS _x")
+  }
+
+  /// JSON that is read as a real which itself came from JSON.
+  func json(ofParsedReal real: Fragment) -> Fragment {
+    decimals == .unknown ? json(ofReal: real, isShort: isShort(real)) : json(ofNumber: real)
+  }
+
+  private func json(ofReal real: Fragment, isShort: Fragment) -> Fragment {
+    "printf(iif(\(isShort), '%!.15g', '%!.18e'), \(real))"
+  }
+
+  /// Whether a real is what the parser makes of its first 15 digits.
+  private func isShort(_ real: Fragment) -> Fragment { "\(digits(real)) ->> '$' = \(real)" }
+
+  /// The double nearest to those digits, if they need no exponent.
+  private func valueOfDigits(_ real: Fragment) -> Fragment {
+    let text = digits(real)
+    return "replace(\(text), '.', '') / pow(10, length(\(text)) - instr(\(text), '.'))"
+  }
+
+  private func digits(_ real: Fragment) -> Fragment { "printf('%!.15g', \(real))" }
+
+  /// SQLite compares an integer with a double exactly.
+  func tieBreaker(_ number: Fragment) -> Fragment? { nil }
+
+  func finite(_ number: Fragment) -> Fragment { "nullif(nullif(\(number), 9e999), -9e999)" }
+  func flushed(_ number: Fragment, below limit: Double) -> Fragment { number }
+  func atMostOne(_ number: Fragment) -> Fragment { "min(\(number), 1.0)" }
+  func combine(_ x: Scalar, _ operation: Operation, _ y: Scalar) -> Fragment { operation.plain(x.sql, y.sql) }
+
+  func apply(_ function: EngineFunction, _ x: Fragment, _ y: Fragment) -> Fragment {
+    switch function {
+    case .modulus: "mod(\(x), \(y))"
+    case .power: "pow(\(x), \(y))"
+    case .squareRoot: "sqrt(\(x))"
+    case .commonLogarithm where decimals != .unknown: "\(function: .commonLogarithm)(\(x))"
+    // Some versions divide by ln(10), which misses the powers of ten.
+    case .commonLogarithm: "iif(pow(10, round(log10(\(x)))) = \(x), round(log10(\(x))), log10(\(x)))"
+    case .naturalLogarithm: "ln(\(x))"
+    case .exponential: "exp(\(x))"
+    case .bitwiseXor: "(\(x) | \(y)) & ~(\(x) & \(y))"
+    case .shiftLeft: "\(x) << \(y)"
+    case .shiftRight: "\(x) >> \(y)"
+    }
+  }
+
+  /// Each number is 23 characters: a whole number and a power of two. `_sum` is there if no order could change it.
+  var packingColumns: Fragment {
+    let exponent: Fragment = "max(floor(log2(abs(_x))) - 54, -1074)"
+    return """
+      CAST(group_concat(printf('%18d%5d', _x / pow(2, \(exponent)), \(exponent)), '') AS BLOB) AS _packed, \
+      iif(total(_x <> floor(_x)) = 0 AND total(abs(_x)) < 9e15, total(_x), NULL) AS _sum
+      """
+  }
+
+  /// Since 3.43 `sum` makes up for its rounding. Each step copies `_ahead`, so that holds only 100 numbers at a time.
+  func total(of term: ((Fragment) -> Fragment)?) -> Fragment {
+    let number: Fragment = "substr(_ahead, 1, 18) * pow(2, 0 + substr(_ahead, 19, 5))"
+    let steps: Fragment = """
+      (WITH RECURSIVE _0(_done, _total, _ahead) AS (SELECT 0, 0.0, substr(_packed, 1, 2300) \
+      UNION ALL SELECT _done + 1, _total + \((term?(number) ?? number).grouped), \
+      iif(_done % 100 < 99, substr(_ahead, 24), substr(_packed, 23 * _done + 24, 2300)) FROM _0 WHERE _done < _count) \
+      SELECT _total FROM _0 WHERE _done = _count)
+      """
+    return term == nil ? "coalesce(_sum, \(steps))" : steps
+  }
+}
+
+extension Double {
+  /// This number as a whole number times a power of two, which no parser can misread.
+  fileprivate var binary: (whole: Int64, exponent: Int) {
+    guard isFinite, !isZero else { return (0, 0) }
+    let whole = Double(sign: sign, exponent: significandWidth, significand: significand)
+    return (Int64(exactly: whole) ?? 0, exponent - significandWidth)
+  }
+}

@@ -1,0 +1,42 @@
+import DatabaseSupport
+import Testing
+import WhereforeStore
+
+/// Objects in a site, to ask what the matcher is asked.
+///
+///     try NumberBench(site, [["n": 0.1], ["n": 0.2]]).expectAgreement("n > %@", 0.1)
+struct NumberBench {
+  static let catalog = SchemaCatalog([
+    "Item": ["n": .number, "m": .number, "list": .array, "meta": .object, "at": .geoPoint, "area": .polygon]
+  ])
+
+  let loaded: LoadedSite
+  private let data: [String: [QueryObject]]
+
+  init(_ site: Site, _ objects: [QueryObject]) throws {
+    let items = objects.enumerated().map { position, object in
+      var item = object
+      item["objectId"] = .string("i\(1000 + position)")
+      return item
+    }
+    data = ["Item": items]
+    loaded = try LoadedSite(site, data: data, catalog: Self.catalog)
+  }
+
+  func expectAgreement(
+    _ format: String, _ arguments: any QueryArgument..., sourceLocation: SourceLocation = #_sourceLocation
+  ) throws {
+    let condition = try Condition(parsing: format, arguments: arguments)
+    try expectAgreement(on: ObjectQuery("Item").where(condition), sourceLocation: sourceLocation)
+  }
+
+  func expectAgreement(on query: ObjectQuery, sourceLocation: SourceLocation = #_sourceLocation) throws {
+    let query = query.order(by: .ascending("objectId"))
+    let expected = try query.run(on: data, as: .ignoringACLs, options: loaded.options).objects.compactMap(\.objectId)
+    let note: Comment = "\(query.condition.formatString.prefix(300)) \(query.order)"
+    #expect(throws: Never.self, note, sourceLocation: sourceLocation) {
+      let answer = try loaded.answer(query)
+      #expect(answer == .ids(expected), note, sourceLocation: sourceLocation)
+    }
+  }
+}
