@@ -9,7 +9,7 @@ PREFIX ?= /usr/local
 SECONDS ?= 60
 QUERIES ?= 200000
 
-.PHONY: demo dependencies test-dependencies build test test-threads conformance lint format unicode
+.PHONY: demo dependencies test-dependencies build test test-sqlite test-threads conformance lint format unicode
 .PHONY: fuzz fuzz-differential limits bench examples docs api-check dist install
 
 demo: build
@@ -28,6 +28,9 @@ build: dependencies
 
 test: test-dependencies
 	Scripts/with-postgres.sh swift test $(STRICT)
+
+test-sqlite: test-dependencies
+	Scripts/test-sqlite-builds.sh $(LIBRARIES)
 
 test-threads: test-dependencies
 	swift test --scratch-path .build/threads --sanitize=thread --filter '[Tt]asks|StreamingTests'

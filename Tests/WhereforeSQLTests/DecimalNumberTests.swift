@@ -140,6 +140,30 @@ import WhereforeStore
     for number in 1...30 { try bench.expectAgreement("log(n) == log(%@)", number) }
   }
 
+  /// A store takes this path only where its SQLite misreads, which the one in hand may not.
+  @Test(arguments: [true, false]) func respelledJSONGivesTheSameAnswers(hasSchema: Bool) throws {
+    let site = Site.document(.sqlite, hasSchema: hasSchema)
+    let objects = Self.objects(Self.withNeighbours(Self.short + Self.long))
+    let bench = try NumberBench(site, objects, dialect: .store(readsDecimalsExactly: false))
+    try compare(with: Self.short, on: bench)
+    try compute(with: Self.long, on: bench)
+  }
+
+  @Test(arguments: Site.all.filter { !$0.isStore && $0.hasSchema }) func computationsNestUntilTheyAreRefused(site: Site)
+    throws
+  {
+    let bench = try NumberBench(site, Self.objects([9.99]))
+    for wrapping in ["abs(% - 2.984529693409119)", "stddev(SUBQUERY(list, $x, % > 1))", "abs(sum({%, 1}))", "(% * m)"] {
+      var term = "n"
+      for level in 1...(wrapping.contains("{") ? 3 : 16) {
+        term = wrapping.replacing("%", with: term)
+        let query = ObjectQuery("Item").where(try Condition(parsing: "\(term) > 0"))
+        guard try bench.loaded.answer(query).ids != nil || level == 1 else { break }
+        try bench.expectAgreement(on: query)
+      }
+    }
+  }
+
   @Test(arguments: [true, false]) func anIndexServesADecimalInAStore(hasSchema: Bool) throws {
     let bench = try NumberBench(.store(hasSchema: hasSchema), Self.objects(Self.withNeighbours(Self.short)))
     let store = try #require(bench.loaded.store)

@@ -54,6 +54,31 @@ import WhereforeStore
     }
   }
 
+  @Test(arguments: Site.all.filter(\.readsEveryDecimal)) func resultsAreTheSameToTheLastBit(site: Site) throws {
+    var random = SeededRandom(seed: 4)
+    func number() -> QueryValue {
+      let scale = random.pick([5, 70, 450])
+      let size = Double(sign: .plus, exponent: random.below(2 * scale) - scale - 53, significand: 1)
+      return .double(Double(random.below(1 << 54) - 1 << 53) * size)
+    }
+    let operands = (0..<150).map { _ in [number(), number()] }
+    let functions: KeyValuePairs<String, Function> = [
+      "n - m": .math(.subtract), "n * m": .math(.multiply), "n / m": .math(.divide),
+      "modulus:by:(n, m)": .math(.modulus), "floor(n)": .math(.floor), "sqrt(n)": .math(.squareRoot),
+      "stddev(list)": .aggregate(.standardDeviation), "average(list)": .aggregate(.average),
+      "median(list)": .aggregate(.median),
+    ]
+    let objects = operands.map { pair -> QueryObject in
+      let results = functions.map { term, function in function.apply(to: term.contains("list") ? [.array(pair)] : pair)
+      }
+      return ["n": pair[0], "m": pair[1], "list": .array(pair), "meta": ["results": .array(results)]]
+    }
+    let bench = try NumberBench(site, objects)
+    for (position, function) in functions.enumerated() {
+      try bench.expectAgreement("\(function.key) == meta.results[\(position)]")
+    }
+  }
+
   @Test(arguments: sites) func noListFailsAStatement(site: Site) throws {
     let (greatest, least) = (Self.greatest, Self.least)
     let lists = [

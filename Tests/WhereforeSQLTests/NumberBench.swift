@@ -12,8 +12,11 @@ struct NumberBench {
 
   let loaded: LoadedSite
   private let data: [String: [QueryObject]]
+  private let dialect: SQLDialect?
 
-  init(_ site: Site, _ objects: [QueryObject]) throws {
+  /// With a `dialect`, that is written for a site of documents in place of its own.
+  init(_ site: Site, _ objects: [QueryObject], dialect: SQLDialect? = nil) throws {
+    self.dialect = dialect
     let items = objects.enumerated().map { position, object in
       var item = object
       item["objectId"] = .string("i\(1000 + position)")
@@ -35,8 +38,14 @@ struct NumberBench {
     let expected = try query.run(on: data, as: .ignoringACLs, options: loaded.options).objects.compactMap(\.objectId)
     let note: Comment = "\(query.condition.formatString.prefix(300)) \(query.order)"
     #expect(throws: Never.self, note, sourceLocation: sourceLocation) {
-      let answer = try loaded.answer(query)
-      #expect(answer == .ids(expected), note, sourceLocation: sourceLocation)
+      let found = try answer(query)
+      #expect(found == .ids(expected), note, sourceLocation: sourceLocation)
     }
+  }
+
+  private func answer(_ query: ObjectQuery) throws -> LoadedSite.Answer {
+    guard let dialect, let database = loaded.database else { return try loaded.answer(query) }
+    return .ids(
+      try database.ids(of: query.sql(dialect, layout: .document(), as: .ignoringACLs, options: loaded.options)))
   }
 }

@@ -32,10 +32,12 @@ extension SQLite {
   /// The same JSON, in which each decimal is read as the nearest double if that can be arranged.
   func respelled(_ json: Fragment) -> Fragment { decimals == .respelled ? "\(function: .json)(\(json))" : json }
 
-  /// A decimal of 15 digits at most is worked out again from them. One of three places is never misread.
+  /// A decimal of 15 digits at most is worked out again from them. That is slow, so it is spared where the number is
+  /// whole, or is already the double for a decimal of seven places.
   func mended(_ scalar: Scalar) -> Fragment {
     guard decimals == .unknown, scalar.storage == .decimal else { return scalar.sql }
-    let isDoubtful: Fragment = "round(_x * 1e3) / 1e3 <> _x AND abs(_x * 1.0) BETWEEN 1e-4 AND 1e14"
+    let isDoubtful: Fragment =
+      "_x <> floor(_x) AND abs(_x) BETWEEN 1e-4 AND 1e14 AND (round(_x * 1e7) / 1e7 <> _x OR abs(_x) > 1e7)"
     return select("iif(\(isDoubtful) AND \(isShort("_x")), \(valueOfDigits("_x")), _x)", given: "\(scalar.sql) AS _x")
   }
 
