@@ -21,7 +21,7 @@ extension SQLWriter {
         return position.string.map { follow(PathKey(ExactString($0)), from: collection) }
           ?? position.integer.flatMap(Int.init(exactly:)).map { element($0, of: collection) } ?? .missing
       }
-      return apply(function, values.first ?? .missing, values.last ?? .missing, mayLeaveRange: term.mayLeaveRange)
+      return apply(function, values.first ?? .missing, values.last ?? .missing)
     case .filter(let collection, let level, let body):
       return filter(datum(of: collection, in: scope), loopBody(body, level: level, in: scope))
     }
@@ -46,11 +46,11 @@ extension SQLWriter {
     }
   }
 
-  private func apply(_ function: Function, _ x: Datum, _ y: Datum, mayLeaveRange: Bool) -> Datum {
+  private func apply(_ function: Function, _ x: Datum, _ y: Datum) -> Datum {
     switch function {
-    case .math(let function): arithmetic(function, x, y, isGuarded: mayLeaveRange)
+    case .math(let function): arithmetic(function, x, y)
     case .bits(let function): bits(function, x, y)
-    case .aggregate(let function): aggregate(function, of: x, mayLeaveRange: mayLeaveRange)
+    case .aggregate(let function): aggregate(function, of: x)
     case .element: element(of: x, at: y)
     case .lastElement: lastElement(of: x)
     case .length: length(of: x)

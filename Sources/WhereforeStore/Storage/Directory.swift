@@ -23,7 +23,7 @@ struct Directory: TableDirectory {
   func target(catalog: SchemaCatalog?) -> SQLTarget {
     var layout = SQLLayout.document()
     layout.tables = self
-    return SQLTarget(.sqlite, layout: layout, catalog: catalog)
+    return SQLTarget(.store(readsDecimalsExactly: DecimalReader.isExact), layout: layout, catalog: catalog)
   }
 
   /// The classes that have ever been stored or indexed.
