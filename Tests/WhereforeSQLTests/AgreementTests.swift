@@ -9,14 +9,15 @@ import WhereforeStore
     let backEnd = BackEnd("\(site)") { world in
       guard site.hasSchema == (world.catalog != nil) else { return nil }
       let classes = world.catalog ?? SchemaCatalog(["Item": [:], "Owner": [:]])
-      let loaded = try LoadedSite(site, data: world.objects, catalog: classes, now: world.clock)
+      let data = site.isStore ? world.withIncludedObjects : world.objects
+      let loaded = try LoadedSite(site, data: data, catalog: classes, now: world.clock)
       return { query, viewer in
         guard site.canTell(query) else { return nil }
-        asked += 1
-        let ids = try loaded.answer(query, as: viewer).ids
-        // What the matcher refuses too, such as a text search, is not held against SQL.
-        if ids == nil, (try? query.run(on: world.objects, as: viewer, options: world.options)) == nil { asked -= 1 }
-        return ids
+        let answer = try loaded.answer(query, as: viewer)
+        // A pointer of unknown class is not held against SQL, nor what the matcher refuses too, such as a text search.
+        let isFair = { (try? query.run(on: world.objects, as: viewer, options: world.options)) != nil }
+        if answer.ids != nil || (answer != .stopped && isFair()) { asked += 1 }
+        return answer.ids
       }
     }
     let report = try Differential.run([backEnd], queries: 900)

@@ -292,7 +292,7 @@ import Wherefore
   @Test(arguments: 1...5) func theTypedMatcherAgreesWithTheDynamicOne(seed: Int) throws {
     var random = SeededRandom(seed: seed)
     let items = (0..<20).map { Item("i\($0)", &random) }
-    var world = World(hasSchema: false, random: &random)
+    var world = try World(hasSchema: false, random: &random)
     world.objects["Item"] = items.map(\.object)
     #expect(try items.map { try QueryObject($0) } == world.objects["Item"])
     var (generator, selective) = (QueryGenerator(for: world, seed: seed), 0)

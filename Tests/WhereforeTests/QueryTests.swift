@@ -97,7 +97,7 @@ import Wherefore
 
   @Test func theViewShowsEveryTree() throws {
     var random = SeededRandom(seed: 4)
-    var generator = QueryGenerator(for: World(hasSchema: true, random: &random), seed: 4)
+    var generator = QueryGenerator(for: try World(hasSchema: true, random: &random), seed: 4)
     let conditions = Set((0..<500).map { _ in generator.condition() })
     #expect(Set(try conditions.map { try $0.view() }).count == conditions.count)
     guard
@@ -110,7 +110,7 @@ import Wherefore
 
   @Test func queriesSurviveCoding() throws {
     var random = SeededRandom(seed: 3)
-    var generator = QueryGenerator(for: World(hasSchema: true, random: &random), seed: 3)
+    var generator = QueryGenerator(for: try World(hasSchema: true, random: &random), seed: 3)
     for _ in 0..<200 {
       let query = generator.query().select("a.x", "b").exclude("c").include("d").withCount()
       #expect(

@@ -23,7 +23,7 @@ extension SQLWriter {
       let number = map(datum) { sameValue($0, under: .doubleValue) }
       return .choice(
         wholeNumber(number).map { Truth.isNull($0).negated } ?? .never, number,
-        otherwise: arithmetic(.truncate, number, number, isGuarded: false))
+        otherwise: arithmetic(.truncate, number, number))
     case .capitalizedString, .floatValue, .timeIntervalSince1970, .timeIntervalSinceReferenceDate:
       return .checking(stop(ifAnyOf: accessor.owners, datum, under: accessor), .missing)
     }
