@@ -51,8 +51,8 @@ import Wherefore
         // A column cannot tell null from missing.
         if case .database(.columns) = runner, query.condition.formatString.contains("IN SELF") { return nil }
         let plan = try query.plan(for: runner.target, options: world.options)
-        guard plan.assumptions.allSatisfy({ $0.code == "assumed-paging" }) else { return nil }
-        return try plan.finish(fetch(plan.pushed, viewer), on: world.objects, as: viewer).objects.compactMap(\.objectId)
+        guard plan.assumptions.isEmpty, let answer = try fetch(plan.pushed, viewer) else { return nil }
+        return try plan.finish(answer, on: world.objects, as: viewer).objects.compactMap(\.objectId)
       }
     }
     let report = try Differential.run([planned], queries: 200)
@@ -69,13 +69,12 @@ import Wherefore
     for _ in 0..<80 {
       let query = try Self.query(using: &random)
       let plan = try query.plan(for: runner.target, options: world.options)
-      let finished = try plan.finish(fetch(plan.pushed, .ignoringACLs), on: world.objects, as: .ignoringACLs)
-      let unpaged = ObjectQuery(query.className).where(plan.pushed.condition)
-      let count = plan.pushed.asksForCount ? try fetch(unpaged.limit(1000), .ignoringACLs).count : finished.count
+      let answer = try #require(try fetch(plan.pushed, .ignoringACLs))
+      let finished = try plan.finish(answer, on: world.objects, as: .ignoringACLs)
       let whole = try query.run(on: world.objects, as: .ignoringACLs, options: world.options)
       let story: Comment = "\(query.condition) = \(plan.pushed.condition) then \(plan.remainder?.condition ?? .always)"
       #expect(Self.comparable(finished.objects, for: query) == Self.comparable(whole.objects, for: query), story)
-      #expect(count == whole.count, story)
+      #expect(finished.count == whole.count, story)
       if plan.pushed.condition != .always, plan.remainder?.condition ?? .always != .always { splits += 1 }
     }
     if case .memory = runner { #expect(splits == 0) } else { #expect(splits > 3) }
@@ -119,24 +118,30 @@ import Wherefore
 
 extension PlanPropertyTests.Runner {
   /// What gives the target's answer to a pushed query, or nil for a world that the target cannot hold.
-  fileprivate func loaded(with world: World) throws -> ((ObjectQuery, Viewer) throws -> [QueryObject])? {
+  /// A statement that stops has no answer.
+  fileprivate func loaded(with world: World) throws -> ((ObjectQuery, Viewer) throws -> QueryResults?)? {
     switch self {
     case .memory:
-      return { try $0.run(on: world.objects, as: $1, options: world.options).objects }
+      return { try $0.run(on: world.objects, as: $1, options: world.options) }
     case .parse(let profile):
       return { query, viewer in
         // The matcher stands in for the server, with its default limit.
-        let limit = try query.restRequest(profile: profile, options: world.options).parameters["limit"]?.integer ?? 100
+        let request = try query.restRequest(profile: profile, as: viewer, options: world.options)
+        let limit = request.parameters["limit"]?.integer ?? 100
         #expect(!query.diagnostics(for: target, options: world.options).contains { $0.kind == .hazard })
-        return try query.limit(Int(limit)).run(on: world.objects, as: viewer, options: world.options).objects
+        return try query.limit(Int(limit)).run(on: world.objects, as: viewer, options: world.options)
       }
     case .database(let site):
       guard let catalog = world.catalog else { return nil }
       let loaded = try LoadedSite(site, data: world.objects, catalog: catalog, now: world.clock)
       return { query, viewer in
         let answer = try loaded.answer(query, as: viewer)
-        guard case .ids(let ids) = answer else { throw QueryError(.invalidValue, "A pushed part was \(answer).") }
-        return ids.compactMap { id in world.objects[query.className]?.first { $0.objectId == id } }
+        guard answer != .stopped else { return nil }
+        guard let ids = answer.ids else { throw QueryError(.invalidValue, "A pushed part was \(answer).") }
+        let objects = ids.compactMap { id in world.objects[query.className]?.first { $0.objectId == id } }
+        let unpaged = query.changing { ($0.skipCount, $0.limitCount) = (0, nil) }
+        let count = query.asksForCount ? try loaded.answer(unpaged, as: viewer).ids?.count : nil
+        return QueryResults(objects: objects, count: count)
       }
     }
   }

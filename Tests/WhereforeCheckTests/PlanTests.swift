@@ -25,14 +25,13 @@ import Wherefore
 
   @Test func pagingAndCountsArePushedOnlyWhenNothingRemains() throws {
     let whole = try players("level > 3").order(by: .descending("score")).skip(2).limit(5).withCount().select("name")
-    let plan = try whole.plan(for: .parseServer)
+    let plan = try whole.plan(for: .parseServer, options: withSchema)
     #expect(plan.pushed == whole && plan.remainder == nil && plan.assumptions == [])
 
-    let split = try whole.where(Condition(format: "score > rating")).plan(for: .parseServer)
+    let split = try whole.where(Condition(format: "score > rating")).plan(for: .parseServer, options: withSchema)
     let parameters = try split.pushed.restRequest().parameters
-    #expect(parameters == ["where": ["level": ["$gt": 3]], "order": "-score", "limit": 2_147_483_647])
+    #expect(parameters == ["where": ["level": ["$gt": 3]], "order": "-score", "limit": 2_147_483_647, "count": 1])
     #expect(try split.remainder == players("score > rating").skip(2).limit(5).withCount().select("name"))
-    #expect(split.assumptions.map(\.code) == ["assumed-paging"])
   }
 
   @Test func anOrderThatRemainsKeepsThePageWithIt() throws {
@@ -64,7 +63,8 @@ import Wherefore
         "unsupported-clause"
       ])
     let plan = try players("team.wins > level").plan(for: .parseServer, options: withSchema)
-    #expect(try errorCodes { _ = try plan.finish([]) } == ["source-needed"])
+    let player: QueryObject = ["team": .pointer(ObjectPointer(className: "Team", objectId: "t1"))]
+    #expect(try errorCodes { _ = try plan.finish(QueryResults(objects: [player], count: 1)) } == ["source-needed"])
   }
 
   @Test func bothPartsShareOneInstant() throws {
@@ -74,9 +74,19 @@ import Wherefore
       try plan.pushed.restRequest(options: plan.options).parameters["where"] == ["createdAt": ["$lt": .date(now)]])
   }
 
-  @Test func anSDKIsNotTrustedWithMoreThanAThousandResults() throws {
-    let queries = try [players("level > 3"), players("level > 3").limit(1001), players("level > 3").limit(1000)]
-    let codes = try queries.map { try $0.plan(for: .parse(.iOSSDK)).assumptions.map(\.code) }
-    #expect(codes == [["assumed-paging"], ["assumed-paging"], []])
+  @Test(arguments: ParseProfile.allCases) func anAnswerThatTheServerCutShortIsAnError(profile: ParseProfile) throws {
+    let query = try players("level > 3 AND score > rating")
+    let plan = try query.plan(for: .parse(profile), options: withSchema)
+    let objects: [QueryObject] = (0..<60).map { ["level": 4, "score": $0.queryValue, "rating": 9] }
+    let firstPage = Array(objects.prefix(25))
+    #expect(
+      try errorCodes { _ = try plan.finish(QueryResults(objects: firstPage, count: 60)) } == ["incomplete-answer"])
+    #expect(try errorCodes { _ = try plan.finish(firstPage) } == ["incomplete-answer"])
+    #expect(try plan.finish(QueryResults(objects: objects, count: 60)).objects.count == 50)
+  }
+
+  @Test func aFullPageNeedsNoCount() throws {
+    let plan = try players("level > 3").limit(2).plan(for: .parseServer, options: withSchema)
+    #expect(try plan.finish([["level": 4], ["level": 5]]).objects.count == 2)
   }
 }

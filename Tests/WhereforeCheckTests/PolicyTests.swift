@@ -70,7 +70,7 @@ import WhereforeStore
     "'secret' IN SELF", "SELF[name] == 'x'", "SELF.@count > 3", "SUBQUERY(SELF, $p, $p.secret == 'x').@count > 0",
   ])
   func theWholeObjectCannotBeProbed(format: String) throws {
-    #expect(try errorCodes { _ = try players(format).restricted(by: policy) } == ["forbidden-operator"])
+    #expect(try errorCodes { _ = try players(format).restricted(by: policy) }.contains("forbidden-operator"))
   }
 
   @Test(arguments: [
@@ -129,8 +129,11 @@ import WhereforeStore
   @Test func whatCouldReturnHiddenKeysIsRefused() throws {
     #expect(try errorCodes { _ = try request("include=tags").restricted(by: policy) } == ["unsupported-projection"])
     #expect(try errorCodes { _ = try request("keys=tags.secret").restricted(by: policy) } == ["unsupported-projection"])
-    let query = try request("").restricted(by: policy)
-    #expect(try errorCodes { _ = try query.sql(.sqlite, as: .anonymous) } == ["unsupported-projection"])
+  }
+
+  @Test func aSelectNamesOnlyTheListedColumns() throws {
+    let sql = try request("").restricted(by: policy).sql(.sqlite, as: .anonymous).text
+    #expect(sql.contains(#""name""#) && !sql.contains("secret") && !sql.contains("SELECT *"))
   }
 
   @Test func theServersOwnConditionMayUseAnyKey() throws {

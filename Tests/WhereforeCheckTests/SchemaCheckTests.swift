@@ -12,7 +12,7 @@ import Wherefore
     ("score == '7'", "'score' holds a number, so it never equals a string."),
     ("name > 3", "'name' holds a string, so it is never less or greater than a number."),
     ("team == pointer('Wallet', 'w')", "'team' holds pointers to 'Team', so it never equals a pointer to 'Wallet'."),
-    ("team.wins BEGINSWITH '1'", "'wins' holds a number, so this test never matches it."),
+    ("team.wins BEGINSWITH '1'", "'team.wins' holds a number, so this test never matches it."),
     ("near(name, geo(1, 2))", "'name' holds a string, so no geo test matches it; that needs a GeoPoint field."),
     ("score < name", "'score' holds a number and 'name' a string, and values of different types do not compare."),
     ("relatedTo(pointer('Team', 't'), 'town')", "'town' is not a Relation, so no object is related by it."),
@@ -66,8 +66,7 @@ import Wherefore
   @Test(arguments: [
     ("wins == 1 / 0", ["nil-result"]), ("createdAt != now() - 3600", ["nil-result"]), ("wins == 6 / 2", []),
     ("wins & 0x8000000000000000 != 0", ["nil-result"]),
-    ("SELF == pointer('Team', 't')", ["never-matches"]),
-    ("SUBQUERY(members, $m, $m.score > 1).@count > 0", ["never-matches"]),
+    ("SELF == pointer('Team', 't')", []), ("SUBQUERY(members, $m, $m.score > 1).@count > 0", []),
     ("SUBQUERY(members, $m, $m.objectId == 'p').@count > 0", []),
   ])
   func warnsOfWhatCannotMeanWhatItSeemsTo(format: String, codes: [String]) throws {
@@ -75,11 +74,14 @@ import Wherefore
   }
 
   @Test(arguments: [
-    ("Team", "members", "$m == 'p1'", true), ("Team", "members", "$m.objectId == 'p1'", false),
-    ("Player", "team", "$m.wins > 3", true), ("Player", "items", "$m.wins > 3", false),
+    ("Team", "members", "$m.score == 'high'", ["type-mismatch"]), ("Team", "members", "$m.scor > 1", ["unknown-key"]),
+    ("Player", "team", "$m.wins BEGINSWITH '3'", ["type-mismatch"]), ("Player", "team", "$m.wins > 3", []),
+    ("Team", "members", "$m == 'p1'", []), ("Player", "items", "$m.wins > 3", []),
   ])
-  func aSubqueryOverPointersSaysWhatItCannotSee(className: String, key: String, test: String, warns: Bool) throws {
+  func aSubqueryIsCheckedAgainstTheClassOfItsElements(
+    className: String, key: String, test: String, codes: [String]
+  ) throws {
     let query = ObjectQuery(className).where(try Condition(parsing: "SUBQUERY(\(key), $m, \(test)).@count > 0"))
-    #expect(query.codes() == (warns ? ["never-matches"] : []))
+    #expect(query.codes() == codes)
   }
 }

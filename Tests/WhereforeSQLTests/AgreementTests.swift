@@ -36,9 +36,9 @@ import WhereforeStore
       guard let expected = test.ids, case let query = try test.query(), site.canTell(query) else { continue }
       // Only a schema can say that a class has no table.
       guard site.hasSchema || !test.fields.json.contains("Unheard") else { continue }
-      asked += 1
-      let viewer = try roles.addingRoles(to: test.viewer)
-      guard let ids = try loaded.answer(query, as: viewer).ids else { continue }
+      let answer = try loaded.answer(query, as: try roles.addingRoles(to: test.viewer))
+      if answer != .stopped { asked += 1 }
+      guard let ids = answer.ids else { continue }
       answered += 1
       #expect(test.isOrdered ? ids == expected : ids.sorted() == expected.sorted(), "\(test.id)")
     }

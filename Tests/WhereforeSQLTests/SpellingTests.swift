@@ -62,7 +62,7 @@ import Wherefore
       try errorCodes { _ = try query.sql(.sqlite, as: .anonymous, options: options) }
     }
     #expect(try codes(ObjectQuery("Player")) == [])
-    #expect(try codes(ObjectQuery("Player").exclude("name")) == ["parts-left-out"])
+    #expect(try codes(ObjectQuery("Player").include("team")) == ["parts-left-out"])
     #expect(try codes(ObjectQuery("Unheard")).contains("assumed-table"))
   }
 

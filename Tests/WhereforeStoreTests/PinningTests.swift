@@ -105,11 +105,11 @@ import WhereforeStore
     #expect(try store.ids("Team", "fans == 'f1'") == ["t1"])
   }
 
-  @Test func aRelationKeepsTheOrderOfItsMembers() throws {
+  @Test func aRelationsMembersAreInTheOrderOfTheirIds() throws {
     try store.setCatalog(SchemaCatalog(["Team": ["fans": .relation(to: "Fan")], "Fan": [:]]))
     try store.pin(["objectId": "t1"], className: "Team")
     try store.setMembers(["z", "a"], ofRelation: "fans", in: pointer("Team", "t1"))
-    #expect(try store.ids("Team", "fans[FIRST] == pointer('Fan', 'z')") == ["t1"])
+    #expect(try store.ids("Team", "fans[FIRST] == pointer('Fan', 'a')") == ["t1"])
   }
 
   @Test func classesThatDifferInCaseAreApart() throws {

@@ -15,11 +15,12 @@ struct Stats: Codable, Equatable, QueryableFields {
 final class Team: Codable, QueryableObject {
   var objectId: String?
   var city: String?
+  var wins: Int? = 0
 
   init(_ objectId: String?, city: String?) { (self.objectId, self.city) = (objectId, city) }
 
   static let className = "Team"
-  static let queryFields: FieldMap<Team> = [\.objectId: "objectId", \.city: "city"]
+  static let queryFields: FieldMap<Team> = [\.objectId: "objectId", \.city: "city", \.wins: "wins"]
 }
 
 struct Player: Codable, QueryableObject {
@@ -42,6 +43,12 @@ struct Player: Codable, QueryableObject {
   var team: Team?
   var unmapped = 0
   var doubled: Int { 2 * score }
+
+  private enum CodingKeys: String, CodingKey {
+    case objectId, name, nickname, score, wins, ratio, isActive, rank, skills, rolls, joined, location
+    case stats, best, history, team
+    case isCheating = "cheatMode"
+  }
 
   static let className = "Player"
   static let queryFields: FieldMap<Player> = [

@@ -5,12 +5,7 @@ extension ProgramBuilder {
   func check(_ test: Test) throws -> Check {
     switch test {
     case .exists: return .exists
-    case .oneOf(let values, let options):
-      if let value = values.only, options.isEmpty { return .equals(cell(value)) }
-      if (1...4).contains(values.count), case let whole = values.compactMap(\.integer), whole.count == values.count {
-        return .amongFew(whole[0], whole[1 % whole.count], whole[2 % whole.count], whole[3 % whole.count])
-      }
-      return .oneOf(table(values.map(options.fold)), options)
+    case .oneOf(let values, let options): return check(among: values, options)
     case .ordered(let inequality, let bound, let options):
       return .ordered(inequality, cell(options.fold(bound)), options)
     case .text(let pattern): return check([pattern])
@@ -19,9 +14,7 @@ extension ProgramBuilder {
         ?? .regex(search(for: pattern), pattern.dropsDiacritics ? .diacriticInsensitive : [])
     case .contains(let needle, let options, _): return .contains(cell(options.fold(needle)), options)
     case .strays(let allowed): return .strays(table(allowed))
-    case .within(.circle(let center, let radius), _): return .inCircle(Cap(center: center, radius: radius))
-    case .within(.box(let southwest, let northeast), _): return .inBox(southwest: southwest, northeast: northeast)
-    case .within(.polygon(let ring), _): return .inPolygon(storage.arena.store(ring))
+    case .within(let region, _): return check(within: region)
     case .encloses(let point): return .encloses(point)
     case .grantsRead(let readers): return .grantsRead(storage.arena.map(readers) { $1.store(text: $0.text) })
     case .selected(let selection) where selection.value == nil && !selection.query.isPaged:
@@ -32,6 +25,22 @@ extension ProgramBuilder {
     case .search:
       throw QueryError(
         .unsupportedClause, "Only Parse Server can run a text search, since it needs the server's index.", at: origin)
+    }
+  }
+
+  private func check(among values: [QueryValue], _ options: TextOptions) -> Check {
+    if let value = values.only, options.isEmpty { return .equals(cell(value)) }
+    if (1...4).contains(values.count), case let whole = values.compactMap(\.integer), whole.count == values.count {
+      return .amongFew(whole[0], whole[1 % whole.count], whole[2 % whole.count], whole[3 % whole.count])
+    }
+    return .oneOf(table(values.map(options.fold)), options)
+  }
+
+  private func check(within region: Region) -> Check {
+    switch region {
+    case .circle(let center, let radius): .inCircle(Cap(center: center, radius: radius))
+    case .box(let southwest, let northeast): .inBox(southwest: southwest, northeast: northeast)
+    case .polygon(let ring): .inPolygon(storage.arena.store(ring))
     }
   }
 

@@ -67,8 +67,8 @@ struct ProgramBuilder {
       if access != nil, let tests = test.splitByNaming {
         return try compile(.any(tests.map { .field(path, $0, place) }), ifTrue: ifTrue, ifFalse: ifFalse)
       }
-      let asDate = try test.readingDates(at: path).map { step(try probe(path, $0), ifTrue, ifFalse) }
-      return step(try probe(path, test), ifTrue, asDate ?? ifFalse)
+      let asDate = try test.readingDates(at: path).map { step(try probe(path, $0, try check($0)), ifTrue, ifFalse) }
+      return step(try probe(path, test, try check(test)), ifTrue, asDate ?? ifFalse)
     case .value(let term, let test, let place):
       origin = place
       return step(.value(store(try compile(term)), store(try check(test))), ifTrue, ifFalse)
@@ -85,8 +85,8 @@ struct ProgramBuilder {
     .step(store(Step(probe: probe, ifTrue: ifTrue, ifFalse: ifFalse)))
   }
 
-  private mutating func probe(_ path: ResolvedPath, _ test: Test) throws -> Probe {
-    let check = store(try check(test))
+  private mutating func probe(_ path: ResolvedPath, _ test: Test, _ check: Check) throws -> Probe {
+    let check = store(check)
     if path.element == nil, path.keys.isEmpty, test.narrowed(to: .object) == nil {
       return .key(slot: slot(.bareRow), check, untyped: nil)
     }
@@ -137,7 +137,6 @@ struct ProgramBuilder {
     case .list(let items): return .list(try compile(items))
     case .call(let function, let arguments): return .call(function, try compile(arguments))
     case .filter(let collection, let level, let body): return .filter(try loop(over: collection, level: level, body))
-
     }
   }
 

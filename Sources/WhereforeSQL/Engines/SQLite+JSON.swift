@@ -76,13 +76,10 @@ extension SQLite {
     .atom("\(text(node)) >= '['") && .atom("\(text(node)) < '\\'")
   }
 
-  /// The text of an object starts with a brace. A Relation's mark has two keys, so one of those comes next.
+  /// The text of an object starts with a brace. A Relation's mark goes on with its `__type` or its `className`.
   func indexHint(forObjectAt node: JSONNode, tag: String?) -> Truth {
-    let ranges = tag.map { [(#"{"__type":"\#($0)""#, "{\"__type\":\"\($0)#"), (#"{"className""#, "{\"className#")] }
-    return .any(
-      of: (ranges ?? [("{", "|")]).map {
-        .atom("\(text(node)) >= \(.quoted($0))") && .atom("\(text(node)) < \(.quoted($1))")
-      })
+    let (first, end) = tag.map { (#"{"__type":"\#($0)""#, "{\"className#") } ?? ("{", "|")
+    return .atom("\(text(node)) >= \(.quoted(first))") && .atom("\(text(node)) < \(.quoted(end))")
   }
 
   /// The text is no JSON path.

@@ -160,6 +160,15 @@ extension SQLWriter {
 }
 
 extension Test {
+  var passesOnlyScalars: Bool {
+    switch self {
+    case .oneOf(let values, _): values.allSatisfy { ![.null, .array, .object].contains($0.type) }
+    case .ordered(_, let bound, _): bound.type != .array && bound.type != .object
+    case .text, .regex, .within, .encloses: true
+    case .exists, .contains, .strays, .selected, .related, .search, .grantsRead: false
+    }
+  }
+
   fileprivate var mayPassMissing: Bool {
     if case .contains(let needle, _, _) = self { needle == .null } else { acceptsMissing != false }
   }

@@ -24,8 +24,18 @@ struct SelectedSets {
   }
 
   struct Key: Hashable {
+    /// Compared first, since telling two deep selections apart takes much of the stack.
+    private let fingerprint: Int
     let selection: Selection
     let form: Form
+
+    init(selection: Selection, form: Form) {
+      self.fingerprint = selection.hashValue
+      self.selection = selection
+      self.form = form
+    }
+
+    func hash(into hasher: inout Hasher) { hasher.combine(fingerprint) }
   }
 
   /// Nil in a bare expression, which has no WITH clause.

@@ -2,12 +2,13 @@ import WhereforeCore
 
 // Computed values, as `Function.apply` gives them.
 extension SQLWriter {
-  func datum(of term: Term, in scope: Scope) -> Datum {
+  /// `isScalar` says that the reader takes arrays and objects alike for nil, so that a Relation cannot be misread.
+  func datum(of term: Term, in scope: Scope, isScalar: Bool = false) -> Datum {
     switch term {
     case .constant(let value): return datum(of: value)
     case .path(let path):
       let (datum, keys) = start(of: path, in: scope)
-      let stop = path.mayEndAtRelation ? stop(ifRelation: datum) : .never
+      let stop = path.mayEndAtRelation && !isScalar ? stop(ifRelation: datum) : .never
       return value(at: keys, in: .checking(stop, datum), skipsNil: path.skipsNil)
     case .rowPointer: return pointer(to: scope.table)
     case .choice(let condition, let first, let second):
@@ -16,7 +17,9 @@ extension SQLWriter {
     case .member(let base, let path): return value(at: path.keys.map(PathKey.init)[...], in: datum(of: base, in: scope))
     case .list(let terms): return list(of: terms.map { datum(of: $0, in: scope) })
     case .call(let function, let arguments):
-      let values = arguments.map { argument in step { datum(of: argument, in: scope) } ?? .missing }
+      let values = arguments.map { argument in
+        step { datum(of: argument, in: scope, isScalar: function.readsOnlyScalars) } ?? .missing
+      }
       if function == .element, let collection = values.first, let position = arguments.last?.constant {
         return position.string.map { follow(PathKey(ExactString($0)), from: collection) }
           ?? position.integer.flatMap(Int.init(exactly:)).map { element($0, of: collection) } ?? .missing
@@ -92,6 +95,15 @@ extension SQLWriter {
         return Datum.checking(stop, member(named: key, of: node))
       }
       return .choice(isArray(collection), byIndex, otherwise: byKey ?? .missing)
+    }
+  }
+}
+
+extension Function {
+  fileprivate var readsOnlyScalars: Bool {
+    switch self {
+    case .math, .bits, .length, .lowercase, .uppercase, .dateSince2001, .point, .distance: true
+    case .aggregate, .element, .lastElement, .accessor: false
     }
   }
 }

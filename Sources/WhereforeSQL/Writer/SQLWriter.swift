@@ -44,7 +44,8 @@ final class SQLWriter {
     case .any(let parts): .any(of: parts.map { truth(of: $0, in: scope) })
     case .not(let inner): truth(of: inner, in: scope).negated
     case .field(let path, let test, let origin): at(origin) { field(path, passes: [test], in: scope) }
-    case .value(let term, let test, let origin): at(origin) { passes(datum(of: term, in: scope), test) }
+    case .value(let term, let test, let origin):
+      at(origin) { passes(datum(of: term, in: scope, isScalar: test.passesOnlyScalars), test) }
     case .relation(let left, let relation, let right, let options, let origin):
       at(origin) { relates(datum(of: left, in: scope), relation, datum(of: right, in: scope), options) }
     case .some(let term, let level, let body, let origin):

@@ -72,11 +72,17 @@ enum NaiveFunctions {
     case .lowercaseString: return apply(.lowercase, [x])
     case .uppercaseString: return apply(.uppercase, [x])
     case .boolValue: return (text?.boolValue ?? number.map { $0 != 0 }).queryValue
-    case .doubleValue: return text.map { finite($0.doubleValue) } ?? number ?? .null
+    case .doubleValue: return x.string.map { finite(leadingNumber(in: $0)) } ?? number ?? .null
     case .intValue:
       return text?.longLongValue.queryValue ?? number?.integer?.queryValue ?? finite(number?.double.map(trunc))
     default: return .null
     }
+  }
+
+  /// What `NSString.doubleValue` gives. On Linux that traps on some text.
+  private static func leadingNumber(in text: String) -> Double {
+    let found = text.range(of: #"^\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"#, options: .regularExpression)
+    return found.map { atof(String(text[$0])) } ?? 0
   }
 
   private static func aggregate(_ function: Function, _ elements: [QueryValue]) -> QueryValue {
