@@ -3,48 +3,116 @@
 
 @_spi(_Unicode) import Swift
 
-let scalars: [Unicode.Scalar] = (0...0x10FFFF as ClosedRange<UInt32>).compactMap(Unicode.Scalar.init)
+typealias Scalars = [Unicode.Scalar]
 
-func isMark(_ scalar: Unicode.Scalar) -> Bool { scalar.properties.generalCategory == .nonspacingMark }
+/// Hangul syllables are left out, since arithmetic takes them apart.
+let scalars: Scalars = [0..<0xAC00, 0xD7A4..<0x11_0000 as Range<UInt32>].joined().compactMap(Unicode.Scalar.init)
 
-func onlyScalar(of text: some Collection<Unicode.Scalar>) -> Unicode.Scalar? { text.count == 1 ? text.first : nil }
+/// Where the marks are accents or points that a reader can do without. Elsewhere a mark makes another letter or vowel.
+let diacriticBlocks: [ClosedRange<UInt32>] = [
+  0x0300...0x036F, 0x1AB0...0x1AFF, 0x1DC0...0x1DFF, 0x20D0...0x20FF, 0xFE20...0xFE2F,  // For any script.
+  0x0400...0x04FF, 0x2DE0...0x2DFF, 0xA640...0xA69F, 0x1_E030...0x1_E08F,  // Cyrillic.
+  0x0590...0x05FF, 0xFB1D...0xFB4F,  // Hebrew.
+  0x0600...0x074F, 0x0870...0x08FF, 0x1_0EC0...0x1_0EFF,  // Arabic and Syriac.
+]
+
+/// The vowels and final consonants of Hangul.
+let trailingJamo: [ClosedRange<UInt32>] = [0x1160...0x11FF, 0xD7B0...0xD7FF]
+
+func text(_ scalars: some Sequence<Unicode.Scalar>) -> String { String(String.UnicodeScalarView(scalars)) }
+func decomposed(_ scalar: Unicode.Scalar) -> Scalars { Array(String(scalar)._nfd) }
+func composed(_ scalars: some Sequence<Unicode.Scalar>) -> Scalars { Array(text(scalars)._nfc) }
+func fullFolding(of scalar: Unicode.Scalar) -> Scalars { Array(scalar.properties._caseFolded.unicodeScalars) }
 
 /// Where the full folding is several scalars, the simple one is the lower-case form, if that is one.
-func simpleFolding(of scalar: Unicode.Scalar) -> Unicode.Scalar? {
-  onlyScalar(of: scalar.properties._caseFolded.unicodeScalars)
-    ?? onlyScalar(of: scalar.properties.lowercaseMapping.unicodeScalars)
+func simpleFolding(of scalar: Unicode.Scalar) -> Scalars {
+  let full = fullFolding(of: scalar)
+  return full.count == 1 ? full : Array(scalar.properties.lowercaseMapping.unicodeScalars)
 }
 
-func base(of scalar: Unicode.Scalar) -> Unicode.Scalar? {
-  isMark(scalar) ? nil : onlyScalar(of: String(scalar)._nfd.filter { !isMark($0) })
+func isDiacritic(_ scalar: Unicode.Scalar) -> Bool {
+  [.nonspacingMark, .enclosingMark].contains(scalar.properties.generalCategory)
+    && diacriticBlocks.contains { $0.contains(scalar.value) }
 }
 
-func pairs(_ mapping: (Unicode.Scalar) -> Unicode.Scalar?) -> [UInt32] {
-  scalars.flatMap { scalar in mapping(scalar).flatMap { $0 == scalar ? nil : [scalar.value, $0.value] } ?? [] }
+func partsWithoutDiacritics(of scalar: Unicode.Scalar) -> Scalars { decomposed(scalar).filter { !isDiacritic($0) } }
+
+let laterParts = Set(scalars.flatMap { decomposed($0).dropFirst() })
+
+/// It goes by the first part, so that composed and decomposed text have the same characters.
+func isExtender(_ scalar: Unicode.Scalar) -> Bool {
+  let first = decomposed(scalar)[0]
+  return [.nonspacingMark, .spacingMark, .enclosingMark].contains(first.properties.generalCategory)
+    || trailingJamo.contains { $0.contains(first.value) } || laterParts.contains(first)
 }
 
-func markRanges() -> [UInt32] {
+func pairs(_ mapping: (Unicode.Scalar) -> Scalars) -> [UInt32] {
+  scalars.flatMap { scalar -> [UInt32] in
+    let image = mapping(scalar)
+    return image.count == 1 && image != [scalar] ? [scalar.value, image[0].value] : []
+  }
+}
+
+func expansions(_ mapping: (Unicode.Scalar) -> Scalars) -> [UInt32] {
+  scalars.flatMap { scalar -> [UInt32] in
+    let image = mapping(scalar).map(\.value)
+    precondition(image.count <= 3, "A row has room for three scalars.")
+    return image.count > 1 ? Array(([scalar.value] + image + [0]).prefix(4)) : []
+  }
+}
+
+func runs(where isMember: (Unicode.Scalar) -> Bool) -> [UInt32] {
   var bounds: [UInt32] = []
-  for scalar in scalars where isMark(scalar) {
+  for scalar in scalars where isMember(scalar) {
     if bounds.last == scalar.value - 1 { bounds.removeLast() } else { bounds.append(scalar.value) }
     bounds.append(scalar.value)
   }
   return bounds
 }
 
-func printTable(_ name: String, summary: String, _ numbers: [UInt32]) {
-  print("  /// \(summary)\n  static let \(name): [UInt32] = [")
+func compositions() -> [UInt32] {
+  var rows: [[UInt32]] = []
+  for scalar in scalars {
+    let parts = decomposed(scalar)
+    guard parts.count > 1, !parts.contains(where: isDiacritic), composed(parts) == [scalar] else { continue }
+    rows.append((composed(parts.dropLast()) + parts.suffix(1) + [scalar]).map(\.value))
+  }
+  precondition(rows.allSatisfy { $0.count == 3 }, "A composite is made of two scalars.")
+  return rows.sorted { $0.lexicographicallyPrecedes($1) }.flatMap(\.self)
+}
+
+func combiningClasses() -> [UInt32] {
+  scalars.flatMap { scalar -> [UInt32] in
+    let rank = scalar.properties.canonicalCombiningClass.rawValue
+    return rank == 0 || isDiacritic(scalar) ? [] : [scalar.value, UInt32(rank)]
+  }
+}
+
+func printTable(_ name: String, width: Int, _ summary: String, _ numbers: [UInt32]) {
+  print("  /// \(summary)\n  static let \(name) = UnicodeTable(width: \(width), numbers: [")
   for start in stride(from: 0, to: numbers.count, by: 12) {
     let row = numbers[start...].prefix(12).map { "0x\(String($0, radix: 16, uppercase: true))," }
     print("    " + row.joined(separator: " "))
   }
-  print("  ]")
+  print("  ])")
 }
 
 let version = scalars.compactMap { $0.properties.age?.major }.max() ?? 0
 print("// Generated by Scripts/generate-unicode-tables.swift from Unicode \(version). Do not edit.\n")
 print("// swift-format-ignore\nenum UnicodeTables {")
-printTable("caseFoldings", summary: "Sorted pairs: a scalar and its simple case folding.", pairs(simpleFolding))
-printTable("bases", summary: "Sorted pairs: a scalar and what is left of it without its marks.", pairs(base))
-printTable("marks", summary: "Sorted pairs: the first and last scalar of a run of non-spacing marks.", markRanges())
+printTable("caseFoldings", width: 2, "A scalar and its simple case folding.", pairs(simpleFolding))
+printTable(
+  "caseExpansions", width: 4, "A scalar and its full case folding, where that is several.", expansions(fullFolding))
+printTable("diacritics", width: 2, "The first and last scalar of a run of diacritics.", runs(where: isDiacritic))
+printTable(
+  "bases", width: 2, "A scalar and its decomposition without diacritics, where that is one scalar.",
+  pairs(partsWithoutDiacritics))
+printTable("decompositions", width: 4, "The same, where that is several.", expansions(partsWithoutDiacritics))
+printTable("compositions", width: 3, "Two scalars, neither a diacritic, and the one that they make.", compositions())
+printTable(
+  "combiningClasses", width: 2, "A mark that is no diacritic, and its combining class, unless that is 0.",
+  combiningClasses())
+printTable(
+  "extenders", width: 2, "The first and last of a run of scalars that belong to the character before them.",
+  runs(where: isExtender))
 print("}")

@@ -9,6 +9,7 @@ import Wherefore
     private static let atoms = #"""
       a b A é É ſ K 1 _ \x20 \n . \. \\ \d \D \w \W \s \S \h \R \N \x41 \x{e9} \Qa.\E \p{Lu} \P{L} \p{Nd} \t ] } - [ab] [^a]
       [a-z] [^a-z] []a] [a\-z] [\d_] [^\W1] [[:upper:]] [[:^alpha:]] [[:punct:]] [é-ü] [\b] [\s\S] [.] [^\n] [a-] \0 \e #
+      [a-z&&[^b]] [\w--\d] [\p{L}-[a]] [[:graph:]] [[:cntrl:]] ß ss
       """#.split(whereSeparator: \.isWhitespace).map(String.init)
     private static let marks = [
       "^", "$", #"\b"#, #"\B"#, #"\A"#, #"\Z"#, #"\z"#, "|", "(?i)", "(?-i)", "(?s)", "(?m)", " ", "[[:<:]]", "[[:>:]]",
@@ -17,7 +18,7 @@ import Wherefore
     private static let quantifiers = ["*", "+", "?", "{2}", "{0}", "{1,2}", "{,2}", "*?", "+?", "++"]
     private static let letters = [
       "a", "a", "b", "A", "é", "É", "s", "ſ", "k", "K", "1", "٣", "_", " ", "\u{A0}", "\n", "\n", "\r", ".", "-", "]",
-      "\\", "😀",
+      "\\", "😀", "ß",
     ]
 
     private func pattern(depth: Int, _ random: inout SeededRandom) -> String {

@@ -44,7 +44,8 @@ import Wherefore
 
   @Test(arguments: [
     ("name BEGINSWITH[c] 'é'", []), ("name LIKE 'a?c*'", []), ("name ==[d] 'e'", ["wherefore_fold"]),
-    ("name MATCHES '[0-9]+'", ["wherefore_regexp"]),
+    ("name MATCHES '[0-9]+'", ["wherefore_regexp"]), ("name LIKE[c] '*stra?e*'", []),
+    ("name ==[c] 'ssssssssssss'", ["wherefore_fold"]), ("name LIKE[d] 'e?'", ["wherefore_like"]),
   ])
   func namesTheFunctionsThatSQLiteNeeds(format: String, functions: [String]) throws {
     #expect(try Condition(parsing: format).sqlExpression(.sqlite).functions == functions)

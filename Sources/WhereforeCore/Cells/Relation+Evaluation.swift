@@ -11,8 +11,9 @@ extension Relation {
     case (.beginsWith, .string(let text), .string(let needle)): return !needle.isEmpty && text.hasPrefix(needle)
     case (.endsWith, .string(let text), .string(let needle)): return !needle.isEmpty && text.hasSuffix(needle)
     case (.like, .string(let text), .string):
-      guard case .string(let pattern) = right else { return false }
-      return Wildcard(TextPattern(like: pattern.text, options: options), steps: steps, in: &arena).matches(text)
+      guard case .string(let original) = left, case .string(let pattern) = right else { return false }
+      let wildcard = Wildcard(TextPattern(like: pattern.text, options: options), steps: steps, in: &arena)
+      return wildcard.matches(original, folded: text, in: &arena)
     default: return false
     }
   }

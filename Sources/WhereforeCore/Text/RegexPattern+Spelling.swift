@@ -10,9 +10,7 @@ extension RegexPattern {
     let usesUnicodeClasses = tokens.contains { $0.text == "(*UCP)" }
     let texts = tokens.map { Self.settled($0, unicodeClasses: usesUnicodeClasses) }
     guard !texts.elementsEqual(tokens.lazy.map(\.text)) else { return self }
-    var pattern = RegexPattern(texts.joined(), options: options)
-    pattern.dropsDiacritics = dropsDiacritics
-    return pattern
+    return RegexPattern(texts.joined(), options: options)
   }
 
   private static func settled(_ token: RegexToken, unicodeClasses: Bool) -> String {

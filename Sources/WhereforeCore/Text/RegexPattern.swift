@@ -81,7 +81,8 @@ package struct RegexPattern: Hashable, Sendable {
       default: return nil
       }
     }
-    return endings.map { TextPattern(pieces + $0, options: options.contains(.caseInsensitive) ? .caseInsensitive : []) }
+    let folding: TextOptions = options.contains(.caseInsensitive) ? .simplyCaseInsensitive : []
+    return endings.map { TextPattern(pieces + $0, options: folding) }
   }
 }
 

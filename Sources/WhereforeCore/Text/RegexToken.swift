@@ -30,27 +30,39 @@ package struct RegexToken: Hashable, Sendable {
 
 /// Splits a pattern into tokens whose texts join up to it. It accepts anything; PCRE2 judges what is valid.
 struct RegexTokenizer {
-  private let scalars: [Unicode.Scalar]
-  private var offset = 0
+  let scalars: [Unicode.Scalar]
+  var offset = 0
+  var isQuoting = false
   private var isInClass = false
-  private var isQuoting = false
   /// The options in force in each open group.
   private var modes: [RegexOptions]
-  private var tokens: [RegexToken] = []
+  private var lastKind: RegexToken.Kind?
 
-  static func tokens(of pattern: String, options: RegexOptions) -> [RegexToken] {
-    var tokenizer = Self(scalars: Array(pattern.unicodeScalars), modes: [options])
-    while tokenizer.offset < tokenizer.scalars.count {
-      let (start, wasInClass) = (tokenizer.offset, tokenizer.isInClass)
-      let kind = tokenizer.next()
-      let (text, isCaseless) = (tokenizer.text(from: start), tokenizer.mode.contains(.caseInsensitive))
-      tokenizer.tokens.append(RegexToken(kind: kind, text: text, isInClass: wasInClass, isCaseless: isCaseless))
-    }
-    if tokenizer.isQuoting { tokenizer.tokens.append(RegexToken(kind: .ignored, text: "\\E", isInClass: false)) }
-    return tokenizer.tokens
+  init(_ pattern: String, options: RegexOptions) {
+    scalars = Array(pattern.unicodeScalars)
+    modes = [options]
   }
 
-  private var mode: RegexOptions { modes.last ?? [] }
+  static func tokens(of pattern: String, options: RegexOptions) -> [RegexToken] {
+    var tokenizer = Self(pattern, options: options)
+    var tokens: [RegexToken] = []
+    while let token = tokenizer.nextToken() { tokens.append(token) }
+    if tokenizer.isQuoting { tokens.append(RegexToken(kind: .ignored, text: "\\E", isInClass: false)) }
+    return tokens
+  }
+
+  var mode: RegexOptions { modes.last ?? [] }
+
+  /// Nil at the end of the pattern.
+  mutating func nextToken() -> RegexToken? {
+    guard offset < scalars.count else { return nil }
+    let start = offset
+    let wasInClass = isInClass
+    let kind = next()
+    lastKind = kind
+    return RegexToken(
+      kind: kind, text: text(from: start), isInClass: wasInClass, isCaseless: mode.contains(.caseInsensitive))
+  }
 
   private mutating func next() -> RegexToken.Kind {
     if take("\\E") {
@@ -62,11 +74,14 @@ struct RegexTokenizer {
     if isQuoting { return .literal(scalar) }
     if scalar == "\\" { return escape() }
     if isInClass { return classMember(scalar) }
-    if mode.contains(.extended), scalar == "#" || scalar.properties.isPatternWhitespace {
-      if scalar == "#" { skip(through: "\n") }
-      return .ignored
-    }
-    return syntax(scalar)
+    return skipFreeSpace(startingWith: scalar) ? .ignored : syntax(scalar)
+  }
+
+  /// Whether a scalar that was just taken is white space or starts a comment, in extended mode. A comment is taken too.
+  mutating func skipFreeSpace(startingWith scalar: Unicode.Scalar) -> Bool {
+    guard mode.contains(.extended), scalar == "#" || scalar.properties.isPatternWhitespace else { return false }
+    if scalar == "#" { skip(through: "\n") }
+    return true
   }
 
   private mutating func syntax(_ scalar: Unicode.Scalar) -> RegexToken.Kind {
@@ -93,7 +108,7 @@ struct RegexTokenizer {
   }
 
   private mutating func classMember(_ scalar: Unicode.Scalar) -> RegexToken.Kind {
-    let isFirst = tokens.last?.kind == .classStart
+    let isFirst = lastKind == .classStart
     if scalar == "]", !isFirst {
       isInClass = false
       return .classEnd
@@ -144,7 +159,6 @@ struct RegexTokenizer {
     case "r": return .literal("\r")
     case "t": return .literal("\t")
     case "x": return hexadecimal().map(RegexToken.Kind.literal) ?? .escape(scalar)
-    case "u": skip(atMost: 4, while: \.properties.isASCIIHexDigit)
     case "p", "P", "c": if scalar != "c", take("{") { skip(through: "}") } else { skip(atMost: 1) { _ in true } }
     case "g", "k", "o": if take("{") { skip(through: "}") }
     case "0"..."9": skip { ("0"..."9").contains($0) }
@@ -172,21 +186,21 @@ struct RegexTokenizer {
     return false
   }
 
-  private func text(from start: Int) -> String { String(String.UnicodeScalarView(scalars[start..<offset])) }
+  func text(from start: Int) -> String { String(String.UnicodeScalarView(scalars[start..<offset])) }
 
-  private func sees(_ text: String) -> Bool { scalars[offset...].starts(with: text.unicodeScalars) }
+  func sees(_ text: String) -> Bool { scalars[offset...].starts(with: text.unicodeScalars) }
 
-  private mutating func take(_ text: String) -> Bool {
+  mutating func take(_ text: String) -> Bool {
     guard sees(text) else { return false }
     offset += text.utf8.count
     return true
   }
 
-  private mutating func skip(atMost limit: Int = .max, while predicate: (Unicode.Scalar) -> Bool) {
+  mutating func skip(atMost limit: Int = .max, while predicate: (Unicode.Scalar) -> Bool) {
     offset += scalars[offset...].prefix(limit).prefix(while: predicate).count
   }
 
-  private mutating func skip(through last: Unicode.Scalar) {
+  mutating func skip(through last: Unicode.Scalar) {
     offset = scalars[offset...].firstIndex(of: last).map { $0 + 1 } ?? scalars.count
   }
 }

@@ -2,7 +2,7 @@
 package struct TextPattern: Hashable, Sendable {
   package enum Piece: Hashable, Sendable {
     case literal(ExactString)
-    /// One Unicode scalar.
+    /// One scalar of the text as it was written. Under `[d]` it is one with the marks or jamo that follow it.
     case anyScalar
     case anyRun
   }
@@ -63,7 +63,26 @@ package struct TextPattern: Hashable, Sendable {
     text.unicodeScalars.map { $0 == "*" || $0 == "?" || $0 == "\\" ? "\\\($0)" : String($0) }.joined()
   }
 
-  /// The same pattern for text that is already folded.
+  /// The pattern as LIKE writes it.
+  package var like: String { text(anyRun: "*", anyScalar: "?", literal: Self.escaped) }
+
+  /// Whether it has a `?` that may stand for several scalars of the folded text.
+  package var hasWideWildcard: Bool {
+    (options.expandsCase || options.contains(.diacriticInsensitive)) && pieces.contains(.anyScalar)
+  }
+
+  /// The pattern in some syntax for wildcards.
+  package func text(anyRun: String, anyScalar: String, literal: (String) -> String) -> String {
+    pieces.map { piece in
+      switch piece {
+      case .literal(let text): literal(text.text)
+      case .anyScalar: anyScalar
+      case .anyRun: anyRun
+      }
+    }.joined()
+  }
+
+  /// The pattern with its literals folded. It is the same one for folded text, unless it ``hasWideWildcard``.
   package var folded: TextPattern {
     guard !options.isEmpty else { return self }
     let pieces = pieces.map { piece -> Piece in

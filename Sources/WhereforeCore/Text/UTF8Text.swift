@@ -57,3 +57,10 @@ package enum UTF8Text {
     return value
   }
 }
+
+extension String {
+  /// Leaves out any number that is no scalar.
+  package init(scalars: some Sequence<UInt32>) { self.init(UnicodeScalarView(scalars.compactMap(Unicode.Scalar.init))) }
+
+  package var scalars: [UInt32] { unicodeScalars.map(\.value) }
+}

@@ -1,14 +1,16 @@
-/// A ``TextPattern`` laid out in an arena, for text that is already folded.
+/// A ``TextPattern`` laid out in an arena.
 package struct Wildcard {
-  /// What must follow on without a gap. Nil stands for any one scalar.
+  /// What must follow on without a gap. Nil stands for any one character.
   private typealias Segment = UnsafeBufferPointer<Bytes?>
 
   private let segments: UnsafeBufferPointer<Segment>
-
+  /// The pattern's options, if they affect what a character is.
+  private let countingOptions: TextOptions?
   private let steps: Int
 
   package init(_ pattern: TextPattern, steps: Int, in arena: inout Arena) {
     self.steps = steps
+    countingOptions = pattern.hasWideWildcard ? pattern.options : nil
     segments = arena.map(pattern.folded.segments) { segment, arena in
       arena.map(segment) { piece, arena in
         if case .literal(let text) = piece { arena.store(text: text.text) } else { nil }
@@ -16,11 +18,17 @@ package struct Wildcard {
     }
   }
 
-  /// The earliest place for each segment leaves the most room for the rest, so nothing is tried twice.
+  /// `folded` is the text with the pattern's options applied.
   /// Nil if the near misses of segments with a `?` in them take too many steps.
-  package func matches(_ text: Bytes) -> Bool? {
+  package func matches(_ text: Bytes, folded: Bytes, in arena: inout Arena) -> Bool? {
+    guard let countingOptions else { return matches(FoldedText(folded)) }
+    return matches(FoldedText(folded, of: text, by: countingOptions, in: &arena))
+  }
+
+  /// The earliest place for each segment leaves the most room for the rest, so nothing is tried twice.
+  private func matches(_ text: FoldedText) -> Bool? {
     guard var offset = Self.end(of: segments[0], in: text, from: 0) else { return false }
-    guard segments.count > 1 else { return offset == text.count }
+    guard segments.count > 1 else { return offset == text.bytes.count }
     var steps = steps
     for index in 1..<segments.count - 1 {
       guard let end = Self.endOfFirst(segments[index], in: text, from: offset, steps: &steps) else {
@@ -28,48 +36,52 @@ package struct Wildcard {
       }
       offset = end
     }
-    return Self.ends(text.part(offset..<text.count), with: segments[segments.count - 1])
+    guard let start = Self.start(ofLast: segments[segments.count - 1], in: text) else { return false }
+    return start >= offset
   }
 
-  private static func end(of segment: Segment, in text: Bytes, from start: Int) -> Int? {
+  private static func end(of segment: Segment, in text: FoldedText, from start: Int) -> Int? {
     var offset = start
     for piece in segment {
       if let piece {
-        guard text.part(offset..<text.count).hasPrefix(piece) else { return nil }
+        guard text.bytes.part(offset..<text.bytes.count).hasPrefix(piece) else { return nil }
         offset += piece.count
       } else {
-        guard offset < text.count else { return nil }
-        repeat { offset += 1 } while offset < text.count && text[offset].isContinuation
+        guard let end = text.endOfCharacter(at: offset) else { return nil }
+        offset = end
       }
     }
     return offset
   }
 
-  private static func endOfFirst(_ segment: Segment, in text: Bytes, from start: Int, steps: inout Int) -> Int? {
+  private static func endOfFirst(_ segment: Segment, in text: FoldedText, from start: Int, steps: inout Int) -> Int? {
     guard let anchor = segment.firstIndex(where: { $0 != nil }), let literal = segment[anchor] else {
-      return end(of: segment, in: text, from: start)
+      return end(of: segment, in: text, from: text.boundary(atOrAfter: start))
     }
-    guard var offset = end(of: Segment(rebasing: segment[..<anchor]), in: text, from: start) else { return nil }
+    let earliest = anchor == 0 ? start : text.boundary(atOrAfter: start)
+    guard var offset = end(of: Segment(rebasing: segment[..<anchor]), in: text, from: earliest) else { return nil }
     let rest = Segment(rebasing: segment[(anchor + 1)...])
-    while steps >= 0, let found = text.part(offset..<text.count).offset(of: literal) {
-      if let end = end(of: rest, in: text, from: offset + found + literal.count) { return end }
-      offset += found + 1
+    while steps >= 0, let found = text.bytes.part(offset..<text.bytes.count).offset(of: literal) {
+      offset += found
+      let fitsAtStart = anchor == 0 || text.isBoundary(offset)
+      if fitsAtStart, let end = end(of: rest, in: text, from: offset + literal.count) { return end }
+      offset += 1
       steps -= segment.reduce(0) { $0 + 1 + ($1?.count ?? 0) / 16 }
     }
     return nil
   }
 
-  private static func ends(_ text: Bytes, with segment: Segment) -> Bool {
-    var end = text.count
+  private static func start(ofLast segment: Segment, in text: FoldedText) -> Int? {
+    var offset = text.bytes.count
     for piece in segment.reversed() {
       if let piece {
-        guard text.part(0..<end).hasSuffix(piece) else { return false }
-        end -= piece.count
+        guard text.bytes.part(0..<offset).hasSuffix(piece) else { return nil }
+        offset -= piece.count
       } else {
-        guard end > 0 else { return false }
-        repeat { end -= 1 } while end > 0 && text[end].isContinuation
+        guard let start = text.startOfCharacter(endingAt: offset) else { return nil }
+        offset = start
       }
     }
-    return true
+    return offset
   }
 }

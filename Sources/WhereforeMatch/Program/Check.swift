@@ -88,7 +88,7 @@ extension UnsafePointer<Check> {
 
     case (.text(let patterns, let options), .string(let text)):
       let folded = options.isEmpty ? text : options.fold(text, in: &scratch.arena)
-      return patterns.contains { $0.matches(folded) ?? scratch.giveUpOnPattern() }
+      return patterns.contains { $0.matches(text, folded: folded, in: &scratch.arena) ?? scratch.giveUpOnPattern() }
     case (.regex(let search, let options), .string(let text)):
       let folded = options.isEmpty ? text : options.fold(text, in: &scratch.arena)
       return search.takeUnretainedValue().finds(in: folded, &scratch)

@@ -68,7 +68,9 @@ extension WhereWriter {
     }
   }
 
-  private mutating func text(_ path: ResolvedPath, _ pattern: TextPattern) -> Clause { regex(path, pattern.asRegex) }
+  private mutating func text(_ path: ResolvedPath, _ pattern: TextPattern) -> Clause {
+    pattern.asRegex.map { regex(path, $0) } ?? refuse(TextPattern.whyThereIsNoRegex)
+  }
 
   mutating func regex(_ path: ResolvedPath, _ pattern: RegexPattern) -> Clause {
     guard !pattern.dropsDiacritics else { return refuse("cannot ignore diacritics in a regular expression") }

@@ -97,7 +97,7 @@ protocol Engine: Sendable {
 
   // Text.
 
-  /// The text with `options` applied. With an `alphabet`, only its scalars need come out right.
+  /// The text with `options` applied. With the `alphabet` of some patterns, only they need read it right.
   func fold(_ text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>?) -> Fragment
   func changeCase(of text: Fragment, toUpper: Bool) -> Fragment
   func matches(_ text: Fragment, _ pattern: TextPattern) throws(Refusal) -> Truth
@@ -124,16 +124,4 @@ extension Engine {
   func equal(_ left: Fragment, toNonNull right: Fragment) -> Truth {
     .atom("\(left) = \(right)", opposite: "\(left) \(traits.sameness.distinct) \(right)")
   }
-}
-
-extension TextPattern {
-  /// The scalars of the literals.
-  var alphabet: Set<UInt32> {
-    Set(
-      pieces.flatMap { if case .literal(let text) = $0 { text.text.unicodeScalars.map(\.value) } else { [UInt32]() } })
-  }
-}
-
-extension String {
-  init(scalars: some Sequence<UInt32>) { self.init(UnicodeScalarView(scalars.compactMap(Unicode.Scalar.init))) }
 }

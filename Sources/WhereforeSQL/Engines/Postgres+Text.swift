@@ -3,21 +3,43 @@ import WhereforeCore
 // `lower`, ILIKE and `~*` follow the database's locale, so the SQL carries its own tables instead.
 extension Postgres {
   func fold(_ text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>?) -> Fragment {
-    guard !options.isEmpty else { return text }
-    guard let alphabet else { return replacingScalars(of: text) { options.fold($0.value).map { [$0] } ?? [] } }
-    var text = text
-    if options.contains(.diacriticInsensitive) {
-      text = "regexp_replace(\(text), \(bind(ScalarSet(TextOptions.marks).pattern)), '', 'g')"
+    let text = options.contains(.diacriticInsensitive) ? droppingDiacritics(of: text, alphabet: alphabet) : text
+    guard options.contains(.caseInsensitive) else { return text }
+    let options = options.subtracting(.diacriticInsensitive)
+    if let alphabet { return foldingCase(of: text, options, alphabet: alphabet) }
+    return replacingScalars(of: text, among: FoldingSources.of(options).affected) { options.parts(of: $0.value) }
+  }
+
+  private func droppingDiacritics(of text: Fragment, alphabet: Set<UInt32>?) -> Fragment {
+    let bare: Fragment =
+      "regexp_replace(normalize(\(bytewise(text)), NFD), \(bind(ScalarSet.diacritics.pattern)), '', 'g')"
+    // `normalize` loses this old Hangul vowel after a syllable, so a diacritic that does not move stands in for it.
+    let vowel: UInt32 = 0x11A7
+    guard alphabet?.contains(where: { $0 >= vowel }) ?? true else { return "normalize(\(bare), NFC)" }
+    let lost = bind(String(scalars: [vowel]))
+    let standIn = bind("\u{34F}")
+    return "replace(normalize(replace(\(bare), \(lost), \(standIn)), NFC), \(standIn), \(lost))"
+  }
+
+  private func foldingCase(of text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>) -> Fragment {
+    let sources = FoldingSources.of(options)
+    let pairs = alphabet.sorted().flatMap { target in
+      sources.scalars(foldingTo: target).filter { $0 != target }.map { (source: $0, target: target) }
     }
-    let pairs = options.scalars(foldingTo: alphabet).sorted { $0.key < $1.key }
-      .flatMap { target, sources in sources.filter { $0 != target }.map { (source: $0, target: target) } }
-    guard !pairs.isEmpty else { return text }
-    let (sources, targets) = (String(scalars: pairs.map(\.source)), String(scalars: pairs.map(\.target)))
-    return "translate(\(text), \(bind(sources)), \(bind(targets)))"
+    var text = text
+    if !pairs.isEmpty {
+      let from = bind(String(scalars: pairs.map(\.source)))
+      let to = bind(String(scalars: pairs.map(\.target)))
+      text = "translate(\(text), \(from), \(to))"
+    }
+    let expanding = alphabet.filter { options.parts(of: $0).count > 1 }.sorted()
+    return expanding.reduce(expanding.isEmpty ? text : bytewise(text)) { text, scalar in
+      "replace(\(text), \(bind(String(scalars: [scalar]))), \(bind(String(scalars: options.parts(of: scalar)))))"
+    }
   }
 
   func changeCase(of text: Fragment, toUpper: Bool) -> Fragment {
-    replacingScalars(of: text) { scalar in
+    replacingScalars(of: text, among: ScalarSet.assignedPlanes.joined()) { scalar in
       let properties = scalar.properties
       guard properties.changesWhenCaseMapped else { return [scalar.value] }
       return (toUpper ? properties.uppercaseMapping : properties.lowercaseMapping).unicodeScalars.map(\.value)
@@ -25,8 +47,10 @@ extension Postgres {
   }
 
   /// Looks each scalar up in a table of those that `image` changes.
-  private func replacingScalars(of text: Fragment, by image: (Unicode.Scalar) -> [UInt32]) -> Fragment {
-    let changes = ScalarSet.assignedPlanes.joined().compactMap(Unicode.Scalar.init).compactMap { scalar in
+  private func replacingScalars(
+    of text: Fragment, among scalars: some Sequence<UInt32>, by image: (Unicode.Scalar) -> [UInt32]
+  ) -> Fragment {
+    let changes = scalars.compactMap(Unicode.Scalar.init).compactMap { scalar in
       let replacement = image(scalar)
       return replacement == [scalar.value] ? nil : (String(scalar), QueryValue.string(String(scalars: replacement)))
     }
@@ -46,10 +70,20 @@ extension Postgres {
       throw Refusal(
         cause: .targetLimit, message: "PostgreSQL cannot be trusted with over 1,000 wildcards in a pattern.")
     }
-    let like = folded.pieces.map { piece in
-      if case .literal(let text) = piece { text.text.escaping("%_\\") } else { piece == .anyRun ? "%" : "_" }
+    if pattern.hasWideWildcard { return try matchesByRegex(text, pattern) }
+    let like = folded.text(anyRun: "%", anyScalar: "_") { $0.escaping("%_\\") }
+    return .atom("\(bytewise(fold(text, pattern.options, alphabet: pattern.alphabet))) LIKE \(bind(like))")
+  }
+
+  /// A `?` counts characters before their case is folded, so the text keeps its case and the pattern spells it.
+  private func matchesByRegex(_ text: Fragment, _ pattern: TextPattern) throws(Refusal) -> Truth {
+    let diacritics = pattern.options.intersection(.diacriticInsensitive)
+    let cased = TextPattern(pattern.folded.pieces, options: pattern.options.subtracting(diacritics))
+    guard let regex = cased.spellings.flatMap({ SpellingTranslator.regex(for: $0, joinsMarks: !diacritics.isEmpty) })
+    else {
+      throw Refusal(cause: .targetLimit, message: "With ? and its options, this pattern is too large for PostgreSQL.")
     }
-    return .atom("\(bytewise(fold(text, pattern.options, alphabet: folded.alphabet))) LIKE \(bind(like.joined()))")
+    return .atom("\(bytewise(fold(text, diacritics, alphabet: pattern.alphabet))) ~ \(bind(regex))")
   }
 
   func matches(_ text: Fragment, _ pattern: RegexPattern) throws(Refusal) -> Truth {

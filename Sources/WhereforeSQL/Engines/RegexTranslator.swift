@@ -14,7 +14,7 @@ struct RegexTranslator {
   }
 
   /// PostgreSQL unrolls counted repeats, and gives up on an automaton that grows too large.
-  private static let limits = (count: 255, size: 2000, depth: 50)
+  static let limits = (count: 255, size: 2000, depth: 50)
 
   private var tokens: ArraySlice<RegexToken>
   private var group: Group
@@ -142,7 +142,7 @@ struct RegexTranslator {
       let name = String(token.text.dropFirst(2).filter { $0 != "{" && $0 != "}" })
       let lowered = letter.properties.lowercaseMapping
       set =
-        lowered == "p" ? ScalarSet(category: name) : ["d": "digit", "s": "space", "w": "word"][lowered].flatMap(posix)
+        lowered == "p" ? ScalarSet(property: name) : ["d": "digit", "s": "space", "w": "word"][lowered].flatMap(posix)
       isInverted = letter.properties.isUppercase
     } else if token.kind == .posixClass {
       set = posix(String(token.text.filter(\.isLetter)))
@@ -157,8 +157,8 @@ struct RegexTranslator {
       let ignoresCase = group.options.contains(.caseInsensitive) && ["lower", "upper"].contains(name)
       return Self.asciiClasses[ignoresCase ? "alpha" : name].map(ScalarSet.init(ends:))
     }
-    if name == "space" { return ScalarSet(category: "Z")?.union(ScalarSet(ends: "\t\r\u{85}\u{85}\u{180E}\u{180E}")) }
-    return ["digit": "Nd", "alpha": "L"][name].flatMap(ScalarSet.init(category:))
+    if name == "space" { return ScalarSet(property: "Z")?.union(ScalarSet(ends: "\t\r\u{85}\u{85}\u{180E}\u{180E}")) }
+    return ["digit": "Nd", "alpha": "L"][name].flatMap(ScalarSet.init(property:))
   }
 
   private static let asciiClasses = [

@@ -3,6 +3,7 @@ import WhereforeCore
 // LIKE ignores the case of ASCII letters and no others, so it is never used.
 extension SQLite {
   private static let longestPattern = 50_000
+  private static let mostGlobs = 16
 
   func fold(_ text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>?) -> Fragment {
     options.isEmpty ? text : "\(function: .fold)(\(text), \(Int(options.rawValue)))"
@@ -16,12 +17,17 @@ extension SQLite {
   func suffix(of text: Fragment, length: Fragment) -> Fragment { "substr(\(text), - \(length))" }
 
   func matches(_ text: Fragment, _ pattern: TextPattern) throws(Refusal) -> Truth {
-    let folded = pattern.folded
     // A set for each letter ignores case exactly. Nothing in a GLOB can skip marks.
-    if pattern.options == .caseInsensitive {
-      return try glob(text, folded, variants: pattern.options.scalars(foldingTo: folded.alphabet))
+    let ignoresOnlyCase = pattern.options.letters == "c"
+    if ignoresOnlyCase, let globs = pattern.spellings.flatMap(Self.globs(for:)) {
+      return .any(of: try globs.map { glob throws(Refusal) in try matches(text, glob: glob) })
     }
-    let (text, pieces) = (fold(text, pattern.options, alphabet: nil), folded.pieces)
+    if pattern.hasWideWildcard {
+      return .atom("\(function: .like)(\(text), \(bind(pattern.like)), \(Int(pattern.options.rawValue)))")
+    }
+    let text = fold(text, pattern.options, alphabet: nil)
+    let folded = pattern.folded
+    let pieces = folded.pieces
     if pieces.count == 2, case .literal(let prefix) = pieces[0], pieces[1] == .anyRun, let end = prefix.successor {
       // Unlike a bound GLOB, a range uses an index without the statement being compiled again for each value.
       return .atom("\(text) >= \(bind(prefix.text))") && .atom("\(text) < \(bind(end))")
@@ -29,25 +35,47 @@ extension SQLite {
     if pieces.count == 3, pieces[0] == .anyRun, case .literal(let needle) = pieces[1], pieces[2] == .anyRun {
       return .atom("\(position(of: bind(needle.text), in: text)) > 0")
     }
-    return try glob(text, folded, variants: [:])
+    let glob = folded.text(anyRun: "*", anyScalar: "?") { $0.scalars.map { Self.glob(forOneOf: [$0]) }.joined() }
+    return try matches(text, glob: glob)
   }
 
   func matches(_ text: Fragment, _ pattern: RegexPattern) throws(Refusal) -> Truth {
     .atom("\(function: .regexp)(\(text), \(bind(pattern.withInlineOptions)))")
   }
 
-  private func glob(_ text: Fragment, _ pattern: TextPattern, variants: [UInt32: [UInt32]]) throws(Refusal) -> Truth {
-    var glob = ""
-    for piece in pattern.pieces {
-      guard case .literal(let literal) = piece else {
-        glob += piece == .anyRun ? "*" : "?"
-        continue
+  /// A GLOB has no alternatives, so each way through the steps is one of its own. Nil if there are too many.
+  private static func globs(for spellings: [[SpellingStep]]) -> [String]? {
+    var all: [String] = []
+    for steps in spellings {
+      var globs = [""]
+      for step in steps {
+        guard let endings = Self.globs(for: step), all.count + globs.count * endings.count <= mostGlobs else {
+          return nil
+        }
+        globs.extend(byEachOf: endings)
       }
-      for scalar in literal.text.unicodeScalars {
-        let set = variants[scalar.value] ?? [scalar.value]
-        glob += set.count > 1 || "*?[".unicodeScalars.contains(scalar) ? "[\(String(scalars: set))]" : String(scalar)
-      }
+      all += globs
     }
+    return all
+  }
+
+  private static func globs(for step: SpellingStep) -> [String]? {
+    switch step {
+    case .one(let set): [glob(forOneOf: Array(set.ranges.joined()))]
+    case .either(let ways): globs(for: ways)
+    case .anyCharacter: ["?"]
+    case .anyRun: ["*"]
+    case .skip, .notBefore: nil
+    }
+  }
+
+  /// Where there are several scalars, none is one that means something in brackets.
+  private static func glob(forOneOf scalars: [UInt32]) -> String {
+    let text = String(scalars: scalars)
+    return scalars.count > 1 || ["*", "?", "["].contains(text) ? "[\(text)]" : text
+  }
+
+  private func matches(_ text: Fragment, glob: String) throws(Refusal) -> Truth {
     guard glob.utf8.count <= Self.longestPattern else {
       throw Refusal(cause: .targetLimit, message: "SQLite takes no pattern longer than \(Self.longestPattern) bytes.")
     }

@@ -71,13 +71,13 @@ extension SQLWriter {
 
   private func isAmong(_ reading: Reading, strings: [String], _ options: TextOptions) -> Truth {
     let text = common(Reading(scalar: reading.scalar))
+    let patterns = strings.map { TextPattern($0, atStart: true, atEnd: true, options: options) }
     // A pattern needs no function of ours.
     if engine.traits.takesFunctions, options == .caseInsensitive, strings.count <= 64 {
-      let patterns = strings.map { TextPattern($0, atStart: true, atEnd: true, options: options) }
       return reading.isOfType && .any(of: patterns.map { pattern in attempt { try engine.matches(text, pattern) } })
     }
     let folded = strings.map(options.fold)
-    let alphabet = Set(folded.flatMap { $0.unicodeScalars.map(\.value) })
+    let alphabet = Set(patterns.flatMap(\.alphabet))
     let subject = Scalar(engine.fold(text, options, alphabet: alphabet), .string)
     return reading.isOfType && isAmong(subject, folded.map(QueryValue.string))
   }

@@ -132,6 +132,7 @@ package struct QueryGenerator {
 
   private static let patterns = [
     "a", "^a", "b$", "a.*", ".*b", "a|b ", "[ab]+", "^.$", "(a|A)b?", "[^a]*", "é.?", "a{2}", #"\Qa\E"#, #".*\n"#, "^$",
+    ".*ss.*", "ß+", "fi.?", ".?が",
   ]
 
   private mutating func computed(depth: Int) -> Comparison {

@@ -7,6 +7,22 @@ extension SeededRandom {
     .number, .number, .number, .string, .string, .string, .boolean, .date, .null, .pointer,
   ]
 
+  /// Families of text that folding expands, composes or reorders. The members of each are easily taken for one another.
+  package static let hardText: [[String]] = [
+    ["s", "S", "ss", "ß", "ẞ", "ſ", "t", "ﬆ", "ś", "\u{301}"],
+    ["f", "F", "i", "ﬁ", "ﬀ", "ﬃ", "İ", "ı", "\u{307}", "l"],
+    ["ŉ", "ʼ", "n", "N", "ǰ", "j", "\u{30C}", "a", "ẚ", "\u{212B}"],
+    ["α", "Α", "ι", "ᾳ", "ᾼ", "ᾷ", "ᾶ", "\u{345}", "\u{342}", "ΐ"],
+    ["か", "が", "き", "は", "ば", "ぱ", "\u{3099}", "\u{309A}", "\u{301}", "\u{93C}", "\u{94D}"],
+    ["하", "한", "글", "\u{1112}", "\u{1161}", "\u{11AB}", "\u{11A7}", "\u{34F}", "\u{3099}"],
+    ["क", "\u{958}", "न", "\u{929}", "\u{93C}", "\u{94D}", "\u{93F}", "\u{902}", "\u{951}", "\u{323}"],
+    ["ক", "\u{9C7}", "\u{9BE}", "\u{9CB}", "\u{9D7}", "\u{9CC}", "\u{9BC}", "\u{20DD}"],
+    ["ก", "น", "\u{E34}", "\u{E38}", "\u{E39}", "\u{E48}", "\u{E49}", "\u{E3A}", "\u{331}"],
+    ["ש", "\u{FB2A}", "\u{5C1}", "\u{5B8}", "ل", "أ", "ا", "\u{654}", "\u{FE0F}"],
+    ["\u{F40}", "\u{F69}", "\u{FB5}", "\u{F71}", "\u{F72}", "\u{F73}", "\u{F74}", "\u{FB2}", "\u{F76}", "\u{F80}"],
+    ["ක", "\u{DD9}", "\u{DCF}", "\u{DCA}", "\u{DDA}", "\u{DDC}", "\u{DDD}", "\u{93C}"],
+  ]
+
   package mutating func number() -> QueryValue {
     chance(90)
       ? pick([0, 1, 1, 2, 3, 5, -1, 2.5, 2.0, -0.5, 100])
@@ -14,6 +30,7 @@ extension SeededRandom {
   }
 
   package mutating func text() -> String {
+    if chance(15) { return text(of: pick(Self.hardText), count: 1...3) }
     let pieces =
       chance(70)
       ? ["a", "b", "A", "ab", " "]
@@ -21,7 +38,11 @@ extension SeededRandom {
         "a", "é", "e\u{301}", "É", "E", "ß", "σ", "ς", "😀", "～", "%", "_", "*", "?", "'", "\"", "\\", "\n", ".", "[",
         "1", "$",
       ]
-    return some(0...3) { $0.pick(pieces) }.joined()
+    return text(of: pieces, count: 0...3)
+  }
+
+  package mutating func text(of pieces: [String], count: ClosedRange<Int>) -> String {
+    some(count) { $0.pick(pieces) }.joined()
   }
 
   package mutating func date() -> Timestamp {

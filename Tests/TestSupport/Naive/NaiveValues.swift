@@ -73,7 +73,7 @@ enum NaiveValues {
     case .contains: return !needle.isEmpty && text.indices.contains { text[$0...].starts(with: needle) }
     case .beginsWith: return !needle.isEmpty && text.starts(with: needle)
     case .endsWith: return !needle.isEmpty && text.reversed().starts(with: needle.reversed())
-    case .like: return NaiveText.isLike(a.string ?? "", right.string ?? "", options)
+    case .like: return NaiveText.isLike(left.string ?? "", right.string ?? "", options)
     default: return try NaiveText.matches(left.string ?? "", right.string ?? "", options)
     }
   }

@@ -1,0 +1,108 @@
+/// Applies ``TextOptions`` to valid UTF-8, in one pass.
+///
+///     Folder.fold(text, by: [.caseInsensitive, .diacriticInsensitive], in: &arena)   // "Größe" gives "grosse"
+struct Folder {
+  private struct Mark {
+    let scalar: UInt32
+    let combiningClass: UInt32
+  }
+
+  /// No scalar's encoding grows to more than three times its length.
+  private static let greatestGrowth = 3
+
+  private let options: TextOptions
+  private var output: UnsafeMutableBufferPointer<UInt8>
+  private var written = 0
+  /// The last scalar of class 0 and the marks after it, held back because what comes next may change them.
+  private var starter: UInt32?
+  private var marks = ArenaList<Mark>()
+
+  @inline(__always) static func fold(_ text: Bytes, by options: TextOptions, in arena: inout Arena) -> Bytes {
+    var folder = Folder(options: options, output: arena.allocate(UInt8.self, count: text.count))
+    let read = folder.copyASCII(of: text, from: 0)
+    if read < text.count { folder.foldRest(of: text, from: read, in: &arena) }
+    return Bytes(rebasing: folder.output[..<folder.written])
+  }
+
+  /// Gives the offset at which the ASCII ends. Only diacritics compose with it, so none need be held back.
+  @inline(__always) private mutating func copyASCII(of text: Bytes, from start: Int) -> Int {
+    let caseBit: UInt64 = options.contains(.caseInsensitive) ? 0x2020_2020_2020_2020 : 0
+    let target = UnsafeMutableRawBufferPointer(output)
+    let shift = written - start
+    var read = start
+    while read + 8 <= text.count, text.word(at: read) & 0x8080_8080_8080_8080 == 0 {
+      let word = text.word(at: read)
+      let capitals = (word &+ 0x3F3F_3F3F_3F3F_3F3F) & ~(word &+ 0x2525_2525_2525_2525)
+      target.storeBytes(of: (word | capitals >> 2 & caseBit).littleEndian, toByteOffset: read &+ shift, as: UInt64.self)
+      read += 8
+    }
+    while read < text.count, text[read] < 0x80 {
+      target[read &+ shift] = text[read] | (text[read].isLetter ? UInt8(truncatingIfNeeded: caseBit) : 0)
+      read += 1
+    }
+    written = read &+ shift
+    return read
+  }
+
+  @inline(never) private mutating func foldRest(of text: Bytes, from start: Int, in arena: inout Arena) {
+    let larger = arena.allocate(UInt8.self, count: start + Self.greatestGrowth * (text.count - start))
+    _ = larger.initialize(fromContentsOf: output[..<written])
+    output = larger
+    var read = start
+    while read < text.count {
+      if text[read] < 0x80 {
+        flush()
+        read = copyASCII(of: text, from: read)
+      } else if options.contains(.diacriticInsensitive) {
+        Canonical.forEachPart(of: UTF8Text.scalar(in: text, at: &read)) { add($0, in: &arena) }
+      } else {
+        write(UTF8Text.scalar(in: text, at: &read))
+      }
+    }
+    flush()
+  }
+
+  private mutating func add(_ part: UInt32, in arena: inout Arena) {
+    if UnicodeTables.extenders.hasRun(holding: part) {
+      let combiningClass = Canonical.combiningClass(of: part)
+      guard combiningClass == 0 else {
+        return marks.append(Mark(scalar: part, combiningClass: combiningClass), in: &arena)
+      }
+      if marks.count == 0, compose(with: part) { return }
+    }
+    flush()
+    starter = part
+  }
+
+  private mutating func compose(with second: UInt32) -> Bool {
+    guard let starter, let composite = Canonical.composite(of: starter, second) else { return false }
+    self.starter = composite
+    return true
+  }
+
+  private mutating func flush() {
+    if marks.count > 0 { composeMarks() }
+    if let starter { write(starter) }
+    for mark in marks.elements { write(mark.scalar) }
+    starter = nil
+    marks.count = 0
+  }
+
+  /// Sorts the marks, and takes those that it can into the starter. One that stays bars the rest of its class.
+  private mutating func composeMarks() {
+    var run = UnsafeMutableBufferPointer(rebasing: marks.room[..<marks.count])
+    if run.count > 1 { run.sort { $0.combiningClass < $1.combiningClass } }
+    var kept = 0
+    for mark in run {
+      let isBarred = kept > 0 && run[kept - 1].combiningClass == mark.combiningClass
+      guard isBarred || !compose(with: mark.scalar) else { continue }
+      run[kept] = mark
+      kept += 1
+    }
+    marks.count = kept
+  }
+
+  private mutating func write(_ scalar: UInt32) {
+    options.foldCase(of: scalar) { UTF8Text.write($0, to: output, at: &written) }
+  }
+}
