@@ -15,7 +15,8 @@ extension Postgres {
       "regexp_replace(normalize(\(bytewise(text)), NFD), \(bind(ScalarSet.diacritics.pattern)), '', 'g')"
     // `normalize` loses this old Hangul vowel after a syllable, so a diacritic that does not move stands in for it.
     let vowel: UInt32 = 0x11A7
-    guard alphabet?.contains(where: { $0 >= vowel }) ?? true else { return "normalize(\(bare), NFC)" }
+    let meetsHangul = alphabet?.contains { (0x1100...0x11FF).contains($0) || (0xAC00...0xD7A3).contains($0) } ?? true
+    guard meetsHangul else { return "normalize(\(bare), NFC)" }
     let lost = bind(String(scalars: [vowel]))
     let standIn = bind("\u{34F}")
     return "replace(normalize(replace(\(bare), \(lost), \(standIn)), NFC), \(standIn), \(lost))"
