@@ -41,8 +41,11 @@ package struct LoadedSite {
   private let place: Place
 
   /// `data` has each class by its name, and each Relation as `_Join:<key>:<Class>`.
-  package init(_ site: Site, data: [String: [QueryObject]], catalog: SchemaCatalog, now: Timestamp? = nil) throws {
-    options = CompileOptions(catalog: site.hasSchema ? catalog : nil, now: now).silent
+  package init(
+    _ site: Site, data: [String: [QueryObject]], catalog: SchemaCatalog, now: Timestamp? = nil,
+    onDiagnostic: @escaping @Sendable (QueryDiagnostic) -> Void = { _ in }
+  ) throws {
+    options = CompileOptions(catalog: site.hasSchema ? catalog : nil, now: now, onDiagnostic: onDiagnostic)
     switch site {
     case .columns(let engine), .document(let engine, _):
       let database = try engine.open()

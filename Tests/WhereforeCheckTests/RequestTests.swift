@@ -30,4 +30,23 @@ import Wherefore
   func takingANestedPointerForAnObjectIsAnAssumption(format: String) throws {
     #expect(try players(format).codes(for: .parseServer) == ["assumed-type"])
   }
+
+  @Test(arguments: [
+    #"{"_method":"GET","order":["-_created_at","name"],"keys":["a","b"],"include":["b"],"excludeKeys":["c"]}"#,
+    #"order=["-createdAt","name"]&keys=["a","b"]&include=["b"]&excludeKeys=["c"]&hint=a_1&comment=why"#,
+    "order=-_created_at,name&keys=a,b&include=b&excludeKeys=c&readPreference=SECONDARY&subqueryReadPreference=PRIMARY",
+  ])
+  func aRequestIsReadAsTheSDKsSendIt(text: String) throws {
+    let plain = try ObjectQuery(restRequest: "/classes/A?order=-createdAt,name&keys=a,b&include=b&excludeKeys=c")
+    #expect(try ObjectQuery(restRequest: text, className: "A") == plain)
+  }
+
+  @Test func relatedToIsNeverWrittenBesideNor() throws {
+    let query = try players("relatedTo(pointer('Team', 't'), 'members') AND NOT (score < 5)")
+    let written = try QueryObject(json: query.parseWhere(options: withSchema))
+    #expect(written.json.contains("$relatedTo") && (written["$relatedTo"] == nil || written["$nor"] == nil))
+    let owner = #"{"object":{"__type":"Pointer","className":"Team","objectId":"t"},"key":"members"}"#
+    let usersOwn = try Condition(parseWhere: #"{"$relatedTo":\#(owner),"$nor":[{"score":1}]}"#)
+    #expect(ObjectQuery("Player").where(usersOwn).codes(for: .parseServer) == ["server-quirk"])
+  }
 }

@@ -31,8 +31,10 @@ import Wherefore
     switch code {
     case "invalid-paging": ObjectQuery("Player").limit(-1).diagnostics(for: .memory)
     case "invalid-union": ObjectQuery.any([ObjectQuery("Player"), ObjectQuery("Team")]).diagnostics(for: .memory)
-    case "assumed-paging":
-      try ObjectQuery("Player").where(Condition(format: "wins > losses")).plan(for: .parseServer).assumptions
+    case "incomplete-answer":
+      #expect(throws: QueryError.self) {
+        try ObjectQuery("Player").plan(for: .parseServer).finish(QueryResults(objects: [], count: 60))
+      }?.diagnostics
     default: nil
     }
   }

@@ -23,7 +23,8 @@ import Wherefore
     let teams = ObjectQuery("Team").where(Field("city") == "Oslo")
     #expect(try Condition(format: "team IN %@", arguments: [teams]) == Field("team").isIn(teams))
     #expect(try Condition(format: "home IN select('city', \(teams))") == Field("home").isIn(teams, key: "city"))
-    #expect(errorCode { try Field("team").isIn(teams).matcher() } == "source-needed")
+    let player: QueryObject = ["team": .pointer(ObjectPointer(className: "Team", objectId: "t"))]
+    #expect(errorCode { try Field("team").isIn(teams).matcher().matches(player) } == "source-needed")
   }
 
   @Test func buildersKeepTheirMistakesForTheOutput() {

@@ -1,0 +1,80 @@
+import DatabaseSupport
+import Testing
+import WhereforeStore
+
+/// The `classLevelPermissions` of a schema, as Parse Server applies them.
+@Suite struct PermissionTests {
+  private static func user(_ id: String) -> QueryValue { .pointer(ObjectPointer(className: "_User", objectId: id)) }
+
+  private let data: [String: [QueryObject]] = [
+    "Pay": [
+      ["objectId": "a", "iban": "X1", "payer": user("u1")], ["objectId": "b", "iban": "X2", "payer": user("u2")],
+    ],
+    "Bill": [["objectId": "k", "pay": .pointer(ObjectPointer(className: "Pay", objectId: "b"))]],
+  ]
+
+  private func catalog(_ permissions: String) throws -> SchemaCatalog {
+    try SchemaCatalog(
+      json: #"""
+        [{"className": "Bill", "fields": {"pay": {"type": "Pointer", "targetClass": "Pay"}}},
+         {"className": "Pay", "classLevelPermissions": \#(permissions),
+          "fields": {"iban": {"type": "String"}, "payer": {"type": "Pointer", "targetClass": "_User"}}}]
+        """#)
+  }
+
+  /// The objects, after checking that the store gives the same.
+  private func run(_ query: ObjectQuery, as viewer: Viewer, under permissions: String) throws -> [QueryObject] {
+    let loaded = try LoadedSite(.store(hasSchema: true), data: data, catalog: catalog(permissions))
+    let store = try #require(loaded.store)
+    let ordered = query.order(by: .ascending("objectId"))
+    let stored = try? store.run(ordered, as: viewer)
+    #expect(stored == (try? ordered.run(on: data, as: viewer, options: loaded.options)))
+    return try ordered.run(on: data, as: viewer, options: loaded.options).objects
+  }
+
+  @Test(
+    arguments: [
+      (#"{"find": {"*": true}}"#, .anonymous, ["a", "b"]), (#"{"find": {}}"#, .user("u1"), nil),
+      (#"{"find": {}}"#, .ignoringACLs, ["a", "b"]), (#"{"find": {"u1": true}}"#, .user("u2"), nil),
+      (#"{"find": {"role:Staff": true}}"#, .user("u3", roles: ["Staff"]), ["a", "b"]),
+      (#"{"find": {"requiresAuthentication": true}}"#, .anonymous, nil),
+      (#"{"find": {"pointerFields": ["payer"]}}"#, .user("u2"), ["b"]),
+      (#"{"find": {}, "readUserFields": ["payer"]}"#, .user("u1"), ["a"]),
+      (#"{"find": {}, "readUserFields": ["payer"]}"#, .anonymous, []),
+    ] as [(String, Viewer, [String]?)])
+  func findIsOpenToThoseWhoAreListed(permissions: String, viewer: Viewer, ids: [String]?) throws {
+    #expect((try? run(ObjectQuery("Pay"), as: viewer, under: permissions))?.compactMap(\.objectId) == ids)
+  }
+
+  @Test func aClosedClassIsClosedToPathsAndIncludes() throws {
+    for query in [ObjectQuery("Bill").where(Field("pay.iban") == "X2"), ObjectQuery("Bill").include("pay")] {
+      #expect(try errorCodes { _ = try run(query, as: .user("u1"), under: #"{"find": {}}"#) } == ["permission-denied"])
+    }
+  }
+
+  @Test func countHasItsOwnPermission() throws {
+    let permissions = #"{"find": {"*": true}, "count": {}}"#
+    #expect(
+      try errorCodes { _ = try run(ObjectQuery("Pay").withCount(), as: .anonymous, under: permissions) } == [
+        "permission-denied"
+      ])
+  }
+
+  @Test func aProtectedKeyIsNeitherReturnedNorTested() throws {
+    let permissions = #"{"protectedFields": {"*": ["iban"], "userField:payer": [], "role:Staff": []}}"#
+    func ibans(_ viewer: Viewer) throws -> [QueryValue?] {
+      try run(ObjectQuery("Pay"), as: viewer, under: permissions).map { $0["iban"] }
+    }
+    #expect(try ibans(.user("u1")) == ["X1", nil])
+    #expect(try ibans(.user("u3", roles: ["Staff"])) == ["X1", "X2"])
+    let bills = try run(ObjectQuery("Bill").include("pay"), as: .user("u1"), under: permissions)
+    #expect(bills.map { $0["pay"]?.object?["payer"] } == [Self.user("u2")] && !bills[0].json.contains("X2"))
+    let probes = [
+      ObjectQuery("Pay").where(Field("iban") == "X2"), ObjectQuery("Pay").order(by: .ascending("iban")),
+      ObjectQuery("Bill").where(Field("pay.iban") == "X2"),
+    ]
+    for query in probes {
+      #expect(try errorCodes { _ = try run(query, as: .user("u1"), under: permissions) } == ["permission-denied"])
+    }
+  }
+}
