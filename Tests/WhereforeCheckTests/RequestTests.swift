@@ -45,8 +45,6 @@ import Wherefore
     let query = try players("relatedTo(pointer('Team', 't'), 'members') AND NOT (score < 5)")
     let written = try QueryObject(json: query.parseWhere(options: withSchema))
     #expect(written.json.contains("$relatedTo") && (written["$relatedTo"] == nil || written["$nor"] == nil))
-    let owner = #"{"object":{"__type":"Pointer","className":"Team","objectId":"t"},"key":"members"}"#
-    let usersOwn = try Condition(parseWhere: #"{"$relatedTo":\#(owner),"$nor":[{"score":1}]}"#)
-    #expect(ObjectQuery("Player").where(usersOwn).codes(for: .parseServer) == ["server-quirk"])
+
   }
 }

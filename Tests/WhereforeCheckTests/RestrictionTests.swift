@@ -81,7 +81,7 @@ import WhereforeStore
 
   @Test func aRuleWithAMisspeltKeyIsAnError() throws {
     let policy = AccessPolicy(keys: ["Doc": []], rows: ["Doc": Field("onwer") != "u2"], catalog: Self.catalog)
-    #expect(try errorCodes { _ = try ObjectQuery("Doc").restricted(by: policy) } == ["unknown-key"])
+    #expect(try errorCodes { _ = try ObjectQuery("Doc").restricted(by: policy) } == ["invalid-configuration"])
   }
 
   @Test(arguments: Engine.available) func anExclusionReachesSQL(engine: Engine) throws {

@@ -120,6 +120,10 @@ import Wherefore
     (#"{"at":{"$gt":{"__type":"Date","iso":"2024-01-01T00:00:00+01"}}}"#, "server-quirk"),
     (#"{"tags":{"$eq":[{"objectId":"a","className":"A","__type":"Pointer"}]}}"#, "key-order"),
     (#"{"fans":{"$containedBy":[]}}"#, "server-quirk"),
+    (
+      #"{"$relatedTo":{"object":{"__type":"Pointer","className":"A","objectId":"a"},"key":"fans"},"$nor":[{"at":null}]}"#,
+      "server-quirk"
+    ),
     (#"{"tags":{"$select":{"query":{"className":"A","where":{}},"key":"fans"}}}"#, "server-quirk"),
   ])
   func checkFindsWhatTheServerMisreads(json: String, code: String) throws {

@@ -100,7 +100,8 @@ import Wherefore
     default: link.named = ["a": link, "b": link]
     }
     defer { (link.list, link.slice, link.named) = ([], [], [:]) }
-    #expect(errorCode { try (Field("\(container)").count > 0).matcher(for: Link.self).matches(link) } == "too-deep")
+    #expect(try (Field("\(container)").count > 0).matcher(for: Link.self).matches(link))
+    #expect(errorCode { try (Field("0") == Field("\(container)")).matcher(for: Link.self).matches(link) } == "too-deep")
     #expect(errorCode { try (Field("a") == link).parseWhere() } == "invalid-value")
   }
 }

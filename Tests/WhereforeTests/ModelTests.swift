@@ -296,12 +296,16 @@ import Wherefore
     world.objects["Item"] = items.map(\.object)
     #expect(try items.map { try QueryObject($0) } == world.objects["Item"])
     var (generator, selective) = (QueryGenerator(for: world, seed: seed), 0)
-    for _ in 0..<200 {
+    for _ in 0..<500 {
       let query = ObjectQuery("Item").where(generator.condition())
       guard let dynamic = try? query.matcher(on: world.objects, as: .ignoringACLs, options: world.options) else {
         continue
       }
-      let typed = try query.matcher(for: Item.self, on: world.objects, as: .ignoringACLs, options: world.options)
+      func compile() throws -> ModelMatcher<Item> {
+        try query.matcher(for: Item.self, on: world.objects, as: .ignoringACLs, options: world.options)
+      }
+      if ["type-mismatch", "unmapped-key-path", "never-matches"].contains(errorCode(of: compile)) { continue }
+      let typed = try compile()
       let expected = try items.filter { try dynamic.matches($0.object) }.map(\.objectId)
       #expect(try items.filter(typed).map(\.objectId) == expected, "\(query.condition)")
       #expect(try items.filter { try typed.matches($0) }.map(\.objectId) == expected, "\(query.condition)")

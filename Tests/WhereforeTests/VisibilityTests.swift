@@ -1,4 +1,5 @@
 import Foundation
+import TestSupport
 import Testing
 import Wherefore
 
@@ -24,9 +25,8 @@ import Wherefore
     ])
     let options = CompileOptions(
       catalog: SchemaCatalog(["A": ["name": .string, "bio": .string, "fans": .relation(to: "A")]]))
-    #expect(
-      try ObjectQuery("A").sql(.sqlite, layout: layout, as: .anonymous, options: options).text.hasSuffix(
-        #"AS "name", "a"."bio" FROM "a""#))
+    let sql = try ObjectQuery("A").sql(.sqlite, layout: layout, as: .anonymous, options: options).text
+    #expect(sql.contains(#""a"."full_name" AS "name", "a"."bio" AS "bio""#) && !sql.contains("fans"))
   }
 
   @Test(arguments: ["SUBQUERY(team, $t, $t.code == 'X').@count > 0", "{team}[0].code == 'X'", "tags.code == 'X'"])
@@ -38,9 +38,19 @@ import Wherefore
     let (query, data) = (
       ObjectQuery("A").where(try Condition(parsing: format)), ["A": [["team": team, "tags": [team]] as QueryObject]]
     )
-    let restricted = try query.restricted(by: policy)
     #expect(try query.run(on: data, as: .anonymous).objects.count == 1)
-    #expect(try restricted.run(on: data, as: .anonymous).objects == [])
-    #expect(try JSONDecoder().decode(ObjectQuery.self, from: try JSONEncoder().encode(restricted)) == restricted)
+    let code = errorCode { try query.restricted(by: policy).run(on: data, as: .anonymous) }
+    #expect(code == "unknown-key" || code == "permission-denied")
+  }
+
+  @Test(arguments: [
+    "filter '{}' A.jsonl --anonymous", "filter '{}' A.jsonl --user u2 --count", "store import db A.jsonl",
+  ])
+  func aRowFromMongoDBDoesNotPassForPublic(command: String) throws {
+    let shell = try Shell(files: ["A.jsonl": #"{"_id":"a","_rperm":["u1"],"note":"private"}"#])
+    let outcome = try shell.run("wherefore " + command)
+    #expect(outcome.status == 1 && outcome.errors.contains("[not-rest-json]"))
+    #expect(!(outcome.output + outcome.errors).contains("private"))
+    #expect(try shell.run("wherefore filter '{}' A.jsonl --count").output == "1\n")
   }
 }

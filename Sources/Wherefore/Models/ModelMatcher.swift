@@ -19,8 +19,9 @@ public struct ModelMatcher<Model: QueryableFields>: Sendable {
     let holding = NativeReaders.Holding(access: query.access, hasSource: executor.hasSource)
     let properties = try program.inputs.map { input in
       guard case .key(let key) = input else { return NativeProperty(try readers.fields(of: Model.self)) }
-      // The id is also asked for in case a key turns out to be a Relation, and only an object has one.
-      if key == "objectId", wanted.below[key] == nil, !Model.fieldTable.maps(key) { return readers.missing }
+      // A program reads these of its own accord, the id in case a key turns out to be a Relation.
+      let isIncidental = (key == "objectId" || key == DumpedACL.key) && wanted.below[key] == nil
+      if isIncidental, !Model.fieldTable.maps(key) { return readers.missing }
       return try readers.property(
         try Model.fieldTable.entry(for: key), wanted: wanted.below[key].map { [$0] } ?? [], holding)
     }

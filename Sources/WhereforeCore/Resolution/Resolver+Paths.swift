@@ -100,7 +100,7 @@ extension Resolver {
       return entry.map { KnownType(swift: $0.valueType) } ?? .unknown
     }
     if fieldType == .geoPoint, key == "latitude" || key == "longitude" { return .swift(Double.self) }
-    log.report(.unmappedKeyPath, "A \(type) has no key \(key.text.quoted).", at: origin)
+    log.report(.unmappedKeyPath, "The type \(type) has no key \(key.text.quoted).", at: origin)
     return .unknown
   }
 }

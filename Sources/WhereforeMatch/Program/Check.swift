@@ -21,6 +21,8 @@ enum Check {
   /// A pointer to one of a sub-query's objects.
   case selected(CellTable, Unmanaged<IncludedSubquery>)
   case grantsRead(UnsafeBufferPointer<Bytes>)
+  /// Passes a missing value, and fails the run on any other.
+  case hasNoDumpedACL
 }
 
 /// What one thread needs to run checks. A fault is kept here, which spares the hot path a test after every call.
@@ -89,6 +91,9 @@ extension UnsafePointer<Check> {
     switch (pointee, value) {
     case (.exists, _): return !value.isMissing
     case (.grantsRead(let readers), _): return value.grantsRead(toOneOf: readers)
+    case (.hasNoDumpedACL, _):
+      if !value.isMissing { scratch.fail(DumpedACL.fault) }
+      return value.isMissing
     case (.selected(let table, let subquery), _):
       return table.contains(value) || subquery.takeUnretainedValue().selects(value, &scratch)
 

@@ -27,7 +27,8 @@ struct ProgramBuilder {
     let filter = try builder.compile(query.filter, ifTrue: .accept, ifFalse: .reject)
     // Nothing else is read from a row that the viewer may not see, so not even an error can tell of it.
     builder.access = query.access?.forRules
-    let entry = try builder.compile(query.visibility, ifTrue: filter, ifFalse: .reject)
+    var entry = try builder.compile(query.visibility, ifTrue: filter, ifFalse: .reject)
+    if query.access?.appliesACLs == true { entry = builder.refusingDumpedACL(before: entry) }
     builder.access = query.access
     let yield: Program.Yield =
       switch output {
@@ -79,6 +80,10 @@ struct ProgramBuilder {
       origin = place
       return step(.some(try loop(over: collection, level: level, body)), ifTrue, ifFalse)
     }
+  }
+
+  private mutating func refusingDumpedACL(before next: Step.Target) -> Step.Target {
+    step(.key(slot: slot(.key(DumpedACL.key)), store(Check.hasNoDumpedACL), untyped: nil), next, .reject)
   }
 
   private func step(_ probe: Probe, _ ifTrue: Step.Target, _ ifFalse: Step.Target) -> Step.Target {

@@ -54,7 +54,7 @@ extension SQLWriter {
   /// A row for each element, and none if this is not an array. Nil if it never is. Not for `either` or `fetched`.
   func elements(of datum: Datum) -> Rows? {
     if case .series(let series) = datum {
-      var rows = series.rows()
+      guard var rows = step(series.rows) else { return nil }
       // The rows of a Relation are their own evidence.
       if case .relation = series.origin { return rows }
       rows.precondition = series.presence && rows.precondition

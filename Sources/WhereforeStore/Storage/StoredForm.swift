@@ -21,6 +21,7 @@ struct StoredForm {
       throw QueryError(
         .unstorableObject, "The object \(pointer.objectId.quoted) names another class than \(className.quoted).")
     }
+    guard given[DumpedACL.key.text] == nil else { throw DumpedACL.fault }
     var given = given
     if given["__type"] == "Object" { (given["__type"], given["className"]) = (nil, nil) }
     given["objectId"] = id
