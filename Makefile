@@ -60,7 +60,7 @@ fuzz: dependencies
 	Fuzz/run.sh $(SECONDS) $(TARGETS)
 
 fuzz-differential: test-dependencies
-	WHEREFORE_QUERIES=$(QUERIES) Scripts/with-postgres.sh swift test -c release -Xswiftc -enable-testing --scratch-path .build/differential --filter 'DifferentialTests|generatedQueriesGive'
+	WHEREFORE_QUERIES=$(QUERIES) Scripts/with-postgres.sh swift test -c release -Xswiftc -enable-testing --scratch-path .build/differential --filter 'DifferentialTests|generatedQueriesGive|LeakPropertyTests'
 
 limits: build
 	@$(NEED) time
@@ -89,7 +89,7 @@ api-check: dependencies
 dist: dependencies
 	rm -rf .build/dist
 	Scripts/package.sh .build/dist/wherefore
-	cp -R README.md docs .build/dist/wherefore
+	cp -R README.md CHANGELOG.md docs .build/dist/wherefore
 	tar -C .build/dist -czf .build/dist/wherefore-$$(uname -s | tr A-Z a-z)-$$(uname -m).tar.gz wherefore
 
 install: dependencies
