@@ -23,7 +23,7 @@ import Wherefore
       }
       switch outcome {
       case .success(let text): #expect(!text.isEmpty)
-      case .failure(let error): #expect((error as? QueryError)?.diagnostics.first?.code == "target-limit")
+      case .failure(let error): #expect((error as? QueryError)?.diagnostics.last?.code == "target-limit")
       }
     }
   }

@@ -100,8 +100,9 @@ import Wherefore
     default: link.named = ["a": link, "b": link]
     }
     defer { (link.list, link.slice, link.named) = ([], [], [:]) }
-    #expect(try (Field("\(container)").count > 0).matcher(for: Link.self).matches(link))
-    #expect(errorCode { try (Field("0") == Field("\(container)")).matcher(for: Link.self).matches(link) } == "too-deep")
+    let held = Field("\(container)")
+    #expect(try (held.count > 0).matcher(for: Link.self).matches(link))
+    #expect(errorCode { try (held == held).matcher(for: Link.self).matches(link) } == "too-deep")
     #expect(errorCode { try (Field("a") == link).parseWhere() } == "invalid-value")
   }
 }
