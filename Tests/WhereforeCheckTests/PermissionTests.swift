@@ -41,6 +41,7 @@ import WhereforeStore
       (#"{"find": {"pointerFields": ["payer"]}}"#, .user("u2"), ["b"]),
       (#"{"find": {}, "readUserFields": ["payer"]}"#, .user("u1"), ["a"]),
       (#"{"find": {}, "readUserFields": ["payer"]}"#, .anonymous, []),
+      (#"{"readUserFields": ["payer"]}"#, .user("u1"), ["a"]), (#"{"get": {"*": true}}"#, .user("u1"), nil),
     ] as [(String, Viewer, [String]?)])
   func findIsOpenToThoseWhoAreListed(permissions: String, viewer: Viewer, ids: [String]?) throws {
     #expect((try? run(ObjectQuery("Pay"), as: viewer, under: permissions))?.compactMap(\.objectId) == ids)
@@ -66,6 +67,7 @@ import WhereforeStore
       try run(ObjectQuery("Pay"), as: viewer, under: permissions).map { $0["iban"] }
     }
     #expect(try ibans(.user("u1")) == ["X1", nil])
+    #expect(try ibans(.user("userField:payer")) == [nil, nil])
     #expect(try ibans(.user("u3", roles: ["Staff"])) == ["X1", "X2"])
     let bills = try run(ObjectQuery("Bill").include("pay"), as: .user("u1"), under: permissions)
     #expect(bills.map { $0["pay"]?.object?["payer"] } == [Self.user("u2")] && !bills[0].json.contains("X2"))
@@ -76,5 +78,31 @@ import WhereforeStore
     for query in probes {
       #expect(try errorCodes { _ = try run(query, as: .user("u1"), under: permissions) } == ["permission-denied"])
     }
+  }
+
+  @Test func aMisspeltClassDoesNotSwitchPermissionsOff() throws {
+    let codes = try errorCodes { _ = try run(ObjectQuery("pay"), as: .anonymous, under: #"{"find": {}}"#) }
+    #expect(codes == ["unknown-class"])
+  }
+
+  @Test func noVerdictSuggestsAProtectedKey() throws {
+    let options = CompileOptions(catalog: try catalog(#"{"protectedFields": {"*": ["iban"]}}"#))
+    let found = ObjectQuery("Pay").where(Field("ibn") == "X1").diagnostics(for: .memory, options: options)
+    #expect(found.map(\.message) == ["The class 'Pay' has no key 'ibn'."])
+  }
+
+  @Test func tokensAreShownOnlyToTheirOwnUser() throws {
+    let data: [String: [QueryObject]] = [
+      "_Session": [["objectId": "s", "sessionToken": "r:1", "user": Self.user("u1")]],
+      "_User": [["objectId": "u1", "sessionToken": "r:1"]],
+    ]
+    for className in data.keys {
+      func tokens(_ viewer: Viewer) throws -> [QueryValue] {
+        try ObjectQuery(className).run(on: data, as: viewer).objects.compactMap { $0["sessionToken"] }
+      }
+      #expect(try tokens(.user("u1")) == ["r:1"] && tokens(.ignoringACLs) == ["r:1"])
+      #expect(try tokens(.user("u2")) == [])
+    }
+    #expect(try errorCodes { _ = try ObjectQuery("_Session").run(on: data, as: .anonymous) } == ["permission-denied"])
   }
 }

@@ -10,14 +10,14 @@ extension QueryTarget {
     }
     var messages: [String] = []
     ResolvedPart.logic(query.filter).forEach { part, _ in
-      guard case .logic(.field(let path, let test, _)) = part, path.element == nil else { return }
-      if path.isUntypedKey, let type = test.constantType {
+      if case .logic(.field(let path, let test, _)) = part, path.isUntypedKey, let type = test.constantType {
         messages.append("With no schema, \(path.path.quoted) is taken to hold \(type.phrase), as its constant is.")
       }
-      guard !seesNestedValues, let key = path.keyOfUnknownHolder(in: query.className, catalog: options.catalog) else {
-        return
+      guard !seesNestedValues else { return }
+      for path in part.pathsFromRow {
+        guard let key = path.keyOfUnknownHolder(in: query.className, catalog: options.catalog) else { continue }
+        messages.append("\(key.quoted) is taken to hold no pointer and no Relation, since no schema says that it does.")
       }
-      messages.append("\(key.quoted) is taken to hold no pointer and no Relation, since no schema says that it does.")
     }
     return messages.uniqued().prefix(100).map { QueryDiagnostic(.assumedType, $0) }
   }
@@ -31,6 +31,21 @@ extension Test {
     case .text, .regex: .string
     default: nil
     }
+  }
+}
+
+extension ResolvedPart {
+  /// The paths that this one part reads, with those of a loop's element spelled from the row: `items.lang`.
+  fileprivate var pathsFromRow: [ResolvedPath] {
+    if case .term(.path(let path)) = self, path.element == nil { return [path] }
+    guard case .logic(.some(.path(let collection), let level, let body, _)) = self, collection.element == nil else {
+      return []
+    }
+    var paths: [ResolvedPath] = []
+    ResolvedPart.logic(body).forEach { part, _ in
+      if case .term(.path(let path)) = part, path.element == level { paths.append(collection.appending(path.path)) }
+    }
+    return paths
   }
 }
 

@@ -1,11 +1,13 @@
 extension Accessor {
   /// What Foundation's method gives. Nil for a value that has no such method.
-  package func apply(to value: Cell, in arena: inout Arena) -> Cell {
-    guard case .array(let elements) = value, !readsCollection, self != .itself else { return read(value, in: &arena) }
-    return .array(arena.map(elements, read))
+  package func apply(to value: Cell, now: Cell, in arena: inout Arena) -> Cell {
+    guard case .array(let elements) = value, !readsCollection, self != .itself else {
+      return read(value, now: now, in: &arena)
+    }
+    return .array(arena.map(elements) { read($0, now: now, in: &$1) })
   }
 
-  private func read(_ value: Cell, in arena: inout Arena) -> Cell {
+  private func read(_ value: Cell, now: Cell, in arena: inout Arena) -> Cell {
     guard owners.contains(value.type) else { return .null }
     switch self {
     case .itself, .uuidString, .objectiveCUUIDString, .absoluteString: return value
@@ -19,16 +21,19 @@ extension Accessor {
     case .boolValue: return .bool(Self.truth(of: value))
     case .doubleValue: return Self.number(in: value, isWhole: false)
     case .floatValue: return Cell(finite: Self.number(in: value, isWhole: false).number.map { Double(Float($0)) })
-    case .intValue, .integerValue, .longLongValue:
+    case .intValue, .integerValue, .shortValue, .longValue, .longLongValue, .int16Value, .int32Value, .int64Value,
+      .unsignedIntValue, .unsignedIntegerValue, .unsignedLongValue, .unsignedLongLongValue:
       let number = Self.number(in: value, isWhole: true)
       return if case .double(let fraction) = number { .double(fraction.rounded(.towardZero)) } else { number }
     case .stringValue:
       if case .string = value { return value }
       let number = Self.number(in: value, isWhole: false)
       return .string(arena.store(text: number.wholeNumber.map(String.init) ?? QueryValue(number).json))
-    case .timeIntervalSince1970, .timeIntervalSinceReferenceDate:
+    case .timeIntervalSince1970, .timeIntervalSinceReferenceDate, .timeIntervalSinceNow:
       guard case .date(let milliseconds) = value else { return .null }
-      return .double(Double(milliseconds - (self == .timeIntervalSince1970 ? 0 : Timestamp.startOf2001)) / 1000)
+      var start = self == .timeIntervalSince1970 ? 0 : Timestamp.startOf2001
+      if self == .timeIntervalSinceNow, case .date(let instant) = now { start = instant }
+      return .double((Double(milliseconds) - Double(start)) / 1000)
     }
   }
 
@@ -41,7 +46,7 @@ extension Accessor {
     return rest.first { $0 != "0" }?.isDigit == true
   }
 
-  /// A string gives the number that it starts with, or else 0.
+  /// A string gives the number that it starts with, or else 0. A whole one stops at the ends of 64 bits.
   private static func number(in value: Cell, isWhole: Bool) -> Cell {
     if case .bool(let truth) = value { return .integer(truth ? 1 : 0) }
     guard case .string(let text) = value else { return value }
@@ -56,7 +61,9 @@ extension Accessor {
       if text[..<afterExponent.startIndex].last?.isDigit == true { rest = afterExponent }
     }
     let digits = String(decoding: start[..<rest.startIndex], as: UTF8.self)
-    return Int64(digits).map(Cell.integer) ?? Cell(finite: Double(digits) ?? 0)
+    if let whole = Int64(digits) { return .integer(whole) }
+    let number = Double(digits) ?? 0
+    return isWhole && number != 0 ? .integer(number < 0 ? .min : .max) : Cell(finite: number)
   }
 
   /// Each letter that starts a word in title case, and the others in lower case.

@@ -8,7 +8,7 @@ extension Function {
     case .element: element(of: x, at: y)
     case .lastElement: if case .array(let elements) = x { elements.last ?? .null } else { .null }
     case .length: length(of: x)
-    case .accessor(let accessor): accessor.apply(to: x, in: &arena)
+    case .accessor(let accessor): accessor.apply(to: x, now: y, in: &arena)
     case .lowercase, .uppercase: changingCase(of: x, in: &arena)
     case .dateSince2001: x.number.flatMap(Timestamp.init(secondsSince2001:)).map { .date($0.milliseconds) } ?? .null
     case .point: Coordinate(latitude: x, longitude: y).map(Cell.point) ?? .null

@@ -59,7 +59,8 @@ package struct SchemaCheck {
       {
         return
       }
-      let hidden = access?.protectedKeys(of: last.className).map(\.name) ?? []
+      // A plan or a verdict has no viewer, so no key that is protected from anyone is suggested.
+      let hidden = catalog.permissions[ExactString(last.className)]?.protectedFields.flatMap(\.keys) ?? []
       var hint = hint(for: last.key.text, among: fields.keys.lazy.filter { !hidden.contains($0) }.map(\.text))
       if hint.isEmpty, mayBeText { hint = " A string is written in quotes." }
       let message = "The class \(last.className.quoted) has no key \(last.key.text.quoted).\(hint)"

@@ -75,6 +75,10 @@ package final class WantedKeys {
         inner.elements[level] = places(of: collection)
         inner.read(body)
         return inner.elements[level] ?? []
+      case .map(let collection, let level, let value):
+        var inner = self
+        inner.elements[level] = places(of: collection)
+        return inner.places(of: value)
       case .call(let function, let arguments):
         let found = arguments.flatMap(places)
         // A subscript that is not a number may name any key.

@@ -56,13 +56,19 @@ package final class Access: Sendable {
 
   /// The error for a class that is closed to the viewer.
   package func refusal(of className: String, for operation: Operation = .find, at origin: Origin) -> QueryError? {
-    if className.isEmpty, permissions.keys.contains(where: { isLimited($0.text) }) {
+    if className.isEmpty, limitsAnyClass {
       return QueryError(.classNeeded, "The schema's class permissions need the name of the class.", at: origin)
     }
     guard permission(of: className, for: operation) == nil else { return nil }
     let message =
       "The class permissions of \(className.quoted) do not let this viewer \(operation.rawValue) its objects."
     return QueryError(.permissionDenied, message, at: origin)
+  }
+
+  /// The error for a query on a class that the schema lacks. A slip in its name would switch its permissions off.
+  func refusal(ofUnlisted className: String) -> QueryError? {
+    guard !className.isEmpty, catalog?.fields(of: className) == nil, limitsAnyClass else { return nil }
+    return QueryError(.unknownClass, "The schema has no class \(className.quoted), so its permissions are not known.")
   }
 
   /// The error for a key that the viewer may not test.
@@ -83,7 +89,9 @@ package final class Access: Sendable {
 
   /// As on Parse Server, a key is hidden only if every audience that the viewer is in hides it.
   package func protectedKeys(of className: String) -> [ProtectedKey] {
-    guard let listed = permissions[ExactString(className)]?.protectedFields else { return [] }
+    guard appliesACLs else { return [] }
+    let listed = permissions[ExactString(className)]?.protectedFields ?? []
+    guard !listed.isEmpty || className == "_User" else { return [] }
     let audiences = (readers ?? []) + (viewer.isAuthenticated ? ["authenticated"] : [])
     let lists = listed.filter { audiences.contains($0.audience) }.map(\.keys)
     var hidden = lists.first?.filter { key in lists.allSatisfy { $0.contains(key) } } ?? []
@@ -101,6 +109,14 @@ package final class Access: Sendable {
 
   /// The objects that the class's own permissions leave. Nil if they refuse the viewer outright.
   private func permission(of className: String, for operation: Operation) -> Logic? {
+    let listed = listedPermission(of: className, for: operation)
+    guard className == "_Session", appliesACLs else { return listed }
+    // Whatever the schema says, Parse Server shows a session only to its own user.
+    guard let listed, viewer.userId != nil else { return nil }
+    return .all(of: [listed, pointsToUser(["user"], in: className)])
+  }
+
+  private func listedPermission(of className: String, for operation: Operation) -> Logic? {
     guard let permissions = permissions[ExactString(className)], let grants = permissions.grants(for: operation),
       readers?.contains(where: { $0 != "requiresAuthentication" && grants[$0.text] == true }) == false
     else { return .constant(true) }
@@ -117,6 +133,8 @@ package final class Access: Sendable {
     return .any(
       of: keys.map { .field(ResolvedPath(FieldPath([$0]), in: className, catalog: catalog), isUser, .hidden) })
   }
+
+  private var limitsAnyClass: Bool { permissions.keys.contains { isLimited($0.text) } }
 
   private func isLimited(_ className: String) -> Bool {
     !protectedKeys(of: className).isEmpty

@@ -29,9 +29,12 @@ package struct ClassPermissions: Hashable, Sendable {
 
   /// Whom an operation is open to. Nil if to everyone.
   ///
-  /// The server lists every operation. Where a schema leaves one out, it is no more open than `find`.
+  /// The server lists every operation. Where a schema leaves one out, it is no more open than `find`; and `find`, left
+  /// out beside another rule for reading, is closed, as it is on the server.
   func grants(for operation: Operation) -> QueryObject? {
-    (json.object?[operation.rawValue] ?? json.object?["find"])?.object
+    if let listed = json.object?[operation.rawValue] ?? json.object?["find"] { return listed.object }
+    let hasOtherRule = Operation.allCases.contains { json.object?[$0.rawValue] != nil }
+    return hasOtherRule || !Self.keys(json.object?["readUserFields"]).isEmpty ? QueryObject() : nil
   }
 
   /// The keys that must point to the user, for one who is not granted the operation outright.

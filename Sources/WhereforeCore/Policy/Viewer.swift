@@ -27,8 +27,9 @@ public struct Viewer: Hashable, Sendable {
   /// The ACL entries that apply, or nil if ACLs are ignored.
   package var readers: [ExactString]? {
     guard !ignoresACLs else { return nil }
-    // An id that is spelled as a role would otherwise hold that role.
-    let user = userId.flatMap { $0.utf8.starts(with: "role:".utf8) ? nil : [$0] } ?? []
+    // An id that is spelled as a role or another audience would otherwise be taken for it.
+    let isAudience = ["role:", "userField:"].contains { userId?.utf8.starts(with: $0.utf8) == true }
+    let user = isAudience ? [] : userId.map { [$0] } ?? []
     return (["*"] + user + roles.map { "role:" + $0 }).map { ExactString($0) }.uniqued()
   }
 }

@@ -16,6 +16,7 @@ package enum ResolvedPart {
     case .logic(.relation(let left, _, let right, _, _)): [.term(left), .term(right)]
     case .logic(.some(let collection, _, let body, _)), .term(.filter(let collection, _, let body)):
       [.term(collection), .logic(body)]
+    case .term(.map(let collection, _, let value)): [.term(collection), .term(value)]
     case .term(.list(let items)), .term(.call(_, let items)): items.map(Self.term)
     case .logic(.constant), .term(.constant), .term(.path), .term(.rowPointer): []
     }
@@ -26,6 +27,17 @@ package enum ResolvedPart {
     let origin = if case .logic(let logic) = self { logic.origin ?? outer } else { outer }
     visit(self, origin)
     for child in children { child.forEach(at: origin, visit) }
+  }
+
+  /// Whether this reads a key of the object that the element at a level points to. A loop with such a body passes over
+  /// the pointers that lead nowhere.
+  package func looksInside(elementAt level: Int) -> Bool {
+    var looksInside = false
+    forEach { part, _ in
+      guard case .term(.path(let path)) = part, path.element == level, path.tentativeKey != 0 else { return }
+      if path.keys.first?.leavesPointer == true { looksInside = true }
+    }
+    return looksInside
   }
 }
 
@@ -53,16 +65,8 @@ extension Logic {
     }
   }
 
-  /// Whether this reads a key of the object that the element at a level points to. A loop with such a body passes over
-  /// the pointers that lead nowhere.
-  package func looksInside(elementAt level: Int) -> Bool {
-    var looksInside = false
-    ResolvedPart.logic(self).forEach { part, _ in
-      guard case .term(.path(let path)) = part, path.element == level, path.tentativeKey != 0 else { return }
-      if path.keys.first?.leavesPointer == true { looksInside = true }
-    }
-    return looksInside
-  }
+  /// Whether this, as a loop's body, reads a key of the object that the element points to.
+  package func looksInside(elementAt level: Int) -> Bool { ResolvedPart.logic(self).looksInside(elementAt: level) }
 
   /// The same condition over other conditions or values. A field test keeps its path.
   package func mapChildren(logics: (Logic) -> Logic, terms: (Term) -> Term) -> Logic {
@@ -91,6 +95,7 @@ extension Term {
     case .list(let items): .list(items.map(terms))
     case .call(let function, let arguments): .call(function, arguments.map(terms))
     case .filter(let collection, let level, let body): .filter(terms(collection), level: level, logics(body))
+    case .map(let collection, let level, let value): .map(terms(collection), level: level, terms(value))
     }
   }
 }

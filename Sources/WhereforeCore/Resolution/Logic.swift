@@ -73,6 +73,8 @@ package indirect enum Term: Hashable, Sendable {
   case call(Function, [Term])
   /// The elements for which the body holds.
   case filter(Term, level: Int, Logic)
+  /// The value for each element: `$0.tags.@count` over `books` in `books.@max.tags.@count`.
+  case map(Term, level: Int, Term)
   /// The first value where the condition holds, and otherwise the second.
   case choice(Logic, Term, otherwise: Term)
   /// The pointer to the object that is being tested: SELF in `SELF IN friends`.

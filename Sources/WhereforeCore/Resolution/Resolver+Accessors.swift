@@ -71,11 +71,14 @@ extension Resolver {
     case .storedKey: return typed(step.stored, tentativeKey: tentativeKey, at: origin)
     case .sameValue: return typed(step.skipped, at: origin)
     case .method: return method(step, on: base, at: origin)
-    case .either:
-      let stored = typed(step.stored, tentativeKey: step.tentativeKey, at: origin)
-      return Typed(
-        term: .choice(isStored(step, at: origin), stored.term, otherwise: method(step, on: base, at: origin).term))
+    case .either: return storedKey(step, otherwise: method(step, on: base, at: origin), at: origin)
     }
+  }
+
+  /// The step as a key where the row has one.
+  mutating func storedKey(_ step: AccessorStep, otherwise computed: Typed, at origin: Origin) -> Typed {
+    let stored = typed(step.stored, tentativeKey: step.tentativeKey, at: origin)
+    return Typed(term: .choice(isStored(step, at: origin), stored.term, otherwise: computed.term))
   }
 
   /// A field test on a key with such a step. Where the key is stored, it stays a field test.
@@ -133,7 +136,7 @@ extension Resolver {
     return .field(typed(key, tentativeKey: step.tentativeKey, at: origin).path, .exists, origin)
   }
 
-  private mutating func method(_ step: AccessorStep, on base: Typed, at origin: Origin) -> Typed {
+  mutating func method(_ step: AccessorStep, on base: Typed, at origin: Origin) -> Typed {
     guard step.accessor != .itself else { return typed(step.skipped, at: origin) }
     var value = call(.accessor(step.accessor), [base], at: origin)
     for (position, key) in step.rest.path.keys.enumerated() {

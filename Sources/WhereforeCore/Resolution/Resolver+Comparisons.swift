@@ -32,7 +32,7 @@ extension Resolver {
     guard let quantifier = comparison.quantifier else {
       return compare(comparison) { $0.side(comparison.left, at: comparison.origin) }
     }
-    let collection = typed(comparison.left, at: comparison.origin)
+    let collection = collection(comparison.left, at: comparison.origin)
     let isUniversal = quantifier == .all
     if let elements = collection.term.constant?.array, case .key = comparison.right {
       let cases = elements.map { element in

@@ -23,6 +23,9 @@ extension Resolver {
     case .call(.accessor(let accessor), let arguments):
       return typed(arguments, at: origin).first.map { typed(accessor, after: $0, at: origin) }
         ?? Typed(term: .constant(.null))
+    case .call(.aggregate(let function), let arguments) where function != .count && arguments.count == 1:
+      guard spend() else { return Typed(term: .constant(.null)) }
+      return call(.aggregate(function), [collection(arguments[0], at: origin)], at: origin)
     case .call(let function, let arguments): return call(function, typed(arguments, at: origin), at: origin)
     case .filter(let collection, let name, let condition):
       let elements = typed(collection, at: origin)
@@ -43,6 +46,7 @@ extension Resolver {
   mutating func call(_ function: Function, _ arguments: [Typed], at origin: Origin) -> Typed {
     checkArguments(arguments, of: function, at: origin)
     var terms = arguments.map(\.term)
+    if function == .accessor(.timeIntervalSinceNow) { terms.append(.constant(.date(now()))) }
     if let values = Self.constants(terms) {
       return Typed(term: .constant(result(of: function, on: values, at: origin)))
     }
@@ -116,7 +120,7 @@ extension Resolver {
 }
 
 extension Term {
-  fileprivate var withoutNilLeaves: Term {
+  var withoutNilLeaves: Term {
     guard case .path(var path) = self, path.keys.count > (path.element == nil ? 1 : 0) else { return self }
     path.skipsNil = true
     return .path(path)

@@ -63,6 +63,7 @@ package struct Resolver {
       environment: environment, limits: query.condition.limits, placeholders: query.condition.placeholders, log: log,
       budget: extents.reduce(1000) { $0 + growthFactor * ($1.nodes + $1.listItems) })
     resolver.resolveAccess(isRestricted: query.restriction != nil)
+    resolver.report(resolver.access?.refusal(ofUnlisted: query.className))
     let resolved = resolver.resolve(query, at: .unknown)
     if resolver.budget < 0 {
       resolver.log.report(

@@ -7,7 +7,11 @@ package enum Accessor: String, Hashable, Sendable, CaseIterable {
   case length, lowercaseString, uppercaseString, capitalizedString, uuidString, absoluteString
   case objectiveCUUIDString = "UUIDString"
   case boolValue, doubleValue, floatValue, intValue, integerValue, longLongValue, stringValue
+  case shortValue, longValue, int16Value, int32Value, int64Value
+  case unsignedIntValue, unsignedIntegerValue, unsignedLongValue, unsignedLongLongValue
   case timeIntervalSince1970, timeIntervalSinceReferenceDate
+  /// It is called with the instant of compilation as a second argument.
+  case timeIntervalSinceNow
 
   /// Whether this reads an array as a whole. The others read each of its elements.
   package var readsCollection: Bool { self == .count || self == .firstObject || self == .lastObject }
@@ -20,9 +24,11 @@ package enum Accessor: String, Hashable, Sendable, CaseIterable {
     case .length, .lowercaseString, .uppercaseString, .capitalizedString, .uuidString, .objectiveCUUIDString,
       .absoluteString:
       [.string]
-    case .boolValue, .doubleValue, .floatValue, .intValue, .integerValue, .longLongValue, .stringValue:
+    case .boolValue, .doubleValue, .floatValue, .intValue, .integerValue, .shortValue, .longValue, .longLongValue,
+      .int16Value, .int32Value, .int64Value, .unsignedIntValue, .unsignedIntegerValue, .unsignedLongValue,
+      .unsignedLongLongValue, .stringValue:
       [.boolean, .number, .string]
-    case .timeIntervalSince1970, .timeIntervalSinceReferenceDate: [.date]
+    case .timeIntervalSince1970, .timeIntervalSinceReferenceDate, .timeIntervalSinceNow: [.date]
     }
   }
 
@@ -34,8 +40,9 @@ package enum Accessor: String, Hashable, Sendable, CaseIterable {
       .stringValue:
       .string
     case .boolValue: .boolean
-    case .count, .length, .doubleValue, .floatValue, .intValue, .integerValue, .longLongValue, .timeIntervalSince1970,
-      .timeIntervalSinceReferenceDate:
+    case .count, .length, .doubleValue, .floatValue, .intValue, .integerValue, .shortValue, .longValue, .longLongValue,
+      .int16Value, .int32Value, .int64Value, .unsignedIntValue, .unsignedIntegerValue, .unsignedLongValue,
+      .unsignedLongLongValue, .timeIntervalSince1970, .timeIntervalSinceReferenceDate, .timeIntervalSinceNow:
       .number
     }
   }

@@ -154,7 +154,13 @@ struct Evaluator: ~Copyable {
         kept.append(element, in: &scratch.arena)
       }
       return .array(kept.elements)
-
+    case .map(let loop, let each):
+      var values = ArenaList<Cell>()
+      for element in value(of: loop.collection.pointee, on: row).elements(in: &scratch.arena)
+      where holds(loop, for: element, on: row) {
+        values.append(value(of: each.pointee, on: row), in: &scratch.arena)
+      }
+      return .array(values.elements)
     }
   }
 }

@@ -145,7 +145,8 @@ enum Computation {
   case list(UnsafeBufferPointer<Computation>)
   case call(Function, UnsafeBufferPointer<Computation>)
   case filter(Loop)
-
+  /// The value for each element that the loop keeps.
+  case map(Loop, UnsafePointer<Computation>)
 }
 
 struct SortTerm {

@@ -115,9 +115,12 @@ struct ProgramBuilder {
       ? .matches(a, pattern: b, options, try search(for: nil)) : .relation(a, relation, b, options)
   }
 
-  private mutating func loop(over collection: Term, level: Int, _ body: Logic) throws -> Loop {
+  private mutating func loop(over collection: Term, level: Int, _ body: Logic, reading: ResolvedPart? = nil) throws
+    -> Loop
+  {
     levels = max(levels, level + 1)
-    let route = body.looksInside(elementAt: level) ? route(collection.path?.pathKeys() ?? []) : nil
+    let looksInside = (reading ?? .logic(body)).looksInside(elementAt: level)
+    let route = looksInside ? route(collection.path?.pathKeys() ?? []) : nil
     return Loop(
       collection: store(try compile(collection)), level: level,
       body: try compile(body, ifTrue: .accept, ifFalse: .reject), route: route)
@@ -142,6 +145,9 @@ struct ProgramBuilder {
     case .list(let items): return .list(try compile(items))
     case .call(let function, let arguments): return .call(function, try compile(arguments))
     case .filter(let collection, let level, let body): return .filter(try loop(over: collection, level: level, body))
+    case .map(let collection, let level, let value):
+      let loop = try loop(over: collection, level: level, .constant(true), reading: .term(value))
+      return .map(loop, store(try compile(value)))
     }
   }
 

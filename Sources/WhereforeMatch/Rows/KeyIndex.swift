@@ -106,7 +106,9 @@ extension KeyIndex.Entry {
       return nil
     }
     let hasKey = stored.elements(in: &scratch.arena).contains { !$0.isNil }
-    if let accessor = Accessor(rawValue: name.text), !hasKey { return accessor.apply(to: row, in: &scratch.arena) }
+    if let accessor = Accessor(rawValue: name.text), !hasKey {
+      return accessor.apply(to: row, now: .date(Timestamp.now.milliseconds), in: &scratch.arena)
+    }
     if isUnreadable {
       scratch.fail(QueryError(.sourceNeeded, "A pointer has no key \(name.text.quoted); test its object."))
     }

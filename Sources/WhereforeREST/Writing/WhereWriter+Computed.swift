@@ -33,6 +33,7 @@ extension WhereWriter {
     if case .contains = test { return refuse("does not look inside an element that is picked by index") }
     guard requireArray(array) else { return refuse("can index only an array that is stored in a field") }
     let element = array.appending(rest)
+    guard !leavesObject(element) else { return refuse("cannot follow a pointer that is picked by index") }
     if rest.keys.count > 1 { assume(element, "is not an array") }
     return field(element, test)
   }

@@ -9,7 +9,10 @@ extension WhereWriter {
     }
     if path.isRelation { return relation(path, test) }
     guard path.keys.count > 1 else {
-      guard let type = path.type else { return spell(test, on: path) }
+      guard let type = path.type else {
+        if test.spellsStoredPointer { assume(path, "is not a Pointer field, which the server stores as Class$id") }
+        return spell(test, on: path)
+      }
       return test.narrowed(to: type.valueType).map { spell($0, on: path) } ?? .constant(false)
     }
     switch path.column {
@@ -158,5 +161,28 @@ extension WhereWriter {
     if path.keys[1] == "objectId" || path.keys[1] == "className" { assume(first, "is not a Pointer field") }
     if Self.storedIndex[path.keys[1]] != nil { assume(first, "is not a GeoPoint field") }
   }
+}
 
+extension Test {
+  /// Whether this looks for text of the form `Class$id`, which the server would find in a Pointer field too.
+  fileprivate var spellsStoredPointer: Bool {
+    let texts: [String] =
+      switch self {
+      case .oneOf(let values, _): values.compactMap(\.string)
+      case .ordered(_, let bound, _): [bound].compactMap(\.string)
+      case .text(let pattern): [pattern.asRegex?.literals].compactMap(\.self)
+      case .regex(let pattern): [pattern.literals]
+      default: []
+      }
+    return texts.contains { text in
+      text.utf8.first?.isWordCharacter == true && text.utf8.drop(while: \.isWordCharacter).first == UInt8(ascii: "$")
+    }
+  }
+}
+
+extension RegexPattern {
+  fileprivate var literals: String {
+    let scalars = tokens.compactMap { if case .literal(let scalar) = $0.kind { scalar } else { nil } }
+    return String(String.UnicodeScalarView(scalars))
+  }
 }

@@ -99,6 +99,7 @@ protocol Engine: Sendable {
 
   /// From a string, number or Boolean.
   func json(of scalar: Scalar) -> Fragment
+  /// From a column of any type, such as text that is no JSON.
   func json(ofUntyped column: Fragment) -> Fragment
   func json(parsing text: Fragment) -> Fragment
   func array(of elements: [Fragment]) -> Fragment

@@ -104,7 +104,14 @@ extension SQLite {
     }
   }
 
-  func json(ofUntyped column: Fragment) -> Fragment { "json_quote(\(column))" }
+  /// Only its text tells an array or an object from a string.
+  func json(ofUntyped column: Fragment) -> Fragment {
+    """
+    CASE WHEN typeof(\(column)) = 'real' THEN \(json(ofNumber: column)) \
+    WHEN \(column) GLOB '[[{]*' AND json_valid(\(column)) THEN \(column) ELSE json_quote(\(column)) END
+    """
+  }
+
   func json(parsing text: Fragment) -> Fragment { text }
   func array(of elements: [Fragment]) -> Fragment { "json_array(\(elements.map { "json(\($0))" }.joined()))" }
   func array(aggregating element: Fragment, by position: Fragment) -> Fragment { "json_group_array(json(\(element)))" }

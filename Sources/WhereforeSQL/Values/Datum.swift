@@ -226,8 +226,11 @@ struct Rows {
   }
 
   func exists(where test: Truth = .always) -> Truth {
-    guard pick != nil else { return precondition && .exists(in: from, where: filter && test.after(isVisible)) }
-    return test.isNever ? .never : Truth.isNull(select(test.then("1"))).negated
+    guard pick == nil else { return test.isNever ? .never : Truth.isNull(select(test.then("1"))).negated }
+    let passes = filter && test.after(isVisible)
+    // SQLite may work out both sides of an AND, and must not stop on rows that are not there.
+    return passes.mayStop
+      ? .exists(in: from, where: precondition && passes) : precondition && .exists(in: from, where: passes)
   }
 
   /// A sub-query, in brackets.

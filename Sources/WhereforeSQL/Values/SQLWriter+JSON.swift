@@ -7,6 +7,12 @@ extension SQLWriter {
     return JSONNode(.expression(json(of: datum)))
   }
 
+  /// The value as JSON to read a key from. A name such as `length` is also tried on columns that hold no JSON.
+  func holder(of key: PathKey?, _ datum: Datum) -> Datum {
+    let mayBeMethod = key.flatMap { Accessor(rawValue: $0.name.text) } != nil
+    return mayBeMethod && datum.isUntyped ? .json(node(of: datum)) : datum.asJSON
+  }
+
   /// NULL or JSON's null for nil.
   func json(of datum: Datum) -> Fragment {
     let json = value(of: datum) { datum in

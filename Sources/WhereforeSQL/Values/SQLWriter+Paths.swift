@@ -31,7 +31,7 @@ extension SQLWriter {
   /// The one value that a computed comparison finds at a path: through an array, the array of the path's leaves.
   func value(at keys: ArraySlice<PathKey>, in datum: Datum, skipsNil: Bool = false) -> Datum {
     guard let key = keys.first else { return datum }
-    return map(datum.asJSON) { datum in
+    return map(holder(of: key, datum)) { datum in
       func onward() -> Datum { value(at: keys.dropFirst(), in: next(key, from: datum), skipsNil: skipsNil) }
       let isArray = isArray(datum)
       guard key.name.arrayIndex == nil, !isArray.isNever else { return onward() }

@@ -19,13 +19,20 @@ extension SQLWriter {
     case .lowercaseString, .uppercaseString: return changingCase(of: datum, toUpper: accessor == .uppercaseString)
     case .boolValue, .doubleValue, .stringValue, .uuidString, .objectiveCUUIDString, .absoluteString:
       return map(datum) { sameValue($0, under: accessor) }
-    case .intValue, .integerValue, .longLongValue:
+    case .intValue, .integerValue, .shortValue, .longValue, .longLongValue, .int16Value, .int32Value, .int64Value,
+      .unsignedIntValue, .unsignedIntegerValue, .unsignedLongValue, .unsignedLongLongValue:
       let number = map(datum) { sameValue($0, under: .doubleValue) }
       return .choice(
         wholeNumber(number).map { Truth.isNull($0).negated } ?? .never, number,
         otherwise: arithmetic(.truncate, number, number))
-    case .capitalizedString, .floatValue, .timeIntervalSince1970, .timeIntervalSinceReferenceDate:
-      return .checking(stop(ifAnyOf: accessor.owners, datum, under: accessor), .missing)
+    case .capitalizedString, .floatValue, .timeIntervalSince1970, .timeIntervalSinceReferenceDate,
+      .timeIntervalSinceNow:
+      // A NULL of the result's type, since whatever read a missing value would leave the stop out with it.
+      let unknown =
+        accessor.result == .string
+        ? Datum.scalar(Scalar(engine.cast("NULL", to: .text), .string))
+        : .number(engine.cast("NULL", to: .double), mayOverflow: false)
+      return .checking(stop(ifAnyOf: accessor.owners, datum, under: accessor), unknown)
     }
   }
 

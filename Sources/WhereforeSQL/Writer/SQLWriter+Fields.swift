@@ -62,7 +62,7 @@ extension SQLWriter {
         log.report(.assumedType, "The column before \"objectId\" is taken to hold the id of a pointer.", at: origin)
         return reached(.scalar(Scalar(column, .string)), tests, arrival)
       }
-      let datum = datum.asJSON
+      let datum = holder(of: keys.first, datum)
       let isArray = isArray(datum)
       // An array has no members, so it need be kept out only where a missing value passes.
       let isOutside = tests.contains(where: \.mayPassMissing) ? isArray.negated : .always

@@ -36,10 +36,23 @@ extension SQLWriter {
     return ([id] + values + (json.map { [$0] } ?? [])).joined()
   }
 
-  /// A document comes back as it is, so one that holds another object cannot be given to a viewer who may not read that.
-  func stop(ifDocumentIn table: Table) -> Truth {
-    guard access != nil, table.exists, let column = layout.documentColumn else { return .never }
-    return stop(if: engine.holdsIncludedObject(table.column(column)), because: "a document holds an included object")
+  /// JSON comes back as it is, so any that holds another object cannot be given to a viewer who may not read that.
+  func stop(ifIncludedObjectIn table: Table, projection: Projection) -> Truth {
+    guard access != nil, table.exists else { return .never }
+    let reason = "a row holds an included object"
+    if let column = layout.documentColumn {
+      return stop(if: engine.holdsIncludedObject(table.column(column)), because: reason)
+    }
+    let shape = ProjectionTree(projection)
+    let mapped = table.mapping?.columns.keys.map { ExactString($0) } ?? []
+    let declared = table.fields?.keys.filter(table.isDeclared) ?? []
+    let holders = Set(mapped + declared).sorted().filter(shape.keeps).compactMap { key -> Fragment? in
+      guard case .json(let node) = datum(forKey: PathKey(key), ofType: table.fields?[key], in: table), key != "ACL",
+        [nil, .array, .object, .pointer].contains(node.type?.valueType)
+      else { return nil }
+      return engine.object(of: [("'value'", engine.json(node))])
+    }
+    return stop(if: .any(of: holders.map(engine.holdsIncludedObject)), because: reason)
   }
 
   private func keyFilter(for projection: Projection, in table: Table) -> KeyFilter {

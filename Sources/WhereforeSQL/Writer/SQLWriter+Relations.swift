@@ -36,6 +36,12 @@ extension SQLWriter {
     let type = left.type ?? right.type ?? (left.isUntyped && right.isUntyped ? .string : nil)
     if type == .null { return bothNil }
     if let type, type.isOrdered { return equals(left, right, as: type, options) || bothNil }
+    if left.isUntyped || right.isUntyped, type == nil || type == .array {
+      if type == nil {
+        log.report(.assumedType, "With no schema, the column is taken to hold no Boolean, date or pointer.", at: origin)
+      }
+      return equals(.json(node(of: left)), .json(node(of: right)), options)
+    }
     let (left, right) = (left.asJSON, right.asJSON)
     // A file is equal to another of its name, whatever its URL.
     return .atom("\(identity(of: left)) = \(identity(of: right))") || equals(left, right, as: .file, [])

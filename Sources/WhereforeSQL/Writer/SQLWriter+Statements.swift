@@ -11,7 +11,9 @@ extension SQLWriter {
     let table = table(toSelect: query.className, alias: nil)
     let lastKey = restriction.flatMap { $0.ordersEveryQuery || !query.order.isEmpty ? $0.order : nil }
     var filter = visibleRows(of: query, in: table)
-    if case .objects = output { filter = filter && Truth.always.unless(stop(ifDocumentIn: table)) }
+    if case .objects(let projection) = output {
+      filter = filter && Truth.always.unless(stop(ifIncludedObjectIn: table, projection: projection))
+    }
     let rows: Fragment = "FROM \(table.source)\(restriction?.join ?? "")\(filter.whereClause)"
     let select: Fragment =
       switch output {

@@ -27,6 +27,23 @@ extension SQLWriter {
       return apply(function, values.first ?? .missing, values.last ?? .missing)
     case .filter(let collection, let level, let body):
       return filter(datum(of: collection, in: scope), loopBody(body, level: level, in: scope))
+    case .map(let collection, let level, let each):
+      return values(of: each, level: level, over: datum(of: collection, in: scope), in: scope)
+    }
+  }
+
+  private func values(of each: Term, level: Int, over collection: Datum, in scope: Scope) -> Datum {
+    map(collection) { collection in
+      guard !collection.isMissing else { return list(of: []) }
+      return .series(
+        Series { [self] in
+          var rows = items(of: collection) ?? spread(node(of: collection), where: .never)
+          if ResolvedPart.term(each).looksInside(elementAt: level) {
+            rows.filter = rows.filter && leadsSomewhere(rows.element)
+          }
+          rows.element = datum(of: each, in: scope.binding(level, to: rows.element))
+          return rows
+        })
     }
   }
 

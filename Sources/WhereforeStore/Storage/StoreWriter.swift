@@ -162,6 +162,10 @@ package final class StoreWriter {
     if mode == .merge {
       // A parent may carry a copy from long ago.
       let stored = try self.object(at: slot)
+      // With no date it may be that old too, and must not open what has been closed since.
+      if isIncluded, object["updatedAt"] == nil, stored["updatedAt"] != nil, let acl = stored["ACL"] {
+        object["ACL"] = acl
+      }
       object = isIncluded && object.wasUpdated(before: stored) ? stored : stored.merging(object)
     }
     try overwrite(slot, with: object, pointer: form.pointer)

@@ -51,17 +51,23 @@ extension Binder {
       if let aggregate { result = .call(aggregate, [result]) }
       (keys, aggregate) = ([], nil)
     }
-    for step in steps {
+    for (position, step) in steps.enumerated() {
+      let isAfterAggregate = if position > 0, case .aggregate = steps[position - 1] { true } else { false }
       switch step {
       case .key(let key):
         keys.append(ExactString(key))
+      case .accessor(let accessor) where accessor.readsCollection && aggregate != nil && isAfterAggregate:
+        // In `items.@sum.count` the step is a key of each item, not a method of `items`.
+        keys.append(ExactString(accessor.rawValue))
       case .accessor(let accessor):
         result = result.appending(FieldPath(keys)).appending(accessor)
         keys = []
         try checkDepth(of: result, at: expression.range)
       case .aggregate(let name, let range):
-        settle()
         let function = try Self.aggregate(named: name, at: source.origin(range))
+        if let aggregate { try checkNesting(of: function, in: aggregate, hasKeys: !isAfterAggregate, at: range) }
+        result = result.appending(FieldPath(keys))
+        keys = []
         if function == .aggregate(.count) { result = .call(function, [result]) } else { aggregate = function }
       case .last:
         settle()
@@ -80,6 +86,17 @@ extension Binder {
     }
     settle()
     return result
+  }
+
+  /// The keys after an aggregate are read from each element. They may end in a count, and a sum of sums is one sum.
+  private func checkNesting(of inner: Function, in outer: Function, hasKeys: Bool, at range: Range<Int>)
+    throws(QueryError)
+  {
+    let isOneAggregate =
+      inner == outer && [.aggregate(.sum), .aggregate(.minimum), .aggregate(.maximum)].contains(inner)
+    guard hasKeys, inner == .aggregate(.count) || isOneAggregate else {
+      throw unsupported("One aggregate inside the path of another", at: range)
+    }
   }
 
   /// A chain of accessors grows the tree, or a key, one step at a time.

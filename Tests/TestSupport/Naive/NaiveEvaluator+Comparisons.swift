@@ -10,7 +10,7 @@ extension NaiveEvaluator {
     if !seesEverything, try type(of: comparison.left, at: place)?.isRelation == true, comparison.right.isConstant {
       throw Unsupported()
     }
-    let answers = try NaiveValues.elements(try value(comparison.left, at: place)).map {
+    let answers = try NaiveValues.elements(try collection(comparison.left, at: place)).map {
       try holds(comparison, element: $0, at: place)
     }
     return quantifier == .any ? answers.contains(true) : !answers.contains(quantifier == .none)
@@ -157,6 +157,20 @@ extension NaiveEvaluator {
     }
   }
 
+  /// What a quantifier or an aggregate ranges over. A count for each holder is left to tests of its own.
+  private func collection(_ operand: Operand, at place: Place) throws -> QueryValue {
+    if case .call(.aggregate(.count), let arguments) = operand {
+      if case .member = arguments[0] { throw Unsupported() }
+      if arguments[0].key?.path.keys.count ?? 0 > 1 { throw Unsupported() }
+    }
+    if let key = operand.key, let position = key.accessors.first, position > 1,
+      Accessor(rawValue: key.path.keys[position].text)?.readsCollection == true
+    {
+      throw Unsupported()
+    }
+    return try value(operand, at: place)
+  }
+
   func value(_ operand: Operand, skipsNil: Bool = false, at place: Place) throws -> QueryValue {
     if let key = operand.key {
       let meant = try meaning(of: key, at: place)
@@ -177,6 +191,9 @@ extension NaiveEvaluator {
       guard case .list(let items) = arguments[0], let key = items.only, key.key != nil else { throw Unsupported() }
       return NaiveFunctions.apply(.accessor(accessor), [try value(key, skipsNil: accessor == .count, at: place)])
     case .call(let function, let arguments):
+      if case .aggregate(let aggregate) = function, aggregate != .count {
+        return NaiveFunctions.apply(function, [try collection(arguments[0], at: place)])
+      }
       let values = try arguments.map { try value($0, skipsNil: function == .aggregate(.count), at: place) }
       if function == .element, values[0].pointer != nil, values[1].type == .string { throw Unsupported() }
       return NaiveFunctions.apply(function, values)

@@ -74,7 +74,9 @@ enum NaiveFunctions {
     case .boolValue: return (text?.boolValue ?? number.map { $0 != 0 }).queryValue
     case .doubleValue: return x.string.map { finite(leadingNumber(in: $0)) } ?? number ?? .null
     case .intValue:
-      return text?.longLongValue.queryValue ?? number?.integer?.queryValue ?? finite(number?.double.map(trunc))
+      // `NSString.longLongValue` traps on Linux where the number is too large.
+      return x.string.map { .integer(Int64(strtoll($0, nil, 10))) } ?? number?.integer?.queryValue
+        ?? finite(number?.double.map(trunc))
     default: return .null
     }
   }

@@ -1,0 +1,68 @@
+// What a quantifier or an aggregate ranges over.
+extension Resolver {
+  /// No format string can spell this name, so it hides none of the user's variables.
+  private static let holder: ExactString = "#holder"
+
+  /// A step that reads an array is taken once for each holder: in `ANY books.tags.@count == 0`, for each book.
+  mutating func collection(_ operand: Operand, at origin: Origin) -> Typed {
+    var each: Typed?
+    if case .key(let key) = operand, let step = AccessorStep(in: key), step.accessor.readsCollection {
+      each = forEachHolder(taking: step, at: origin)
+    } else if case .call(let function, let arguments) = operand, function.readsWholeArray, let array = arguments.only {
+      each = forEachHolder(of: array, at: origin) { resolver, array in
+        guard case .accessor(let accessor) = function else { return resolver.call(function, [array], at: origin) }
+        return resolver.typed(accessor, after: array, at: origin)
+      }
+    }
+    return each ?? typed(operand, at: origin)
+  }
+
+  /// Nil if the step is a stored key.
+  private mutating func forEachHolder(taking step: AccessorStep, at origin: Origin) -> Typed? {
+    let meaning = meaning(of: step.accessor, after: locate(step.base, at: origin))
+    guard meaning != .storedKey,
+      let each = forEachHolder(of: .key(step.base), at: origin, { $0.method(step, on: $1, at: origin) })
+    else { return nil }
+    return meaning == .either ? storedKey(step, otherwise: each, at: origin) : each
+  }
+
+  /// Nil unless the array is under a key of what may be many objects.
+  private mutating func forEachHolder(of array: Operand, at origin: Origin, _ read: (inout Resolver, Typed) -> Typed)
+    -> Typed?
+  {
+    guard let (holders, key) = array.cutBeforeLastKey else { return nil }
+    let found = typed(holders, at: origin)
+    let isSingle = !found.isMany && !found.type.isArray && found.type.fieldType != nil
+    if isSingle, holders.key != nil { return nil }
+    return binding(found.variable(named: Self.holder)) { resolver, level in
+      let held = resolver.locate(KeyReference(key, in: Self.holder), at: origin)
+      let value = read(&resolver, held)
+      return Typed(term: .map(found.term.withoutNilLeaves, level: level, value.term), type: value.type, isMany: true)
+    }
+  }
+}
+
+extension Function {
+  fileprivate var readsWholeArray: Bool {
+    if case .accessor(let accessor) = self { accessor.readsCollection } else { self == .aggregate(.count) }
+  }
+}
+
+extension Operand {
+  /// `a.b.c` as `a.b` and `c`. Nil if there is no such key, or it is an index or an accessor.
+  fileprivate var cutBeforeLastKey: (holders: Operand, last: FieldPath)? {
+    switch self {
+    case .key(let key):
+      let cut = key.path.keys.count - 1
+      guard cut > 0, let last = key.path.keys.last, last.arrayIndex == nil, key.accessors.last != cut else {
+        return nil
+      }
+      return (.key(key.prefix(cut)), FieldPath([last]))
+    case .member(let base, let path):
+      guard let last = path.keys.last, last.arrayIndex == nil else { return nil }
+      return (base.appending(FieldPath(path.keys.dropLast())), FieldPath([last]))
+    default:
+      return nil
+    }
+  }
+}

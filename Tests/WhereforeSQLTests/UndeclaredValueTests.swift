@@ -1,0 +1,47 @@
+import DatabaseSupport
+import Testing
+import Wherefore
+
+/// Rows that hold what no schema has told the SQL of.
+@Suite struct UndeclaredValueTests {
+  private let team: QueryValue = .pointer(ObjectPointer(className: "Team", objectId: "t1"))
+
+  @Test(arguments: Site.all) func aPointerThatNoPathMeetsStopsNothing(site: Site) throws {
+    let data: [String: [QueryObject]] = [
+      "Book": [["objectId": "a", "reviews": [["stars": 4, "by": team], ["stars": 5, "by": team]]]]
+    ]
+    let loaded = try LoadedSite(site, data: data, catalog: SchemaCatalog(["Book": ["reviews": .array]]))
+    let condition = try Condition(parsing: "SUBQUERY(reviews, $r, $r.stars == 5).@count == 1")
+    #expect(try loaded.answer(ObjectQuery("Book").where(condition)) == .ids(["a"]))
+  }
+
+  @Test(arguments: Engine.available) func aColumnGivesNoIncludedObjectToAViewer(engine: Engine) throws {
+    let included: QueryValue = ["__type": "Object", "className": "Team", "objectId": "t1", "ACL": [:]]
+    let data: [String: [QueryObject]] = ["Player": [["objectId": "a", "name": "Kim", "teams": [included]]]]
+    let catalog = SchemaCatalog(["Player": ["name": .string, "teams": .array]])
+    let loaded = try LoadedSite(.columns(engine), data: data, catalog: catalog)
+    #expect(try loaded.answer(ObjectQuery("Player"), as: .anonymous) == .stopped)
+    #expect(try loaded.answer(ObjectQuery("Player").select(["name"]), as: .anonymous) == .ids(["a"]))
+    #expect(try loaded.answer(ObjectQuery("Player")) == .ids(["a"]))
+  }
+
+  @Test(
+    arguments: Engine.available,
+    [
+      "name.length == 3", "name.lowercaseString == 'kim'", "n.doubleValue == 0.30000000000000004", "n == stats.best",
+      "stats.count == 2", "tags.count == 1", "ANY tags == name",
+    ])
+  func withNoSchemaAColumnNeedNotHoldJSON(engine: Engine, format: String) throws {
+    let best: QueryValue = 0.30000000000000004
+    let data: [String: [QueryObject]] = [
+      "Player": [
+        ["objectId": "a", "name": "Kim", "n": best, "stats": ["best": best, "count": 2], "tags": ["Kim"]],
+        ["objectId": "b", "name": "Ines", "n": 0.3, "stats": ["best": best], "tags": []],
+      ]
+    ]
+    let catalog = SchemaCatalog(["Player": ["name": .string, "n": .number, "stats": .object, "tags": .array]])
+    let database = try #require(try LoadedSite(.columns(engine), data: data, catalog: catalog).database)
+    let query = ObjectQuery("Player").where(try Condition(parsing: format))
+    #expect(try database.ids(of: query.sql(engine.dialect, as: .ignoringACLs)) == ["a"])
+  }
+}
