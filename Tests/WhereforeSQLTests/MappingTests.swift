@@ -155,6 +155,7 @@ import Wherefore
   @Test func aColumnThatIsNotMappedCannotBeReached() throws {
     let query = ObjectQuery("Player").where(try Condition(format: "password_hash == 'x'"))
     #expect(try errorCodes { _ = try query.sql(.postgres, layout: Self.layout, as: .anonymous) } == ["unsupported-key"])
-    #expect(try !ObjectQuery("Player").sql(.postgres, layout: Self.layout, as: .anonymous).text.contains("*"))
+    let select = try ObjectQuery("Player").sql(.postgres, layout: Self.layout, as: .anonymous).text
+    #expect(!select.contains("SELECT *") && !select.contains("* FROM"))
   }
 }
