@@ -65,7 +65,8 @@ import Wherefore
     ("a.stringValue == '7'", #"{"a":7}"#), ("a.lastObject == 8", #"{"a":[7,8]}"#), ("a.#self == 1", #"{"a":1}"#),
     ("ANY a.uppercaseString == 'X'", #"{"a":["x","y"]}"#), ("a.capitalizedString == 'New York'", #"{"a":"new YORK"}"#),
     ("a.timeIntervalSince1970 == 1.5", #"{"a":{"__type":"Date","iso":"1970-01-01T00:00:01.500Z"}}"#),
-    ("a.#count != 2", #"{"a":[7,8]}"#), ("a.int64Value == 9223372036854775807", #"{"a":"99999999999999999999"}"#),
+    ("a.#count != 2", #"{"a":[7,8]}"#), ("ANY a.boolValue == 0", #"{"a":["no"]}"#),
+    ("a.int64Value == 9223372036854775807", #"{"a":"99999999999999999999"}"#),
     ("a.timeIntervalSinceNow < -86400", #"{"a":{"__type":"Date","iso":"2020-01-01T00:00:00.000Z"}}"#),
   ])
   func aMethodIsReadUnlessAKeyHasItsName(format: String, json: String) throws {

@@ -47,8 +47,9 @@ import WhereforeStore
 }
 
 extension Site {
-  /// A column cannot tell null from missing.
+  /// A column cannot tell null from missing, as `IN SELF` does, and `containedBy` past an array.
   fileprivate func canTell(_ query: ObjectQuery) -> Bool {
-    !hasColumns || !query.condition.formatString.contains("IN SELF")
+    let format = query.condition.formatString
+    return !hasColumns || !format.contains("IN SELF") && !format.contains(#/containedBy\(\w+\./#)
   }
 }

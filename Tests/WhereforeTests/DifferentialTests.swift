@@ -18,6 +18,17 @@ extension World {
   fileprivate func ids(_ query: ObjectQuery, as viewer: Viewer) throws -> [String] {
     try query.run(on: objects, as: viewer, options: options).objects.compactMap(\.objectId)
   }
+
+  /// Whether `ANY k == 0` meets a Boolean, a pointer or a Relation. Its `where`, read back, is `k == 0`, and only for
+  /// that does the row settle the type. The server settles none.
+  fileprivate func settlesTypeByRow(under filter: Logic) -> Bool {
+    var keys: [String] = []
+    filter.forEachTest {
+      if case .some(.path(let path), _, _, _) = $0, path.isUntypedKey { keys.append(path.keys[0].text) }
+    }
+    let values = objects.values.joined().flatMap { object in keys.compactMap { object[$0] } }
+    return values.contains { $0.type == .boolean || $0.type == .pointer || $0.object?["__type"] == "Relation" }
+  }
 }
 
 extension BackEnd {
@@ -77,12 +88,18 @@ extension BackEnd {
         ) {
           resolved, log in
           let json = WhereWriter.condition(of: resolved, catalog: world.catalog, log: &log).json
-          return (json, !log.diagnostics.contains { $0.kind == .assumption || $0.kind == .hazard })
+          let isDoubted = log.diagnostics.contains { $0.kind == .assumption || $0.kind == .hazard }
+          return (json, !isDoubted && !world.settlesTypeByRow(under: resolved.filter))
         }
         // The server alone reads a point's coordinates by index.
         let readsStoredPoint = query.condition.formatString.contains(".latitude") && world.catalog != nil
         // An index is documented to assume that no element has a key of digits, and the generator's elements can have "0".
         guard isPromised, !readsStoredPoint, !query.condition.formatString.contains("[0]") else { return nil }
+        if query.restriction != nil {
+          // With the rules gone, an order or a pointer that no schema declares would reach what they hide.
+          guard query.order.allSatisfy({ $0.path.keys.count == 1 }) else { return nil }
+          _ = try world.ids(query, as: viewer)
+        }
         let read = try Condition(parseWhere: json)
         // The server is to hold the rules by the where alone. It has its own say on protected keys.
         return try world.ids(query.changing { ($0.condition, $0.restriction) = (read, nil) }, as: viewer)

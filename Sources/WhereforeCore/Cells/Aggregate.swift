@@ -27,7 +27,11 @@ enum Aggregate {
 
   static func median(_ elements: Elements, in arena: inout Arena) -> Double? {
     let numbers = sortedNumbers(elements, in: &arena)
-    return numbers.isEmpty ? nil : numbers[(numbers.count - 1) / 2] / 2 + numbers[numbers.count / 2] / 2
+    guard !numbers.isEmpty else { return nil }
+    let lower = numbers[(numbers.count - 1) / 2]
+    let upper = numbers[numbers.count / 2]
+    // Halving first keeps the sum finite, but would lose the last bit of the very least numbers.
+    return lower == upper ? lower : lower / 2 + upper / 2
   }
 
   /// The most frequent numbers, in ascending order.

@@ -6,9 +6,9 @@ extension Cell {
     /// Empty for an object that is not saved yet.
     package let id: Bytes
 
-    /// Nil if either is not saved, since nothing then says whether they are one object.
+    /// Nil if neither is saved, since nothing then says whether they are one object.
     func order(against other: Reference) -> Order? {
-      guard !id.isEmpty, !other.id.isEmpty else { return nil }
+      guard !id.isEmpty || !other.id.isEmpty else { return nil }
       let classes = className.order(against: other.className)
       return classes == .same ? id.order(against: other.id) : classes
     }

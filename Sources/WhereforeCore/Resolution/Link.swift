@@ -31,8 +31,10 @@ package struct Link {
       inner = .oneOf([needle], foldingBy: options)
     }
     if isToMany, case .strays = test { return nil }
-    guard let holdsForNil = isToMany ? false : test.acceptsMissing else { return nil }
-    return leads(to: .field(rest, inner, origin), holdsForNil: holdsForNil, access: access, at: origin)
+    guard let holdsForNil = holder.isRelation ? false : test.acceptsMissing else { return nil }
+    let leads = leads(to: .field(rest, inner, origin), holdsForNil: holdsForNil, access: access, at: origin)
+    // An array that is unset makes the whole path nil, where an empty one has nothing to test.
+    return isToMany && holdsForNil ? .any(of: [leads, .field(holder, .equal(to: .null), origin)]) : leads
   }
 
   /// Whether the holder leads to an object that passes. A to-one that leads nowhere gives `holdsForNil`.

@@ -78,7 +78,8 @@ extension Resolver {
   /// The step as a key where the row has one.
   mutating func storedKey(_ step: AccessorStep, otherwise computed: Typed, at origin: Origin) -> Typed {
     let stored = typed(step.stored, tentativeKey: step.tentativeKey, at: origin)
-    return Typed(term: .choice(isStored(step, at: origin), stored.term, otherwise: computed.term))
+    let term = Term.choice(isStored(step, at: origin), stored.term, otherwise: computed.term)
+    return Typed(term: term, mayBeBoolean: computed.type.fieldType == .boolean)
   }
 
   /// A field test on a key with such a step. Where the key is stored, it stays a field test.
@@ -96,7 +97,7 @@ extension Resolver {
         step.accessor == .itself
         ? self.test(step.skipped, test, at: origin)
         : self.test(method(step, on: base, at: origin), test, at: origin)
-      let whereStored = test.acceptsMissing == false ? stored : .all(of: [isStored, stored])
+      let whereStored = test.mayPassMissing ? .all(of: [isStored, stored]) : stored
       return .any(of: [whereStored, .all(of: [isStored.negated, computed])])
     }
   }
@@ -127,7 +128,8 @@ extension Resolver {
       }
       let level = scope.variables.count
       let isSet = Logic.value(.path(ResolvedPath(element: level)), .equal(to: .null), origin).negated
-      return Typed(term: .choice(.some(stored, level: level, isSet, origin), stored, otherwise: computed))
+      let term = Term.choice(.some(stored, level: level, isSet, origin), stored, otherwise: computed)
+      return Typed(term: term, mayBeBoolean: accessor.result == .boolean)
     }
   }
 

@@ -44,7 +44,8 @@ extension Resolver {
     let variable = collection.variable(named: nil)
     return binding(variable) { resolver, level in
       let element = Typed(
-        term: .path(ResolvedPath(element: level)), type: variable.type, isTimestamp: collection.isTimestamp)
+        term: .path(ResolvedPath(element: level)), type: variable.type, isTimestamp: collection.isTimestamp,
+        mayBeBoolean: collection.mayBeBoolean)
       let body = resolver.compare(comparison, isComputed: true) { _ in Side(value: element) }.negated(if: isUniversal)
       return Self.some(collection.term, level: level, body, at: comparison.origin).negated(if: quantifier != .any)
     }

@@ -8,6 +8,8 @@ extension Resolver {
     var isMany = false
     /// Whether it is a `createdAt` or an `updatedAt`, for which a string is a date.
     var isTimestamp = false
+    /// Whether it is a `boolValue`, unless the row has a key of that name. Then 0 and 1 are also false and true.
+    var mayBeBoolean = false
     /// Whether every class on the way to it is declared.
     var isDeclared = false
 

@@ -3,6 +3,9 @@
 extension Resolver {
   /// The test with its constants read as the value's type asks, after reporting any that the type rules out.
   mutating func settled(_ test: Test, for value: Typed, isField: Bool, at origin: Origin) -> Test {
+    if value.mayBeBoolean, case .oneOf(let values, let options) = test {
+      return .oneOf((values + test.spelledBooleans).uniqued(), options)
+    }
     guard let type = value.type.fieldType else { return test }
     // A field test looks at the elements of an array, and CONTAINS does so wherever it stands.
     let opensArray = if case .contains = test { true } else { isField }

@@ -44,6 +44,11 @@ package enum Test: Hashable, Sendable {
     }
   }
 
+  /// Whether a key that some object or element lacks could make this pass.
+  package var mayPassMissing: Bool {
+    if case .contains(let needle, _, _) = self { needle == .null } else { acceptsMissing != false }
+  }
+
   /// Whether only values that the query names can pass, as in `members == pointer('Player', 'p1')`.
   package var namesValues: Bool {
     switch self {

@@ -169,10 +169,6 @@ extension Test {
     }
   }
 
-  fileprivate var mayPassMissing: Bool {
-    if case .contains(let needle, _, _) = self { needle == .null } else { acceptsMissing != false }
-  }
-
   fileprivate var namesPointersOnly: Bool {
     if case .selected(let selection) = self { selection.value == nil } else { false }
   }

@@ -134,7 +134,9 @@ extension SQLWriter {
     func half(_ number: Fragment) -> Fragment { engine.combine(.double(number), .divide, engine.operand(2)) }
     let ranked = rows.select("\(x) AS _x, row_number() OVER (ORDER BY \(x)) - 1 AS _place, count(*) OVER () AS _count")
     let isMiddle: Fragment = "_place IN ((_count - 1) / 2, _count / 2)"
-    return "(SELECT \(half("min(_x)")) + \(half("max(_x)")) FROM \(ranked) AS \(newAlias()) WHERE \(isMiddle))"
+    let middle = Truth.first(
+      of: [(.atom("min(_x) = max(_x)"), "min(_x)")], otherwise: "\(half("min(_x)")) + \(half("max(_x)"))")
+    return "(SELECT \(middle) FROM \(ranked) AS \(newAlias()) WHERE \(isMiddle))"
   }
 
   /// An item of a FROM clause, with one row from which `Engine.total` can add the numbers up.

@@ -42,7 +42,7 @@ extension NaiveEvaluator {
       let isTimestamp = comparison.right.key.map { locate($0, at: place).isTimestamp } == true
       left = read(left, for: mirrored, beside: try type(of: comparison.right, at: place), isTimestamp: isTimestamp)
     } else if comparison.left.key?.isRow == true || comparison.right.key?.isRow == true {
-      guard comparison.left != comparison.right, element == nil || comparison.left.key?.isRow != true,
+      guard comparison.left.readsKey || comparison.right.readsKey, element == nil || comparison.left.key?.isRow != true,
         relation == .equal || relation == .isIn && comparison.right.key?.isRow != true
       else { throw Unsupported() }
       let row = QueryValue.pointer(
@@ -226,6 +226,9 @@ extension WhereforeCore.Comparison.Operator {
 }
 
 extension Operand {
+  /// Whether it reads any key or variable, and not only SELF.
+  fileprivate var readsKey: Bool { key.map { !$0.isRow } ?? children.contains(where: \.readsKey) }
+
   fileprivate var isConstant: Bool {
     switch self {
     case .value, .now: true

@@ -98,7 +98,8 @@ enum NaiveFunctions {
     case .aggregate(.minimum): return elements.filter { $0 != .null }.min(by: NaiveOrder.precedes) ?? .null
     case .aggregate(.maximum): return elements.filter { $0 != .null }.min { NaiveOrder.precedes($1, $0) } ?? .null
     case .aggregate(.median):
-      return sorted.isEmpty ? .null : finite((sorted[(sorted.count - 1) / 2] + sorted[sorted.count / 2]) / 2)
+      let middle = sorted.isEmpty ? [] : Set(sorted[(sorted.count - 1) / 2...sorted.count / 2])
+      return middle.isEmpty ? .null : finite(middle.reduce(0) { $0 + $1 / Double(middle.count) })
     case .aggregate(.mode):
       let counts = Dictionary(grouping: numbers) { $0 }.mapValues(\.count)
       return counts.filter { $0.value == counts.values.max() }.keys.sorted().queryValue
