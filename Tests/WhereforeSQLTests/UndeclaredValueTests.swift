@@ -6,12 +6,20 @@ import Wherefore
 @Suite struct UndeclaredValueTests {
   private let team: QueryValue = .pointer(ObjectPointer(className: "Team", objectId: "t1"))
 
-  @Test(arguments: Site.all) func aPointerThatNoPathMeetsStopsNothing(site: Site) throws {
-    let data: [String: [QueryObject]] = [
-      "Book": [["objectId": "a", "reviews": [["stars": 4, "by": team], ["stars": 5, "by": team]]]]
+  @Test(
+    arguments: Site.all,
+    [
+      "$r.stars == 5", "ANY $r.labels == 'good'", "ALL $r.labels == 'good'", "NONE $r.labels == 'dull'",
+      "$r.labels.@count == 2", "'good' IN $r.labels", "$r.labels.@max == 'good'", "$r.stars * 2 == 10",
+      "SUBQUERY($r.labels, $l, $l == 'good').@count == 2",
+    ])
+  func aPointerThatNoPathMeetsStopsNothing(site: Site, test: String) throws {
+    let reviews: QueryValue = [
+      ["stars": 4, "by": team, "labels": ["dull"]], ["stars": 5, "by": team, "labels": ["good", "good"]],
     ]
+    let data: [String: [QueryObject]] = ["Book": [["objectId": "a", "reviews": reviews]]]
     let loaded = try LoadedSite(site, data: data, catalog: SchemaCatalog(["Book": ["reviews": .array]]))
-    let condition = try Condition(parsing: "SUBQUERY(reviews, $r, $r.stars == 5).@count == 1")
+    let condition = try Condition(parsing: "SUBQUERY(reviews, $r, \(test)).@count == 1")
     #expect(try loaded.answer(ObjectQuery("Book").where(condition)) == .ids(["a"]))
   }
 

@@ -46,6 +46,13 @@ package struct Fragment: Sendable {
 
   func forEachPiece(_ visit: (Piece) -> Void) { Self.walk(parts, visit) }
 
+  /// Whether this can end the statement.
+  var mayStop: Bool {
+    var mayStop = false
+    forEachPiece { if case .quoted(let text) = $0, text.hasPrefix(BoundSQL.stopMark) { mayStop = true } }
+    return mayStop
+  }
+
   /// The same expression, safe as the operand of any operator.
   var grouped: Fragment {
     var (depth, hasOpenSpace) = (0, false)

@@ -75,13 +75,6 @@ enum Truth: Junction {
     stop.isNever ? self : .atom(Truth.first(of: [(stop, .truth(false))], otherwise: sql))
   }
 
-  /// Whether this can end the statement.
-  var mayStop: Bool {
-    var mayStop = false
-    sql.forEachPiece { if case .quoted(let text) = $0, text.hasPrefix(BoundSQL.stopMark) { mayStop = true } }
-    return mayStop
-  }
-
   private var runsPattern: Bool {
     var runsPattern = false
     sql.forEachPiece {

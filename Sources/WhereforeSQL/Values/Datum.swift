@@ -229,7 +229,7 @@ struct Rows {
     guard pick == nil else { return test.isNever ? .never : Truth.isNull(select(test.then("1"))).negated }
     let passes = filter && test.after(isVisible)
     // SQLite may work out both sides of an AND, and must not stop on rows that are not there.
-    return passes.mayStop
+    return from.mayStop || passes.sql.mayStop
       ? .exists(in: from, where: precondition && passes) : precondition && .exists(in: from, where: passes)
   }
 
