@@ -9,6 +9,7 @@ package struct SenseCheck {
     _ query: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog?, keysAreScalar: Bool = false,
     log: inout DiagnosticLog
   ) {
+    guard !query.condition.node.isPlain else { return }
     var check = SenseCheck(keysAreScalar: keysAreScalar, placeholders: query.condition.placeholders, log: log)
     query.forEachPart { part, className, _ in
       guard case .clause(.comparison(let comparison)) = part else { return }
@@ -44,14 +45,12 @@ package struct SenseCheck {
   }
 
   private mutating func bareWords(in comparison: Comparison) {
-    guard case .key(let subject) = comparison.left else { return }
+    let candidates = comparison.bareWords(besides: placeholders)
+    guard !candidates.isEmpty, case .key(let subject) = comparison.left else { return }
+    guard !subject.path.keys.contains(where: placeholders.contains(key:)) else { return }
     // Keys that are compared with each other tend to be named alike, as `startDate` and `endDate` are.
     let ownWords = Set(subject.path.keys.flatMap(\.words))
-    guard !subject.path.keys.contains(where: placeholders.contains(key:)),
-      let word = comparison.bareWords(besides: placeholders).first(where: {
-        ownWords.isDisjoint(with: $0.keys[0].words)
-      })
-    else { return }
+    guard let word = candidates.first(where: { ownWords.isDisjoint(with: $0.keys[0].words) }) else { return }
     let message =
       "\(word.quoted) has no quotes, so it is read as a key; quote a string, or write SELF.\(word) for a key."
     log.report(.unquotedString, message, at: comparison.origin)
@@ -124,6 +123,25 @@ private struct PossibleValues {
 
   private static func passes(_ value: QueryValue, _ bound: Bound) -> Bool {
     Relation.ordered(bound.inequality).holds(value, bound.value, options: []) == true
+  }
+}
+
+extension Node {
+  /// Whether this is a short AND that compares different keys with one constant each.
+  /// Most conditions are, and nothing would be found in them, so they are spared the walks and the hashing.
+  fileprivate var isPlain: Bool {
+    let clauses = if case .all(let nodes) = self { nodes } else { [self] }
+    guard clauses.count <= 8 else { return false }
+    var seen: [FieldPath] = []
+    seen.reserveCapacity(clauses.count)
+    for clause in clauses {
+      guard case .comparison(let comparison) = clause, comparison.quantifier == nil, comparison.relation != .between,
+        case .key(let key) = comparison.left, case .value = comparison.right
+      else { return false }
+      guard !key.isRow, key.accessors.isEmpty, !seen.contains(key.path) else { return false }
+      seen.append(key.path)
+    }
+    return true
   }
 }
 

@@ -21,10 +21,13 @@ extension Resolver {
     }
   }
 
+  /// Stands in for a term until it is known. It is made once, since each term is an allocation.
+  private static let pending = Term.constant(.null)
+
   /// A key with each of its steps read as a stored key.
   mutating func locate(_ key: KeyReference, at origin: Origin) -> Typed {
     var path = ResolvedPath(key.path, column: nil)
-    var found = Typed(term: .constant(.null), isDeclared: true)
+    var found = Typed(term: Self.pending, isDeclared: true)
     var keys = key.path.keys[...]
     if let name = key.variable, let level = scope.variables.lastIndex(where: { $0.name == name }) {
       path = ResolvedPath(key.path, element: level)

@@ -6,6 +6,8 @@ extension TextPattern {
 
   /// The regular expression that matches the same strings. A prefix comes out as `^\Q…\E`, which an index can serve.
   var asRegex: RegexPattern? {
+    // BEGINSWITH is the commonest pattern by far, and needs none of the work below.
+    if options.isEmpty, prefix != nil { return RegexPattern("^" + Self.plainSpelling(pieces[0]), options: []) }
     // PCRE2 has no flag for diacritics, and its flag for case does not know that ß is ss.
     if options.contains(.diacriticInsensitive) || !expandingScalars.isEmpty {
       return spellings.map { SpellingWriter.regex(for: $0, joinsMarks: options.contains(.diacriticInsensitive)) }

@@ -166,17 +166,20 @@ extension WhereWriter {
 extension Test {
   /// Whether this looks for text of the form `Class$id`, which the server would find in a Pointer field too.
   fileprivate var spellsStoredPointer: Bool {
-    let texts: [String] =
-      switch self {
-      case .oneOf(let values, _): values.compactMap(\.string)
-      case .ordered(_, let bound, _): [bound].compactMap(\.string)
-      case .text(let pattern): [pattern.asRegex?.literals].compactMap(\.self)
-      case .regex(let pattern): [pattern.literals]
-      default: []
-      }
-    return texts.contains { text in
-      text.utf8.first?.isWordCharacter == true && text.utf8.drop(while: \.isWordCharacter).first == UInt8(ascii: "$")
+    switch self {
+    case .oneOf(let values, _): values.contains { $0.string?.startsAsStoredPointer == true }
+    case .ordered(_, let bound, _): bound.string?.startsAsStoredPointer == true
+    case .text(let pattern):
+      (pattern.prefix ?? pattern.text(anyRun: "", anyScalar: "", literal: \.self)).startsAsStoredPointer
+    case .regex(let pattern): pattern.literals.startsAsStoredPointer
+    default: false
     }
+  }
+}
+
+extension String {
+  fileprivate var startsAsStoredPointer: Bool {
+    utf8.first?.isWordCharacter == true && utf8.drop(while: \.isWordCharacter).first == UInt8(ascii: "$")
   }
 }
 
