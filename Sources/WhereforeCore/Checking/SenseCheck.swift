@@ -127,19 +127,20 @@ private struct PossibleValues {
 }
 
 extension Node {
-  /// Whether this is a short AND that compares different keys with one constant each.
+  /// Whether this is an AND that compares different keys with one constant each.
   /// Most conditions are, and nothing would be found in them, so they are spared the walks and the hashing.
   fileprivate var isPlain: Bool {
     let clauses = if case .all(let nodes) = self { nodes } else { [self] }
-    guard clauses.count <= 8 else { return false }
-    var seen: [FieldPath] = []
-    seen.reserveCapacity(clauses.count)
+    // One bit stands for several keys. Two that share it only get the whole check.
+    var seenKeys: UInt64 = 0
     for clause in clauses {
       guard case .comparison(let comparison) = clause, comparison.quantifier == nil, comparison.relation != .between,
         case .key(let key) = comparison.left, case .value = comparison.right
       else { return false }
-      guard !key.isRow, key.accessors.isEmpty, !seen.contains(key.path) else { return false }
-      seen.append(key.path)
+      guard let first = key.path.keys.first, key.accessors.isEmpty else { return false }
+      let bit: UInt64 = 1 << (KeyTags.tag(of: first) % 64)
+      guard seenKeys & bit == 0 else { return false }
+      seenKeys |= bit
     }
     return true
   }

@@ -60,7 +60,6 @@ extension Resolver {
   mutating func typed(_ key: KeyReference, tentativeKey: Int? = nil, at origin: Origin) -> Typed {
     guard let step = AccessorStep(in: key) else {
       var found = locate(key, at: origin)
-      guard let tentativeKey else { return found }
       var path = found.path
       path.tentativeKey = tentativeKey
       found.term = .path(path)

@@ -3,10 +3,12 @@ extension Resolver {
   mutating func test(_ key: KeyReference, _ test: Test, tentativeKey: Int? = nil, at origin: Origin) -> Logic {
     if let step = AccessorStep(in: key) { return self.test(step, test, tentativeKey: tentativeKey, at: origin) }
     if key.isRow { return testRow(test, at: origin) }
-    let found = typed(key, tentativeKey: tentativeKey, at: origin)
+    let found = locate(key, at: origin)
     let test = settled(test, for: found, isField: true, at: origin)
     if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }
-    return .field(found.path, test, origin)
+    var path = found.path
+    path.tentativeKey = tentativeKey
+    return .field(path, test, origin)
   }
 
   /// A test of SELF. Beside a pointer it is the row's own, and on an object `'key' IN SELF` asks for the key.

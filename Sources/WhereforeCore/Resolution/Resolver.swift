@@ -58,10 +58,10 @@ package struct Resolver {
   package static func resolve(_ query: ObjectQuery, in environment: Environment, log: inout DiagnosticLog)
     -> ResolvedQuery
   {
-    let extents = [query.condition.extent] + environment.rules.map(\.condition.extent)
+    func share(of condition: Condition) -> Int { growthFactor * (condition.extent.nodes + condition.extent.listItems) }
     var resolver = Resolver(
       environment: environment, limits: query.condition.limits, placeholders: query.condition.placeholders, log: log,
-      budget: extents.reduce(1000) { $0 + growthFactor * ($1.nodes + $1.listItems) })
+      budget: environment.rules.reduce(1000 + share(of: query.condition)) { $0 + share(of: $1.condition) })
     resolver.resolveAccess(isRestricted: query.restriction != nil)
     resolver.report(resolver.access?.refusal(ofUnlisted: query.className))
     let resolved = resolver.resolve(query, at: .unknown)

@@ -33,7 +33,7 @@ struct StoredKey {
   var fault: Fault? {
     if isDotted, path.keys[0] == "ACL" { return .misread("keeps ACLs apart, and finds nothing under 'ACL'") }
     if let fault = ParseKeys.fault(in: path) { return .rejected("the key \(path.quoted): \(fault)") }
-    if ParseKeys.isSpecial(path.description, in: className) {
+    if ParseKeys.isSpecial(path, in: className) {
       return .misread("stores \(path.quoted) in a form of its own, and may not find it")
     }
     guard isDotted else { return nil }

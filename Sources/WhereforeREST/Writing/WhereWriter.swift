@@ -98,17 +98,16 @@ package struct WhereWriter {
 
   /// The dotted key for a path, after checking that the server would take it for that path.
   mutating func key(for path: FieldPath) -> String {
-    let key = path.description
     if let fault = ParseKeys.fault(in: path) {
       _ = refuse("cannot be sent the key \(path.quoted): \(fault)", as: .unsupportedKey)
-    } else if ParseKeys.isSpecial(key, in: query.className) {
+    } else if ParseKeys.isSpecial(path, in: query.className) {
       log.report(
         .specialKey, "Parse Server stores \(path.quoted) in a form of its own, and may not find it.", at: origin)
     } else if path.keys.contains("__type") {
       // The server reads a nested value's tag as a key, and no other target does.
       assume(ResolvedPath(path, column: nil), "is a key of a plain object, not the tag of a pointer or another value")
     }
-    return key
+    return path.description
   }
 }
 
@@ -120,13 +119,14 @@ package enum ParseKeys {
       return "a key starts with a letter"
     }
     if first == "ACL" { return "ACLs are closed to queries" }
-    let isPlain = path.keys.allSatisfy { !$0.text.isEmpty && $0.text.utf8.allSatisfy(\.isWordCharacter) }
+    let isPlain = path.keys.allSatisfy { $0.text.withBytes { !$0.isEmpty && $0.allSatisfy(\.isWordCharacter) } }
     return isPlain ? nil : "a key holds only ASCII letters, digits and underscores"
   }
 
-  package static func isSpecial(_ key: String, in className: String) -> Bool {
+  package static func isSpecial(_ path: FieldPath, in className: String) -> Bool {
+    guard let key = path.keys.only else { return path.keys.first == "authData" && className != "_User" }
     if key == "expiresAt" || key == "sessionToken" { return className != "_Session" }
-    return key == "lastUsed" || key == "timesUsed" || key.utf8.starts(with: "authData.".utf8) && className != "_User"
+    return key == "lastUsed" || key == "timesUsed"
   }
 
   static func isReservedInOrder(_ path: FieldPath) -> Bool {
@@ -136,7 +136,11 @@ package enum ParseKeys {
 
 extension QueryValue {
   var arrayDepth: Int {
-    if case .object(let object) = self { return object.members.reduce(0) { max($0, $1.value.arrayDepth) } }
-    return array.map { $0.reduce(0) { max($0, $1.arrayDepth) } + 1 } ?? (type == .polygon ? 2 : 0)
+    switch self {
+    case .object(let object): object.members.indices.reduce(0) { max($0, object.members[$1].value.arrayDepth) }
+    case .array(let elements): elements.reduce(0) { max($0, $1.arrayDepth) } + 1
+    case .polygon: 2
+    default: 0
+    }
   }
 }

@@ -40,13 +40,16 @@ enum Keyword: String, CaseIterable {
   case conformsToType = "uti-conforms-to"
   case equalsType = "uti-equals"
 
-  private static let codes = allCases.map { (code: $0.rawValue.withBytes(code), keyword: $0) }
+  private static let longest = 15
+  private static let codesByLength = (0...longest).map { length in
+    allCases.filter { $0.rawValue.utf8.count == length }.map { (code: $0.rawValue.withBytes(code), keyword: $0) }
+  }
 
   /// Reads a word in any case.
   init?(word: Bytes) {
-    guard word.count <= 15 else { return nil }
+    guard word.count <= Self.longest else { return nil }
     let code = Self.code(word)
-    guard let keyword = Self.codes.first(where: { $0.code == code })?.keyword else { return nil }
+    guard let keyword = Self.codesByLength[word.count].first(where: { $0.code == code })?.keyword else { return nil }
     self = keyword
   }
 
