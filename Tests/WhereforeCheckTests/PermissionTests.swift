@@ -105,4 +105,45 @@ import WhereforeStore
     }
     #expect(try errorCodes { _ = try ObjectQuery("_Session").run(on: data, as: .anonymous) } == ["permission-denied"])
   }
+
+  @Test(arguments: ["email", "password"], [nil, "{}", #"{"*": []}"#, #"{"*": ["karma"]}"#])
+  func aUsersEmailAndPasswordAreHiddenUnasked(key: String, protectedFields: String?) throws {
+    let data: [String: [QueryObject]] = ["_User": [["objectId": "u1", "email": "x", "password": "x"]]]
+    let options = CompileOptions(catalog: try protectedFields.map(userCatalog))
+    func values(_ query: ObjectQuery, _ viewer: Viewer) throws -> [QueryValue] {
+      try query.run(on: data, as: viewer, options: options).objects.compactMap { $0[key] }
+    }
+    let users = ObjectQuery("_User")
+    #expect(try values(users, .user("u1")) == ["x"] && values(users, .ignoringACLs) == ["x"])
+    #expect(try values(users, .user("u2")) == [] && values(users, .anonymous) == [])
+    #expect(try errorCodes { _ = try values(users.where(Field(key) == "x"), .user("u2")) } == ["permission-denied"])
+  }
+
+  @Test func anAudienceWithAListOfItsOwnSeesEmail() throws {
+    let data: [String: [QueryObject]] = ["_User": [["objectId": "u1", "email": "x"]]]
+    let options = CompileOptions(catalog: try userCatalog(#"{"role:Staff": []}"#))
+    func emails(_ viewer: Viewer) throws -> [QueryValue] {
+      try ObjectQuery("_User").run(on: data, as: viewer, options: options).objects.compactMap { $0["email"] }
+    }
+    #expect(try emails(.user("u2", roles: ["Staff"])) == ["x"])
+    #expect(try emails(.user("u2")) == [])
+  }
+
+  @Test func aUserFieldSparesEmailButNoSecret() throws {
+    let user: QueryObject = [
+      "objectId": "u1", "boss": Self.user("u2"), "email": "x", "password": "x", "sessionToken": "x", "authData": [:],
+    ]
+    let options = CompileOptions(catalog: try userCatalog(#"{"userField:boss": []}"#))
+    let seen = try ObjectQuery("_User").run(on: ["_User": [user]], as: .user("u2"), options: options).objects
+    #expect(seen == [["objectId": "u1", "boss": Self.user("u2"), "email": "x"]])
+  }
+
+  private func userCatalog(_ protectedFields: String) throws -> SchemaCatalog {
+    try SchemaCatalog(
+      json: #"""
+        [{"className": "_User", "classLevelPermissions": {"protectedFields": \#(protectedFields)},
+          "fields": {"email": {"type": "String"}, "password": {"type": "String"}, "karma": {"type": "Number"},
+                     "boss": {"type": "Pointer", "targetClass": "_User"}}}]
+        """#)
+  }
 }

@@ -93,14 +93,18 @@ package final class Access: Sendable {
     let listed = permissions[ExactString(className)]?.protectedFields ?? []
     guard !listed.isEmpty || className == "_User" else { return [] }
     let audiences = (readers ?? []) + (viewer.isAuthenticated ? ["authenticated"] : [])
-    let lists = listed.filter { audiences.contains($0.audience) }.map(\.keys)
-    var hidden = lists.first?.filter { key in lists.allSatisfy { $0.contains(key) } } ?? []
+    let lists = listed.filter { audiences.contains($0.audience) }
+    var hidden = lists.first?.keys.filter { key in lists.allSatisfy { $0.keys.contains(key) } } ?? []
+    var secrets: [ExactString] = []
     var isOwnUser = Logic.constant(false)
     if className == "_User" {
-      hidden += ["authData", "sessionToken"]
+      // The server adds `email` to the list for `*`, and its schema does not show that.
+      if lists.allSatisfy({ $0.audience == "*" || $0.keys.contains("email") }) { hidden.append("email") }
+      secrets = ["authData", "sessionToken", "password"]
       if let id = viewer.userId { isOwnUser = .field(.objectId, .equal(to: .string(id)), .hidden) }
     }
-    return hidden.uniqued().map { key in
+    return (hidden + secrets).uniqued().map { key in
+      if secrets.contains(key) { return ProtectedKey(name: key, isShown: isOwnUser) }
       let sparing = listed.filter { !$0.keys.contains(key) }.map { $0.audience.text.parts(separatedBy: ":") }
       let userFields = sparing.filter { $0.count == 2 && $0[0] == "userField" }.map { ExactString($0[1]) }
       return ProtectedKey(name: key, isShown: .any(of: [isOwnUser, pointsToUser(userFields, in: className)]))
