@@ -23,6 +23,29 @@ import Wherefore
     #expect(try loaded.answer(ObjectQuery("Book").where(condition)) == .ids(["a"]))
   }
 
+  @Test(
+    arguments: Engine.available,
+    [
+      "TRUEPREDICATE", "fans == 'x'", "fans != 'y'", "fans.@count != 7", "team.name == 'x'",
+      "team.name == 'y' OR n == 1", "NOT (team.name == 'y' AND n == 1)", "n.doubleValue == 1",
+    ])
+  func aHiddenRowStopsNothing(engine: Engine, format: String) throws {
+    let shown: QueryObject = ["objectId": "a", "fans": "x", "team": ["name": "x"], "n": 1]
+    var odd: QueryObject = [
+      "objectId": "b", "fans": ["__type": "Relation", "className": "Player"], "team": team, "n": "1",
+      "rivals": [["__type": "Object", "className": "Team", "objectId": "t1"]],
+    ]
+    let catalog = SchemaCatalog(["Player": [:]])
+    func answer() throws -> LoadedSite.Answer {
+      try LoadedSite(.document(engine, hasSchema: false), data: ["Player": [shown, odd]], catalog: catalog)
+        .answer(ObjectQuery("Player").where(try Condition(parsing: format)), as: .anonymous)
+    }
+    odd["ACL"] = [:]
+    #expect(try answer() == .ids(["a"]))
+    odd["ACL"] = nil
+    #expect(try answer() == .stopped)
+  }
+
   @Test(arguments: Engine.available) func aColumnGivesNoIncludedObjectToAViewer(engine: Engine) throws {
     let included: QueryValue = ["__type": "Object", "className": "Team", "objectId": "t1", "ACL": [:]]
     let data: [String: [QueryObject]] = ["Player": [["objectId": "a", "name": "Kim", "teams": [included]]]]

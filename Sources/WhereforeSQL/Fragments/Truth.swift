@@ -63,11 +63,19 @@ enum Truth: Junction {
 
   var whereClause: Fragment { isAlways ? "" : " WHERE \(self)" }
 
-  /// Both, with a pattern tried only where the other holds, since its failure would tell what is in a hidden row.
+  /// Both, with whatever can fail tried only where the other holds, since a failure would tell what is in a hidden row.
   func after(_ isVisible: Truth) -> Truth {
-    guard isVisible.truth == nil else { return self && isVisible }
-    let guarded = (partsOfAll ?? [self]).map { $0.runsPattern ? .atom(isVisible.then($0.sql)) : $0 }
-    return .all(of: guarded + [isVisible])
+    (isVisible.truth == nil ? guardingFailures(by: isVisible) : self) && isVisible
+  }
+
+  /// Only the atoms that can fail go into a CASE, so that an index still serves the others.
+  private func guardingFailures(by isVisible: Truth) -> Truth {
+    switch self {
+    case .constant: self
+    case .atom(let sql, _): runsPattern || sql.mayStop ? .atom(isVisible.then(sql)) : self
+    case .all(let parts): .all(parts.map { $0.guardingFailures(by: isVisible) })
+    case .any(let parts): .any(parts.map { $0.guardingFailures(by: isVisible) })
+    }
   }
 
   /// This, unless `stop` ends the statement first. Only a CASE is sure to keep that order.

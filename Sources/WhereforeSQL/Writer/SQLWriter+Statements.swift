@@ -10,10 +10,11 @@ extension SQLWriter {
     access = query.access
     let table = table(toSelect: query.className, alias: nil)
     let lastKey = restriction.flatMap { $0.ordersEveryQuery || !query.order.isEmpty ? $0.order : nil }
-    var filter = visibleRows(of: query, in: table)
+    var filter = truth(of: query.filter, in: Scope(table: table))
     if case .objects(let projection) = output {
       filter = filter && Truth.always.unless(stop(ifIncludedObjectIn: table, projection: projection))
     }
+    filter = filter.after(isVisible(query, in: table))
     let rows: Fragment = "FROM \(table.source)\(restriction?.join ?? "")\(filter.whereClause)"
     let select: Fragment =
       switch output {
