@@ -53,4 +53,14 @@ import Wherefore
     #expect(!(outcome.output + outcome.errors).contains("private"))
     #expect(try shell.run("wherefore filter '{}' A.jsonl --count").output == "1\n")
   }
+
+  @Test(arguments: ["_User", "_Session"]) func aFileOfAPrivateClassNeedsItsClassUnderAViewer(className: String) throws {
+    let shell = try Shell(files: ["\(className).jsonl": #"{"objectId":"u1","sessionToken":"private"}"#])
+    let command = "wherefore filter '{}' ./\(className).jsonl"
+    let unnamed = try shell.run(command + " --user u2")
+    #expect(unnamed.status == 2 && unnamed.output == "" && unnamed.errors.contains("--class \(className)"))
+    let named = try shell.run(command + " --user u2 --class \(className)")
+    #expect(named.status == 0 && !named.output.contains("private"))
+    #expect(try shell.run(command).output.contains("private"))
+  }
 }

@@ -15,7 +15,8 @@ struct DataDirectory {
   }
 
   /// Nil for a file that holds no class. A Relation's is `_Join:<key>:<Class>`.
-  static func className(ofFile name: String) -> String? {
+  static func className(ofFile path: String) -> String? {
+    let name = path.parts(separatedBy: "/").last ?? path
     let parts = name.parts(separatedBy: ".")
     guard parts.count > 1, !parts[0].isEmpty, ["jsonl", "json", "ndjson"].contains(parts[parts.count - 1].lowercased())
     else { return nil }

@@ -26,6 +26,7 @@ extension Command {
     let directory = try invocation[.data].map(DataDirectory.init)
     let paths = try inputPaths(Array(files), className: input.query.className, directory, invocation)
     if paths.isEmpty { console.report(directory?.doubts(about: input.query.className) ?? []) }
+    if input.query.className.isEmpty, !input.viewer.ignoresACLs { try requireClass(ofPrivateFilesIn: paths) }
 
     let executor = input.options.executor(on: directory.map { JSONFiles(settings: settings, paths: $0.paths) })
     let asked = printer.printsCount ? input.query.countAlone : input.query
@@ -42,6 +43,13 @@ extension Command {
     }
     try console.flush()
     console.report(settings.sample?.diagnostics ?? [])
+  }
+
+  /// What users and sessions hide from a viewer goes by their class, so it would be shown if that were left out.
+  private static func requireClass(ofPrivateFilesIn paths: [String]) throws(UsageError) {
+    for className in paths.compactMap(DataDirectory.className) where ["_User", "_Session"].contains(className) {
+      throw UsageError("A viewer may not read all of \(className.quoted), so --class \(className) is needed.")
+    }
   }
 
   private static func inputPaths(

@@ -25,8 +25,7 @@ final class Importer {
       guard files.isEmpty else { return files }
       throw QueryError(.unreadableFile, "The directory has no .jsonl or .json file.", inFile: path)
     }
-    guard let className = className ?? path.parts(separatedBy: "/").last.flatMap(DataDirectory.className(ofFile:))
-    else {
+    guard let className = className ?? DataDirectory.className(ofFile: path) else {
       throw UsageError("\(path.quoted) is not named <Class>.jsonl or <Class>.json, so --class is needed.")
     }
     return [(className, path)]
