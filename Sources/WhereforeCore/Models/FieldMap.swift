@@ -55,6 +55,11 @@ package struct FieldTable: @unchecked Sendable {
 
   var keys: [ExactString] { unchecked.map(\.key) }
 
+  /// Each key that saving a model writes, with the value of its property.
+  package func properties(of model: Any) throws(QueryError) -> [(key: ExactString, value: Any)] {
+    try entries().compactMap { entry in model[keyPath: entry.keyPath].map { (entry.key, $0) } }
+  }
+
   package func entries() throws(QueryError) -> [Entry] { try wellFormed().map(coded) }
 
   package func wellFormed() throws(QueryError) -> [Entry] {
