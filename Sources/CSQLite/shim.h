@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <sqlite3.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,4 +28,23 @@ static inline int wherefore_read_header(sqlite3 *database, void *header, int len
 // Swift cannot call a variadic function.
 static inline void wherefore_checkpoint_on_close(sqlite3 *database, int enabled) {
   sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !enabled, (int *)0);
+}
+
+// A number that changes when a file does, and is 0 for one that is missing or empty.
+static inline sqlite3_uint64 wherefore_file_stamp(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0 || facts.st_size == 0) return 0;
+#ifdef __APPLE__
+  struct timespec changed = facts.st_mtimespec;
+#else
+  struct timespec changed = facts.st_mtim;
+#endif
+  return ((sqlite3_uint64)changed.tv_sec * 1000000000 + changed.tv_nsec) * 31 + facts.st_size;
+}
+
+// Whether the last failure came from a lack of room. SQLite says so itself only for some writes.
+static inline int wherefore_lacks_room(sqlite3 *database) {
+  int status = sqlite3_extended_errcode(database), reason = sqlite3_system_errno(database);
+  if (status == SQLITE_FULL || status == SQLITE_IOERR_SHMSIZE) return 1;
+  return (status & 0xFF) == SQLITE_IOERR && (reason == ENOSPC || reason == EDQUOT || reason == EFBIG);
 }

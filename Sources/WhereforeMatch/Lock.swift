@@ -30,4 +30,11 @@ package final class Lock: @unchecked Sendable {
     defer { pthread_mutex_unlock(mutex) }
     return try body()
   }
+
+  /// Nil, at once, if another thread holds the lock.
+  package func ifAvailable<Value>(_ body: () throws -> Value?) rethrows -> Value? {
+    guard pthread_mutex_trylock(mutex) == 0 else { return nil }
+    defer { pthread_mutex_unlock(mutex) }
+    return try body()
+  }
 }

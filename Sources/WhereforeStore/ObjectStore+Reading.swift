@@ -8,15 +8,30 @@ extension ObjectStore {
   /// includes and roles read the whole store.
   ///
   /// A query that SQLite cannot run exactly, such as one past its limits, is matched row by row, with a warning.
-  public func run(_ query: ObjectQuery, label: String? = nil, as viewer: Viewer) throws -> QueryResults {
-    var objects: [QueryObject] = []
-    let count = try pool.read { try $0.run(query, label: label, viewer: viewer) { objects.append($0) } }
-    return QueryResults(objects: objects, count: count)
+  public func run(_ query: some QueryRepresentable, label: String? = nil, as viewer: Viewer) throws -> QueryResults {
+    try read(for: query) { try $0.results(of: query.untyped, label: label, viewer: viewer) }
+  }
+
+  /// Runs a typed query as ``run(_:label:as:)`` does, and gives its models.
+  ///
+  ///     let best = try store.fetch(Player.where { $0.score > 1000 }.include(\.team), as: .user("u1"))
+  ///
+  /// Throws if the query leaves out a key that the model has, since saving that model would unset the key.
+  public func fetch<Model: Decodable>(_ query: ModelQuery<Model>, label: String? = nil, as viewer: Viewer) throws
+    -> [Model]
+  {
+    try query.requireWholeModels()
+    let objects = try read(for: query) { reader in
+      let objects = try reader.results(of: query.untyped, label: label, viewer: viewer).objects
+      try omissions.note(objects, of: query.untyped, as: viewer, reader: reader)
+      return objects
+    }
+    return try query.decode(objects)
   }
 
   /// The number of a query's matches, whatever its skip and limit.
-  public func count(_ query: ObjectQuery, label: String? = nil, as viewer: Viewer) throws -> Int {
-    try pool.read { try $0.count(query, label: label, viewer: viewer) }
+  public func count(_ query: some QueryRepresentable, label: String? = nil, as viewer: Viewer) throws -> Int {
+    try read(for: query) { try $0.count(query.untyped, label: label, viewer: viewer) }
   }
 
   /// The object that a pointer leads to, or nil if it is not stored or the viewer may not read it.
@@ -29,4 +44,12 @@ extension ObjectStore {
 
   /// A label, or nil if there is none of that name. One that was given no objects exists, with a count of 0.
   public func label(named name: String) throws -> Label? { try pool.read { try $0.labels(named: name).first } }
+
+  private func read<Value>(for query: some QueryRepresentable, _ body: (StoreReader) throws -> Value) throws -> Value {
+    try pool.read { reader in
+      var reader = reader
+      reader.checksKeys = query is ObjectQuery
+      return try body(reader)
+    }
+  }
 }

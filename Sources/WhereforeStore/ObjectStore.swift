@@ -1,13 +1,15 @@
+import Dispatch
 @_exported import Wherefore
 
 /// Objects kept in an SQLite file, where any query can run on them.
 ///
 ///     let store = try ObjectStore(path: "offline.sqlite")
-///     try store.pin(players, className: "Player", label: "leaders")
-///     try store.createIndex(on: "score", className: "Player")
-///     let best = try store.run(ObjectQuery("Player").order(by: .descending("score")).limit(10), as: .user("u1"))
+///     try store.pin(answer.objects, className: "Player", label: "leaders")
+///     var best = try store.fetch(Player.where { $0.score > 1000 }.limit(10), as: .user("u1"))
+///     best[0].score += 1
+///     try store.save(best[0])
 ///
-/// Each call is one transaction, and blocks until it is done. Any number of tasks and processes may share a file:
+/// Each call is one transaction, and blocks until it is done; ``async`` has forms that do not. Any number of tasks and processes may share a file:
 /// readers run side by side and see only what was committed, and writers take turns.
 public final class ObjectStore: Sendable {
   /// How a store is opened.
@@ -23,6 +25,9 @@ public final class ObjectStore: Sendable {
 
     /// The size past which a write fails, as it does on a full disk. None by default.
     public var maximumBytes: Int?
+
+    /// The most that cached answers may take, such as `1 << 20` for a mebibyte: 32 MiB by default.
+    public var maximumCacheBytes = 32 << 20
 
     /// Creates the default configuration.
     public init() {}
@@ -40,22 +45,34 @@ public final class ObjectStore: Sendable {
     public let count: Int
   }
 
-  /// What becomes of a stored object when another copy of it is written.
-  @nonexhaustive public enum WriteMode: Sendable {
-    /// The copy's keys are written over the stored ones, at every depth, and the rest stay. An ACL is one value.
-    case merge
-    /// The copy is the whole object, so keys that it lacks are erased.
-    case replace
-  }
-
   package let pool: ConnectionPool
+  let omissions = Omissions()
+  let unrecordedUses = UnrecordedUses()
+  /// Tasks that wait to write line up here, and so take one thread between them.
+  let writingTasks = DispatchQueue(label: "wherefore.store.writer")
 
   /// Opens a store, or creates one.
   ///
-  /// A file that is not a store, or is from a newer release, is refused and left as it was.
+  /// A file from an earlier release is migrated. One that is not a store, or is from a newer release, is refused and left
+  /// as it was. One that cannot be written to can still be read.
   public init(path: String, configuration: Configuration = Configuration()) throws {
     pool = try ConnectionPool(path: path, configuration: configuration)
     if let catalog = configuration.options.catalog, catalog != (try self.catalog()) { try setCatalog(catalog) }
+  }
+
+  /// Makes one transaction of all the calls in `body`. No other writer comes between them, and if it throws, none is kept.
+  ///
+  ///     try store.transaction { store in
+  ///       for var player in try store.fetch(winners, as: .user("u1")) {
+  ///         player.score += 1
+  ///         try store.save(player)
+  ///       }
+  ///     }
+  ///
+  /// The transaction belongs to the calling thread, so `body` must not wait for a write on another.
+  @discardableResult
+  public func transaction<Value>(_ body: (ObjectStore) throws -> Value) throws -> Value {
+    try pool.transaction { try body(self) }
   }
 
   /// The catalog that the file keeps, if any.
@@ -67,7 +84,8 @@ public final class ObjectStore: Sendable {
 
   /// Indexes a key, which may be dotted, for equality, range, prefix and radius tests. Does nothing if it is indexed.
   ///
-  /// The elements of an array are not indexed.
+  ///     try store.createIndex(on: "skills", className: "Player")   // 'flying' IN skills
+  ///     try store.createIndex(on: "name", className: "Player")     // name BEGINSWITH[cd] 'zo'
   public func createIndex(on key: String, className: String) throws {
     try pool.write { try $0.createIndex(on: key, className: className) }
   }

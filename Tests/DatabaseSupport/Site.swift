@@ -93,9 +93,9 @@ package struct LoadedSite {
       let parts = name.parts(separatedBy: ":")
       if parts.count == 3, parts[0] == "_Join" {
         let links = objects.map { ($0["owningId"]?.string ?? "", $0["relatedId"]?.string ?? "") }
-        try writer.relate(links, key: parts[1], className: parts[2])
+        try writer.relate(links, in: JoinClass(key: parts[1], owner: parts[2]))
       } else {
-        try writer.pin(objects, className: name, label: nil, mode: .replace)
+        try writer.pin(objects, className: name, label: nil, as: .whole)
       }
     }
   }

@@ -203,7 +203,7 @@ import WhereforeStore
     try store.pin(["objectId": "p1", "level": "3"], className: "Player")
     try store.pool.write { writer in
       try writer.setCatalog(SchemaCatalog(["Player": ["level": .number]]))
-      try writer.pin([["objectId": "p1", "level": 3]], className: "Player", label: nil, mode: .replace)
+      try writer.pin([["objectId": "p1", "level": 3]], className: "Player", label: nil, as: .whole)
     }
     #expect(try store.ids("Player", "level == 3") == ["p1"])
   }

@@ -44,6 +44,23 @@ extension QueryObject {
   ///
   ///     let players = try results.objects.map { try $0.decode(Player.self) }
   public func decode<Model: Decodable>(_ model: Model.Type) throws -> Model {
+    try QueryValue.object(self).decode(model)
+  }
+}
+
+extension QueryValue {
+  /// What a value encodes as, with `Date` and `Data` as Parse spells them.
+  package init(encoding value: some Encodable) throws {
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = .sortedKeys
+    encoder.dateEncodingStrategy = .custom { try Timestamp($0).encode(to: $1) }
+    encoder.dataEncodingStrategy = .custom {
+      try ["__type": "Bytes", "base64": $0.base64EncodedString()].encode(to: $1)
+    }
+    try self.init(json: String(decoding: try encoder.encode(value), as: UTF8.self))
+  }
+
+  package func decode<Model: Decodable>(_ model: Model.Type) throws -> Model {
     let decoder = JSONDecoder()
     decoder.dateDecodingStrategy = .custom { Date(try Timestamp(from: $0)) }
     decoder.dataDecodingStrategy = .custom { decoder in

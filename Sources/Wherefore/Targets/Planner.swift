@@ -64,7 +64,7 @@ struct Planner {
     }
     return QueryPlan(
       pushed: pushed, remainder: remainder == blank ? nil : remainder, assumptions: assumptions, options: options,
-      mayBeCut: mayBeCut, givesCount: query.asksForCount)
+      mayBeCut: mayBeCut, whole: query)
   }
 
   /// What every part starts from. A policy's rules hold in each.

@@ -21,7 +21,8 @@ public struct QueryPlan: Sendable {
   public let options: CompileOptions
   /// Whether the target may give fewer objects than it was asked for, and say nothing.
   let mayBeCut: Bool
-  let givesCount: Bool
+  /// The query that was split.
+  let whole: ObjectQuery
 
   /// Runs the remainder on the target's answer, whose objects must come in the order that the target gave them.
   ///
@@ -74,8 +75,8 @@ public struct QueryPlan: Sendable {
 
   private func finish(_ answer: QueryResults, with executor: Executor, as viewer: Viewer) throws -> QueryResults {
     try requireWhole(answer)
-    let targetsCount = givesCount ? answer.count : nil
-    guard let remainder else { return QueryResults(objects: answer.objects, count: targetsCount) }
+    let targetsCount = whole.asksForCount ? answer.count : nil
+    guard let remainder else { return QueryResults(objects: answer.objects, count: targetsCount, of: whole) }
     var resolved = try options.resolve(remainder, as: viewer)
     resolved.visibility = .constant(true)
     var rows: [QueryValue] = []
@@ -83,7 +84,7 @@ public struct QueryPlan: Sendable {
       resolved, projection: remainder.projection, counts: remainder.asksForCount,
       in: ObjectRows([remainder.className: answer.objects])
     ) { rows += $0.values }
-    return QueryResults(objects: rows.compactMap(\.object), count: count ?? targetsCount)
+    return QueryResults(objects: rows.compactMap(\.object), count: count ?? targetsCount, of: whole)
   }
 }
 

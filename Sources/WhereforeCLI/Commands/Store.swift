@@ -35,7 +35,12 @@ extension Command {
       } else if printer.printsCount {
         try printer.finish(count: try reader.count(query, label: label, viewer: viewer))
       } else {
-        let count = try reader.run(query, label: label, viewer: viewer) { try printer.print(json: $0.json.utf8) }
+        let count = try reader.run(query, label: label, viewer: viewer) { row in
+          switch row {
+          case .json(let json): try printer.print(json: json)
+          case .object(let object): try printer.print(json: object.json.utf8)
+          }
+        }
         try printer.finish(count: count)
       }
     }
@@ -101,7 +106,7 @@ extension Command {
     try store.requireLabel(label)
     let place = label.map { "under the label \($0.quoted)" } ?? "without a label"
     guard let className else {
-      let held = try store.pool.write { try $0.empty(label, removingIt: true) }
+      let held = try store.pool.write { try $0.remove(label: label) }
       if held == 0, label == nil { console.reportNothingRemoved("Nothing is pinned \(place).") }
       return
     }

@@ -3,14 +3,16 @@ import WhereforeStore
 extension Option {
   static let replace = Option("replace", "Make these objects all that the label holds.")
   static let overwrite = Option(
-    "overwrite", "Write over stored objects, and over the whole of each Relation that is given.")
+    "overwrite", "Take each object as whole even if it is no later, and likewise each Relation that is given.")
+  static let importedKeys = Option("keys", "KEYS", "The input has only these keys, so it changes no others.")
+  static let importedExcludeKeys = Option("exclude-keys", "KEYS", "The input lacks these keys, so they stay as stored.")
 }
 
 extension Command {
   static let storeImport = Command(
     name: "store import", operands: "DATABASE PATH... [OPTION...]",
     summary: "Pin the objects in JSON files or directories, all of them or none.",
-    options: [.schema, .className, .label, .replace, .overwrite, .skipInvalid],
+    options: [.schema, .className, .label, .replace, .overwrite, .importedKeys, .importedExcludeKeys, .skipInvalid],
     examples: [
       "wherefore store import app.sqlite export --schema schema.json",
       "wherefore store import app.sqlite - --class Player --label leaders --replace < results.json",
@@ -18,14 +20,19 @@ extension Command {
   ) { invocation, console in
     let (path, paths) = try invocation.database()
     guard !paths.isEmpty else { throw UsageError("store import needs a file or a directory to read.") }
-    var files: [(className: String, path: String)] = []
+    var files: [Importer.File] = []
     guard invocation.has(.label) || !invocation.has(.replace) else { throw UsageError("--replace needs a --label.") }
     for path in paths { files += try Importer.files(at: path, className: invocation[.className]) }
     if let schema = invocation[.schema] { files.removeAll { Process.isSameFile($0.path, schema) } }
     let catalog = try invocation.compileOptions(reportingTo: console).catalog
     let importer = try Importer(invocation, console)
+    // A file that is no store is refused before a pipe is waited for.
+    let store = try ObjectStore(path: path)
+    for index in files.indices where SpooledInput.isNeeded(for: files[index].path) {
+      files[index].spool = try SpooledInput(try InputFile(files[index].path))
+    }
     defer { importer.progress.erase() }
-    try ObjectStore(path: path).pool.write { writer in
+    try store.pool.write { writer in
       let described = writer.classNames.filter { writer.catalog?.fields(of: $0) != nil }
       if let catalog { try writer.setCatalog(catalog) }
       importer.check(classes: described + files.map(\.className), against: writer.catalog)

@@ -108,6 +108,7 @@ package enum Cause: String, Sendable, CaseIterable {
   case newerStore = "newer-store"
   case storeBusy = "store-busy"
   case storeFull = "store-full"
+  case storeReadOnly = "store-read-only"
   case storeFailed = "store-failed"
   case unstorableObject = "unstorable-object"
   case notInStore = "not-in-store"
@@ -142,7 +143,8 @@ package enum Cause: String, Sendable, CaseIterable {
       .limit
     case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .notRESTJSON,
       .keyNeverSeen,
-      .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeFailed, .unstorableObject, .notInStore:
+      .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeReadOnly, .storeFailed,
+      .unstorableObject, .notInStore:
       .data
     }
   }

@@ -111,6 +111,13 @@ package final class Access: Sendable {
     }
   }
 
+  /// The keys of a class that some viewer is not shown.
+  package static func protectedKeys(of className: String, in catalog: SchemaCatalog?) -> Set<ExactString> {
+    let anyone = Access(.anonymous, catalog: catalog, rules: [:], isRestricted: false, forRules: nil)
+    let listed = catalog?.permissions[ExactString(className)]?.protectedFields.flatMap(\.keys) ?? []
+    return Set(listed).union(anyone?.protectedKeys(of: className).map(\.name) ?? [])
+  }
+
   /// The objects that the class's own permissions leave. Nil if they refuse the viewer outright.
   private func permission(of className: String, for operation: Operation) -> Logic? {
     let listed = listedPermission(of: className, for: operation)

@@ -50,7 +50,7 @@ extension Resolver {
   }
 
   private func isChecked(_ value: Typed) -> Bool {
-    isCertain(value) || environment.catalog != nil && value.term.path != nil
+    isCertain(value) || environment.catalog?.isInferred == false && value.term.path != nil
   }
 
   private func isCertain(_ value: Typed) -> Bool {

@@ -1,5 +1,5 @@
 /// What a projection asks at one depth: `keys=name,team.town` selects `name` and `team`, and below `team` selects `town`.
-package struct ProjectionTree {
+package struct ProjectionTree: Sendable {
   package static var whole: ProjectionTree { ProjectionTree(selected: nil, excluded: [], included: []) }
 
   /// Nil for all keys.
@@ -30,6 +30,11 @@ package struct ProjectionTree {
 
   /// Whether a key is asked for. Excluding beats selecting.
   package func keeps(_ key: ExactString) -> Bool { selected?.contains(key) != false && !excluded.contains(key) }
+
+  /// Whether any key is left out, here or further down.
+  package var leavesKeysOut: Bool {
+    selected != nil || !excluded.isEmpty || below.values.contains(where: \.leavesKeysOut)
+  }
 
   /// What follows the first key in each dotted path, by that key.
   private static func rests(of paths: [FieldPath]) -> [ExactString: [FieldPath]] {

@@ -6,6 +6,8 @@ public struct SchemaCatalog: Hashable, Sendable {
   /// The same, with each field as Parse Server stores it.
   private var storedClasses: [ExactString: [ExactString: FieldType]] = [:]
   private(set) var permissions: [ExactString: ClassPermissions] = [:]
+  /// Whether the types were read off stored objects. Then a key that it lacks may yet exist, and draws no warning.
+  package private(set) var isInferred = false
 
   /// Creates a catalog, such as `SchemaCatalog(["Player": ["score": .number, "team": .pointer(to: "Team")]])`.
   /// Every class also has `objectId`, `createdAt`, `updatedAt` and `ACL`.
@@ -26,6 +28,11 @@ public struct SchemaCatalog: Hashable, Sendable {
       add(name, fields: try fields.map { field throws(QueryError) in (field.key, try Self.type(of: field)) })
       permissions[ExactString(name)] = try entry["classLevelPermissions"].flatMap(ClassPermissions.init)
     }
+  }
+
+  package init(inferred classes: [ExactString: [ExactString: FieldType]]) {
+    isInferred = true
+    for (name, fields) in classes { add(name.text, fields: fields.map { ($0.key.text, $0.value) }) }
   }
 
   /// The fields that every object has, with or without a catalog.
@@ -85,7 +92,7 @@ public struct SchemaCatalog: Hashable, Sendable {
     storedClasses[ExactString(className)] = all.mapValues(\.stored)
   }
 
-  private static let plainTypes: [String: FieldType] = [
+  package static let plainTypes: [String: FieldType] = [
     "String": .string, "Number": .number, "Boolean": .boolean, "Date": .date, "Bytes": .bytes, "File": .file,
     "GeoPoint": .geoPoint, "Polygon": .polygon, "Array": .array, "Object": .object, "ACL": .object,
   ]

@@ -19,6 +19,9 @@ extension TextOptions {
   /// Case folding that gives one scalar for each, as a regular expression's `i` does: ß does not match SS.
   package static var simplyCaseInsensitive: TextOptions { [.caseInsensitive, TextOptions(rawValue: 4)] }
 
+  /// The version of Unicode by which text is folded.
+  package static var unicodeVersion: Int { UnicodeTables.version }
+
   /// Whether case folding can turn one scalar into several.
   var expandsCase: Bool { contains(.caseInsensitive) && self != .simplyCaseInsensitive }
 

@@ -2,6 +2,8 @@
 
 // swift-format-ignore
 enum UnicodeTables {
+  static let version = 17
+
   /// A scalar and its simple case folding.
   static let caseFoldings = UnicodeTable(width: 2, numbers: [
     0x41, 0x61, 0x42, 0x62, 0x43, 0x63, 0x44, 0x64, 0x45, 0x65, 0x46, 0x66,

@@ -19,10 +19,27 @@ package struct ISO8601 {
     while daysSince1970(year: year, month: 1) > days { year -= 1 }
     let month = (1...12).last { daysSince1970(year: year, month: $0) <= days } ?? 1
     let dayOfMonth = days - daysSince1970(year: year, month: month) + 1
-    let yearText = (0...9999).contains(year) ? year.padded(to: 4) : (year < 0 ? "-" : "+") + abs(year).padded(to: 6)
-    let clock = [time / 3_600_000, time / 60_000 % 60, time / 1000 % 60].map { $0.padded(to: 2) }
-    return "\(yearText)-\(month.padded(to: 2))-\(dayOfMonth.padded(to: 2))"
-      + "T\(clock.joined(separator: ":")).\((time % 1000).padded(to: 3))Z"
+    var text: [UInt8] = []
+    text.reserveCapacity(27)
+    func append(_ number: Int64, digits: Int, then mark: Unicode.Scalar) {
+      let start = text.count
+      var rest = number
+      for _ in 0..<digits {
+        text.insert(0x30 + UInt8(truncatingIfNeeded: rest % 10), at: start)
+        rest /= 10
+      }
+      text.append(UInt8(ascii: mark))
+    }
+    let isPlainYear = (0...9999).contains(year)
+    if !isPlainYear { text.append(UInt8(ascii: year < 0 ? "-" : "+")) }
+    append(abs(year), digits: isPlainYear ? 4 : max(6, String(abs(year)).utf8.count), then: "-")
+    append(month, digits: 2, then: "-")
+    append(dayOfMonth, digits: 2, then: "T")
+    append(time / 3_600_000, digits: 2, then: ":")
+    append(time / 60_000 % 60, digits: 2, then: ":")
+    append(time / 1000 % 60, digits: 2, then: ".")
+    append(time % 1000, digits: 3, then: "Z")
+    return String(decoding: text, as: UTF8.self)
   }
 
   /// Days to the first of a month, from 1 to 13. Years are counted from March, which puts the leap day last.

@@ -130,7 +130,7 @@ package struct Executor {
   }
 
   /// The two strings that each result holds under two keys.
-  private func pairs(_ first: ExactString, _ second: ExactString, in query: ResolvedQuery, at origin: Origin) throws
+  func pairs(_ first: ExactString, _ second: ExactString, in query: ResolvedQuery, at origin: Origin) throws
     -> [(String, String)]
   {
     let both = Term.list([first, second].map { .path(ResolvedPath(FieldPath([$0]), column: .string)) })
@@ -141,26 +141,8 @@ package struct Executor {
 
   /// The viewer with the roles that `_Role` data gives them, directly or through other roles.
   package func addingRoles(to viewer: Viewer) throws -> Viewer {
-    guard source != nil, viewer.userId != nil || !viewer.roles.isEmpty else { return viewer }
-    let roles = try pairs(
-      "objectId", "name", in: ResolvedQuery(className: "_Role", filter: .constant(true)), at: .unknown)
-    guard !roles.isEmpty else { return viewer }
-    let named = Set(viewer.roles.map { ExactString($0) })
-    var pending = roles.filter { named.contains(ExactString($0.1)) }.map(\.0)
-    pending += try links(of: JoinClass(key: "users", owner: "_Role"), owner: nil, at: .unknown).filter {
-      ExactString($0.member) == viewer.userId.map { ExactString($0) }
-    }.map(\.owner)
-    let parents = Dictionary(grouping: try links(of: JoinClass(key: "roles", owner: "_Role"), owner: nil, at: .unknown))
-    {
-      ExactString($0.member)
-    }
-    var held: Set<ExactString> = []
-    while let role = pending.popLast() {
-      if held.insert(ExactString(role)).inserted { pending += parents[ExactString(role)]?.map(\.owner) ?? [] }
-    }
-    var viewer = viewer
-    viewer.roles += roles.filter { held.contains(ExactString($0.0)) }.map(\.1)
-    return viewer
+    guard let source, viewer.userId != nil || !viewer.roles.isEmpty else { return viewer }
+    return try (source as? any RoleGraph ?? LoadedRoles(self)).addingRoles(to: viewer)
   }
 
   private func requireSource(for className: String, at origin: Origin) throws(QueryError) -> any RowSource {

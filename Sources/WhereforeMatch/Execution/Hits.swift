@@ -13,6 +13,16 @@ package struct Strip {
 
   package subscript(piece: Int) -> ArraySlice<UInt8> { self[piece..<piece + 1] }
 
+  package func forEach(_ visit: (Bytes) throws -> Void) rethrows {
+    try bytes.withUnsafeBufferPointer { bytes in
+      var start = 0
+      for end in ends {
+        try visit(bytes.part(start..<end))
+        start = end
+      }
+    }
+  }
+
   mutating func append(_ write: (inout [UInt8]) -> Void) {
     write(&bytes)
     ends.append(bytes.count)

@@ -20,20 +20,29 @@ package final class DataSample {
   private var rows = 0
 
   /// Rows that the viewer may not read are not looked at, and keys that are hidden are never suggested.
-  private let visibility: Program?
+  private var visibility: Program?
   private let maySuggest: (String) -> Bool
 
-  package init(_ query: ResolvedQuery, executor: Executor) throws {
-    var readable = query
-    readable.filter = .constant(true)
-    visibility = query.access == nil ? nil : try executor.program(for: readable)
+  /// `knownTypes` has the types under the top-level keys, where the source keeps them. What they bear out is not sought.
+  package init(_ query: ResolvedQuery, executor: Executor, knownTypes: (ExactString) -> [ValueType] = { _ in [] })
+    throws
+  {
     let hidden = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
     maySuggest = { query.access?.isRestricted != true && !hidden.contains(ExactString($0)) }
     gather(query.filter)
     for case .key(let path, _) in query.order { expect(path, types: [], at: .unknown) }
+    expectations.removeAll { expectation in
+      let known = expectation.path.keys.first.map(knownTypes) ?? []
+      guard expectation.path.keys.count == 1 else { return known.contains(.pointer) }
+      return known.contains { expectation.types.isEmpty || expectation.types.contains($0) }
+    }
+    guard query.access != nil, !expectations.isEmpty else { return }
+    var readable = query
+    readable.filter = .constant(true)
+    visibility = try executor.program(for: readable)
   }
 
-  var isComplete: Bool { rows >= Self.size || expectations.allSatisfy(\.isMet) }
+  package var isComplete: Bool { rows >= Self.size || expectations.allSatisfy(\.isMet) }
 
   package var diagnostics: [QueryDiagnostic] {
     let rowsSeen = rows < Self.size ? "the data" : "the first 1,000 rows"
@@ -55,6 +64,18 @@ package final class DataSample {
   }
 
   private var keysSeen: Set<String> = []
+
+  /// Looks at a row whose JSON is known to be valid.
+  package func observe(json: Bytes) {
+    let padded = json + [UInt8](repeating: 0, count: JSONScanner.padding)
+    var nothingFound: JSONScanner.Position?
+    padded.withUnsafeBufferPointer { text in
+      guard let start = text.baseAddress else { return }
+      withUnsafeMutablePointer(to: &nothingFound) { found in
+        observe(JSONRow(start: start, end: start + json.count, entries: .init(start: nil, count: 0), found: found))
+      }
+    }
+  }
 
   func observe(_ row: JSONRow) {
     guard !isComplete else { return }

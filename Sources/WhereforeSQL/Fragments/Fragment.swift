@@ -106,7 +106,7 @@ extension Fragment: ExpressibleByStringInterpolation {
 }
 
 extension Sequence<Fragment> {
-  func joined(by separator: Fragment = ", ") -> Fragment {
+  package func joined(by separator: Fragment = ", ") -> Fragment {
     var whole: Fragment = ""
     for (position, part) in enumerated() {
       if position > 0 { whole.append(separator) }

@@ -42,6 +42,8 @@ package protocol TableDirectory: Sendable {
   func joinTable(key: String, of className: String) -> String
   /// Whether members were ever set for a key.
   func hasRelation(_ join: JoinClass) -> Bool
+  /// A SELECT of the `id` of at least those rows that pass a field test, if an index can find them.
+  func candidates(passing test: Test, at path: FieldPath, in className: String) -> Fragment?
 }
 
 /// Where the objects of one class are, in a database that was not made for Wherefore.

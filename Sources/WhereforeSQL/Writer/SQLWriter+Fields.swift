@@ -18,7 +18,7 @@ extension SQLWriter {
       }
     }
     let (datum, keys) = start(of: path, for: tests.first, in: scope)
-    let passes = reaches(keys, in: datum, tests, .direct)
+    let passes = isCandidate(for: tests, at: path, in: scope.table) && reaches(keys, in: datum, tests, .direct)
     guard path.mayEndAtRelation, !datum.isUntyped, let test = tests.first else { return passes }
     let settled = passes || (path.isUntypedKey ? passesByOwnType(datum, test) : .never)
     return checkingForRelation(settled, test, on: path, datum, in: scope.table)

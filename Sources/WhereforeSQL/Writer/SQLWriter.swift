@@ -49,7 +49,10 @@ final class SQLWriter {
     case .relation(let left, let relation, let right, let options, let origin):
       at(origin) { relates(datum(of: left, in: scope), relation, datum(of: right, in: scope), options) }
     case .some(let term, let level, let body, let origin):
-      at(origin) { anyItem(of: datum(of: term, in: scope), loopBody(body, level: level, in: scope)) }
+      at(origin) {
+        isCandidate(forLoopOver: term, level: level, body: body, in: scope.table)
+          && anyItem(of: datum(of: term, in: scope), loopBody(body, level: level, in: scope))
+      }
     }
   }
 

@@ -2,16 +2,15 @@ import Wherefore
 
 /// An object as the store keeps it: in the one spelling that the SQL reads, and with pointers for its included objects.
 struct StoredForm {
-  /// What starts the id of an object that the server has not yet saved.
-  static let localPrefix = "local_"
-
   let pointer: ObjectPointer
-  private(set) var object = QueryObject()
+  var object = QueryObject()
   private(set) var included: [StoredForm] = []
+  /// The keys under which this was included, from the object that included it.
+  private(set) var path: [ExactString] = []
 
   /// `levels` is how much deeper the object may nest.
   init(_ given: QueryObject, className: String, directory: Directory, levels: Int) throws(QueryError) {
-    let id = given["objectId"].flatMap { $0 == .null ? nil : $0 } ?? .string(Self.newLocalId())
+    let id = given["objectId"].flatMap { $0 == .null ? nil : $0 } ?? .string(ObjectPointer.newLocalId())
     pointer = ObjectPointer(className: className, objectId: id.string ?? "")
     guard !className.isEmpty, !pointer.objectId.isEmpty, !QueryValue.pointer(pointer).hasNUL else {
       throw QueryError(
@@ -37,8 +36,16 @@ struct StoredForm {
       })
   }
 
-  private static func newLocalId() -> String {
-    localPrefix + (0..<2).map { _ in UInt64.random(in: 0...UInt64.max).padded(to: 16, radix: 16).lowercased() }.joined()
+  /// The JSON of an object that is in this form.
+  static func text(of object: QueryObject, _ pointer: ObjectPointer, limits: QueryLimits) throws(QueryError) -> [UInt8]
+  {
+    var writer = JSONWriter()
+    writer.write(.object(object))
+    guard writer.bytes.count <= limits.rowBytes else {
+      throw QueryError(
+        .rowTooLarge, "The JSON of \(pointer.phrase) is longer than the limit of \(limits.rowBytes) bytes.")
+    }
+    return writer.bytes
   }
 
   private mutating func field(
@@ -46,7 +53,7 @@ struct StoredForm {
   ) throws(QueryError) -> QueryValue {
     guard !key.text.utf8.contains(0), key != "__type" else { throw fault(key, "is not allowed as a key") }
     let date = key.isTimestampKey ? given.string.flatMap(Timestamp.init(iso8601:)) : nil
-    let value = try flattened(date.map(QueryValue.date) ?? given, under: key, directory, levels: levels)
+    let value = try flattened(date.map(QueryValue.date) ?? given, at: [key], directory, levels: levels)
     // The SQL relies on the catalog, as it does on a column's type.
     if let type, value != .null, !type.admits(value) {
       let pointers = type.stored == .array ? "an array of pointers" : "a pointer"
@@ -59,9 +66,10 @@ struct StoredForm {
     return .string(date.description)
   }
 
-  private mutating func flattened(_ value: QueryValue, under key: ExactString, _ directory: Directory, levels: Int)
+  private mutating func flattened(_ value: QueryValue, at path: [ExactString], _ directory: Directory, levels: Int)
     throws(QueryError) -> QueryValue
   {
+    let key = path[0]
     if value.hasNUL { throw fault(key, "holds the character U+0000, at which SQLite would cut the text") }
     if let reason = value.fault { throw fault(key, "holds a bad value. \(reason.message.dropLast())") }
     switch value {
@@ -70,23 +78,29 @@ struct StoredForm {
       guard levels > 0 else { throw fault(key, "nests deeper than the limit") }
       return .array(
         try elements.map { element throws(QueryError) in
-          try flattened(element, under: key, directory, levels: levels - 1)
+          try flattened(element, at: path, directory, levels: levels - 1)
         })
     case .object(let object):
       guard levels > 0 else { throw fault(key, "nests deeper than the limit") }
       if object["__type"] == "Object", let className = object["className"]?.string {
-        included.append(try StoredForm(object, className: className, directory: directory, levels: levels))
-        return .pointer(included[included.count - 1].pointer)
+        var form = try StoredForm(object, className: className, directory: directory, levels: levels)
+        form.path = path
+        included.append(form)
+        return .pointer(form.pointer)
       }
       let plain = QueryObject(
         try object.members.map { member throws(QueryError) in
-          (member.key.text, try flattened(member.value, under: key, directory, levels: levels - 1))
+          (member.key.text, try flattened(member.value, at: path + [member.key], directory, levels: levels - 1))
         })
+      guard plain["__type"] != nil else { return .object(plain) }
       // A date or the like that was built by hand would be read back as one.
       guard let typed = try? QueryValue(restObject: plain) else {
         throw fault(key, "holds a \"__type\" that does not fit its fields")
       }
-      return typed.type == .object ? typed : try flattened(typed, under: key, directory, levels: levels)
+      if let lost = plain.first(where: { typed.restObject?[$0.key] == nil && $0.value != .null }) {
+        throw fault(key, "holds \(typed.type.phrase) with the field \(lost.key.quoted), which would be lost")
+      }
+      return typed.type == .object ? typed : try flattened(typed, at: path, directory, levels: levels)
     default:
       // REST JSON spells the other types as objects, and a polygon with two arrays inside that.
       let needed = value.type == .polygon ? 3 : [.date, .bytes, .pointer, .file, .point].contains(value.type) ? 1 : 0
@@ -112,5 +126,14 @@ extension FieldType {
 }
 
 extension ObjectPointer {
+  private static let localPrefix = "local_"
+
+  static func newLocalId() -> String {
+    localPrefix + (0..<2).map { _ in UInt64.random(in: 0...UInt64.max).padded(to: 16, radix: 16).lowercased() }.joined()
+  }
+
+  /// Whether no server has given the object an id yet.
+  var isLocal: Bool { objectId.utf8.starts(with: Self.localPrefix.utf8) }
+
   package var phrase: String { "the \(className) \(objectId.quoted)" }
 }

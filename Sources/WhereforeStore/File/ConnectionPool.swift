@@ -1,4 +1,3 @@
-import Dispatch
 import Wherefore
 
 /// Lends each transaction a connection of its own, so that readers run side by side, and beside one writer.
@@ -6,66 +5,106 @@ package final class ConnectionPool: @unchecked Sendable {
   private static let idleCapacity = 8
 
   /// A connection, and the directory as it last saw it.
-  private struct Loan {
+  private final class Loan {
     let connection: Connection
-    var directory: Directory?
+    private var known: Directory?
+
+    init(_ connection: Connection) { self.connection = connection }
+
+    func directory() throws -> Directory {
+      if let known, known.revision == (try connection.integer("SELECT revision FROM facts")) { return known }
+      let directory = try Directory(reading: connection)
+      known = directory
+      return directory
+    }
   }
 
-  private let path: String
-  private let configuration: ObjectStore.Configuration
-  private let lending = DispatchQueue(label: "wherefore.store.pool")
-  /// Writers in this process take turns here. Waiting on SQLite's lock would mean polling.
-  private let writing = DispatchQueue(label: "wherefore.store.writer")
+  private let file: StoreFile
+  private let lending = Lock()
   private var idle: [Loan] = []
+  /// Writers in this process take turns here. Waiting on SQLite's lock would mean polling.
+  private let writing = Lock()
+  /// The loan of the transaction that is writing. Only the thread that holds `writing` sees it, and its calls join in.
+  private var open: Loan?
+
+  var configuration: ObjectStore.Configuration { file.configuration }
 
   init(path: String, configuration: ObjectStore.Configuration) throws {
-    let connection = try Self.open(path, configuration, createsFile: configuration.createsFile)
-    // Later connections must find the same file, wherever the working directory has moved.
-    (self.path, self.configuration) = (connection.absolutePath, configuration)
-    idle = [Loan(connection: connection)]
+    file = try StoreFile(path: path, configuration: configuration)
+    do {
+      idle = [Loan(try file.open(mayCreate: configuration.createsFile))]
+    } catch let error as QueryError where error.isCaused(by: .storeReadOnly, .storeFull) {
+      // A store that exists can still be read.
+      guard (try? file.withReadOnlyConnection { _ in }) != nil else { throw error }
+      return
+    }
+    // Each write begins by rebuilding the indexes of another SQLite. Until one does, queries do without them.
+    if try read(\.directory.hasStaleIndexes) { writeIfFree { _ in } }
   }
 
   package func read<Value>(_ body: (StoreReader) throws -> Value) throws -> Value {
-    try transaction(writes: false) {
-      try body(StoreReader(connection: $0, directory: $1, options: configuration.options))
+    func read(on loan: Loan) throws -> Value {
+      try body(
+        StoreReader(connection: loan.connection, directory: try loan.directory(), options: configuration.options))
     }
+    if let loan = writing.ifAvailable({ open }) { return try read(on: loan) }
+    guard let loan = try borrowUnlessUnwritable() else {
+      return try file.withReadOnlyConnection { connection in
+        try connection.transaction(writes: false) { try read(on: Loan(connection)) }
+      }
+    }
+    defer { giveBack(loan) }
+    return try loan.connection.transaction(writes: false) { try read(on: loan) }
   }
 
   package func write<Value>(_ body: (StoreWriter) throws -> Value) throws -> Value {
-    try writing.sync {
-      try transaction(writes: true) { connection, directory in
-        let writer = StoreWriter(connection: connection, directory: directory, limits: configuration.options.limits)
-        let value = try body(writer)
-        try writer.finish()
-        return value
+    try transaction(waits: true) { try change(on: $0, body) }
+  }
+
+  /// For upkeep that a reader must neither wait for nor fail by. Tells whether it was done.
+  @discardableResult
+  func writeIfFree(_ body: (StoreWriter) throws -> Void) -> Bool {
+    writing.ifAvailable { try? transaction(waits: false) { try change(on: $0, body) } } != nil
+  }
+
+  /// Makes one transaction of all that this thread reads and writes in `body`.
+  func transaction<Value>(_ body: () throws -> Value) throws -> Value {
+    try transaction(waits: true) { _ in try body() }
+  }
+
+  private func change<Value>(on loan: Loan, _ body: (StoreWriter) throws -> Value) throws -> Value {
+    let limits = configuration.options.limits
+    let writer = try StoreWriter(connection: loan.connection, directory: try loan.directory(), limits: limits)
+    let value = try body(writer)
+    try writer.finish()
+    return value
+  }
+
+  private func transaction<Value>(waits: Bool, _ body: (Loan) throws -> Value) throws -> Value {
+    try writing.holding {
+      if let open { return try open.connection.savepoint { try body(open) } }
+      let loan = try borrow()
+      open = loan
+      loan.connection.setBusyTimeout(waits ? configuration.busyTimeout : .zero)
+      defer {
+        open = nil
+        loan.connection.setBusyTimeout(configuration.busyTimeout)
+        giveBack(loan)
       }
+      return try loan.connection.transaction(writes: true) { try body(loan) }
     }
   }
 
-  private func transaction<Value>(writes: Bool, _ body: (Connection, Directory) throws -> Value) throws -> Value {
-    var loan =
-      try lending.sync { idle.popLast() } ?? Loan(connection: Self.open(path, configuration, createsFile: false))
-    defer {
-      if !loan.connection.isInTransaction { lending.sync { if idle.count < Self.idleCapacity { idle.append(loan) } } }
-    }
-    return try loan.connection.transaction(writes: writes) {
-      let revision = try loan.connection.integer("SELECT revision FROM store") ?? 0
-      let known = loan.directory?.revision == revision ? loan.directory : nil
-      let directory = try known ?? Directory(revision: revision, reading: loan.connection)
-      loan.directory = directory
-      return try body(loan.connection, directory)
+  private func borrow() throws -> Loan { try lending.holding { idle.popLast() } ?? Loan(try file.open()) }
+
+  private func borrowUnlessUnwritable() throws -> Loan? {
+    do { return try borrow() } catch let error as QueryError where error.isCaused(by: .storeReadOnly, .storeFull) {
+      return nil
     }
   }
 
-  private static func open(_ path: String, _ configuration: ObjectStore.Configuration, createsFile: Bool) throws
-    -> Connection
-  {
-    let connection = try Connection(path: path, createsFile: createsFile, options: configuration.options)
-    let timeout = min(max(configuration.busyTimeout, .zero), .seconds(2_000_000)) / .milliseconds(1)
-    try StoreFormat.prepare(connection, mayCreate: createsFile, waitingUpTo: Int32(timeout))
-    if let bytes = configuration.maximumBytes, let pageSize = try connection.integer("PRAGMA page_size") {
-      try connection.execute(script: "PRAGMA max_page_count = \(max(1, Int64(bytes) / pageSize))")
-    }
-    return connection
+  private func giveBack(_ loan: Loan) {
+    guard !loan.connection.isInTransaction else { return }
+    lending.holding { if idle.count < Self.idleCapacity { idle.append(loan) } }
   }
 }

@@ -1,24 +1,42 @@
+import CSQLite
 import Wherefore
 
-/// The classes, Relations and catalog of a store, as one revision of its file has them.
+/// The classes, Relations, indexes and types of a store, as one revision of its file has them.
 struct Directory: TableDirectory {
-  let revision: Int64
+  /// What the entries of an index depend on. Releases of SQLite read some decimals as different doubles.
+  static let indexer = [
+    "SQLite \(String(cString: sqlite3_libversion()))", DecimalReader.isExact ? "exact" : "inexact",
+    "Unicode \(TextOptions.unicodeVersion)",
+  ].joined(separator: ", ")
+
+  private(set) var revision: Int64 = 0
+  /// The catalog that was set, if one was.
   var catalog: SchemaCatalog?
   var classes: [ExactString: Int64] = [:]
   var relations: [JoinClass: Int64] = [:]
+  var indexes: [StoreIndex] = []
+  var indexedBy = ""
+  private(set) var types = KeyTypes()
 
-  init(revision: Int64, reading connection: Connection) throws {
-    self.revision = revision
-    if let json = try connection.rows("SELECT catalog FROM store", [], { $0.text(0) }).first, !json.isEmpty {
-      catalog = try SchemaCatalog(json: json)
+  init(reading connection: Connection) throws {
+    try connection.forEachRow("SELECT revision, catalog, indexedBy FROM facts", []) { row in
+      revision = row.integer(0)
+      catalog = row.text(1).isEmpty ? nil : try SchemaCatalog(json: row.text(1))
+      indexedBy = row.text(2)
     }
     try connection.forEachRow("SELECT id, name FROM classes", []) { classes[ExactString($0.text(1))] = $0.integer(0) }
     try connection.forEachRow("SELECT id, className, key FROM relations", []) { row in
       relations[JoinClass(key: row.text(2), owner: row.text(1))] = row.integer(0)
     }
+    let sql = "SELECT i.id, name, key, i.id IN array_indexes FROM indexes AS i JOIN classes ON classes.id = i.class"
+    indexes = try connection.rows(sql) { row in
+      let path = try FieldPath(dotted: row.text(2))
+      return StoreIndex(id: row.integer(0), className: row.text(1), path: path, hasArrays: row.integer(3) != 0)
+    }
+    types = try KeyTypes(reading: connection)
   }
 
-  var target: SQLTarget { target(catalog: catalog) }
+  var hasStaleIndexes: Bool { !indexes.isEmpty && indexedBy != Self.indexer }
 
   func target(catalog: SchemaCatalog?) -> SQLTarget {
     var layout = SQLLayout.document()
@@ -37,6 +55,18 @@ struct Directory: TableDirectory {
   }
 
   func hasRelation(_ join: JoinClass) -> Bool { relations[join] != nil }
+
+  func relations(of className: String) -> [JoinClass: Int64] {
+    relations.filter { $0.key.owner == ExactString(className) }
+  }
+
+  func index(on path: FieldPath, of className: String) -> StoreIndex? {
+    indexes.first { $0.path == path && $0.className == ExactString(className) }
+  }
+
+  func candidates(passing test: Test, at path: FieldPath, in className: String) -> Fragment? {
+    index(on: path, of: className)?.candidates(passing: test)
+  }
 
   func fields(of className: String) -> [ExactString: FieldType] {
     catalog?.fields(of: className) ?? SchemaCatalog.standardFields

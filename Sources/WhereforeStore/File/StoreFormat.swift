@@ -1,17 +1,17 @@
-import CSQLite
 import Wherefore
 
-/// The tables of a store, and how a file is known to be one.
+/// The tables of a store. A new file is made as one of format 1 and then migrated, so both ways give the same tables.
+///
+/// Tables are numbered because SQLite's names ignore case. Those numbered 0 stay empty, and stand in for any class or
+/// Relation that has no table yet.
 enum StoreFormat {
-  static let version: Int64 = 1
+  static let version: Int64 = 2
   /// "Whfr", in the header's field for the application.
-  private static let applicationId: Int64 = 0x5768_6672
+  static let applicationId: Int64 = 0x5768_6672
 
-  /// Tables are numbered because SQLite's names ignore case. Those numbered 0 stay empty, and stand in for any class or
-  /// Relation that has no table yet.
-  private static let tables = """
+  static let first = """
     PRAGMA application_id = \(applicationId);
-    PRAGMA user_version = \(version);
+    PRAGMA user_version = 1;
     CREATE TABLE store (revision INTEGER NOT NULL, catalog TEXT NOT NULL);
     INSERT INTO store VALUES (0, '');
     CREATE TABLE classes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
@@ -37,6 +37,31 @@ enum StoreFormat {
     ANALYZE sqlite_schema;
     """
 
+  /// What format 2 adds. A file that cannot be written gets these in the schema `temp`, for one connection.
+  private static func additions(in schema: String) -> String {
+    """
+    CREATE TABLE \(schema).facts (revision INTEGER NOT NULL, catalog TEXT NOT NULL, indexedBy TEXT NOT NULL);
+    INSERT INTO facts SELECT revision, catalog, '' FROM store;
+    CREATE TABLE \(schema).types (class INTEGER, key TEXT, type TEXT, count INTEGER NOT NULL,
+      PRIMARY KEY (class, key, type)) WITHOUT ROWID;
+    CREATE TABLE \(schema).edits (id INTEGER PRIMARY KEY, class INTEGER NOT NULL, object INTEGER NOT NULL,
+      objectId TEXT NOT NULL, server TEXT, keys TEXT NOT NULL, isDeleted INTEGER NOT NULL,
+      UNIQUE (class, object), UNIQUE (class, objectId));
+    CREATE TABLE \(schema).outdated (class INTEGER, objectId TEXT, updatedAt TEXT NOT NULL,
+      PRIMARY KEY (class, objectId)) WITHOUT ROWID;
+    CREATE TABLE \(schema).renamed (className TEXT, localId TEXT, objectId TEXT NOT NULL,
+      PRIMARY KEY (className, localId)) WITHOUT ROWID;
+    CREATE TABLE \(schema).array_indexes (id INTEGER PRIMARY KEY);
+    CREATE TABLE \(schema).terms (key INTEGER, object INTEGER, kind INTEGER, term,
+      PRIMARY KEY (key, object, kind, term)) WITHOUT ROWID;
+    CREATE INDEX \(schema).terms_by_value ON terms (key, kind, term);
+    CREATE TABLE \(schema).answers (id INTEGER PRIMARY KEY, query TEXT NOT NULL, viewer TEXT NOT NULL,
+      writtenAt INTEGER NOT NULL, used INTEGER NOT NULL, bytes INTEGER NOT NULL, UNIQUE (query, viewer));
+    CREATE INDEX \(schema).answers_by_use ON answers (used, bytes);
+    CREATE TABLE \(schema).answer_bodies (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
+    """
+  }
+
   static func objectTable(_ id: Int64) -> String {
     "CREATE TABLE objects_\(id) (id INTEGER PRIMARY KEY, objectId TEXT NOT NULL UNIQUE, doc TEXT NOT NULL);"
   }
@@ -48,59 +73,18 @@ enum StoreFormat {
     """
   }
 
-  /// Makes a store of an empty file, and refuses any other file that is not one, before anything can change it.
-  static func prepare(_ connection: Connection, mayCreate: Bool, waitingUpTo timeout: Int32) throws {
-    sqlite3_busy_timeout(connection.handle, timeout)
-    // A newer format may show only in the log, which closing would otherwise copy into the file.
-    wherefore_checkpoint_on_close(connection.handle, 0)
-    if try isEmpty(connection), mayCreate {
-      try connection.transaction(writes: true) {
-        // Another process may have got here first.
-        if try connection.integer("SELECT count(*) FROM sqlite_schema") == 0 { try connection.execute(script: tables) }
-      }
-    }
-    try check(
-      applicationId: try connection.integer("PRAGMA application_id"),
-      version: try connection.integer("PRAGMA user_version"),
-      of: connection)
-    wherefore_checkpoint_on_close(connection.handle, 1)
-    try useWriteAheadLog(connection, waitingUpTo: timeout)
-    try connection.execute(script: "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216")
+  /// Brings a file of format 1 up to date, inside the caller's transaction.
+  static func migrate(_ connection: Connection, limits: QueryLimits) throws {
+    try connection.execute(script: additions(in: "main"))
+    // An older release that still has the file open reads this table before each write, and so now stops.
+    try connection.execute(script: "DROP TABLE store; PRAGMA user_version = \(version)")
+    let writer = try StoreWriter(connection: connection, directory: try Directory(reading: connection), limits: limits)
+    try writer.countKeyTypes()
+    try writer.finish()
   }
 
-  private static func isEmpty(_ connection: Connection) throws -> Bool {
-    var (header, size) = ([UInt8](repeating: 0, count: 100), 0 as sqlite3_int64)
-    guard wherefore_read_header(connection.handle, &header, 100, &size) == SQLITE_OK else {
-      throw QueryError(.unreadableFile, "The file cannot be read.", inFile: connection.path)
-    }
-    guard size > 0 else { return true }
-    func field(at offset: Int) -> Int64 { header[offset..<offset + 4].reduce(0) { $0 << 8 | Int64($1) } }
-    let isSQLite = header.starts(with: "SQLite format 3\0".utf8)
-    try check(applicationId: isSQLite ? field(at: 68) : nil, version: field(at: 60), of: connection)
-    // If the transaction that made the store was cut short, this read rolls it back to nothing.
-    return try connection.integer("SELECT count(*) FROM sqlite_schema") == 0
-  }
-
-  private static func check(applicationId found: Int64?, version: Int64?, of connection: Connection) throws(QueryError)
-  {
-    guard found == applicationId, let version, version >= 1 else {
-      throw QueryError(.foreignStore, "This is not a Wherefore store, so it was left alone.", inFile: connection.path)
-    }
-    guard version <= Self.version else {
-      throw QueryError(
-        .newerStore, "The store has format \(version), and this release reads only up to \(Self.version).",
-        inFile: connection.path)
-    }
-  }
-
-  /// Readers then never wait for a writer. SQLite does not wait for the lock that the switch needs, so that is done here.
-  private static func useWriteAheadLog(_ connection: Connection, waitingUpTo timeout: Int32) throws(QueryError) {
-    var waited: Int32 = 0
-    while true {
-      do { return try connection.execute(script: "PRAGMA journal_mode = WAL") } catch {
-        guard error.diagnostics.first?.cause == .storeBusy, waited < timeout - 5 else { throw error }
-        waited += sqlite3_sleep(5)
-      }
-    }
+  /// Lets a connection read a file of format 1 without changing it.
+  static func standInForMigration(on connection: Connection) throws {
+    try connection.execute(script: additions(in: "temp"))
   }
 }

@@ -2,66 +2,81 @@ import Wherefore
 
 /// Queries on one snapshot of a store.
 package struct StoreReader {
+  /// A result. One that no projection or viewer changes is handed on as it is stored, without being decoded.
+  package enum Row {
+    /// Valid until the next row.
+    case json(Bytes)
+    case object(QueryObject)
+  }
+
   /// A query, and its statements. It has none if SQLite cannot run it exactly.
   private struct Compiled {
     let query: ResolvedQuery
+    let executor: Executor
     var statements: (objects: BoundSQL?, count: BoundSQL?)?
   }
 
   package let connection: Connection
   let directory: Directory
-  private let options: CompileOptions
+  let options: CompileOptions
+  /// Whether a key that no stored object has draws a warning. A model's keys cannot be misspelt.
+  var checksKeys = true
 
   init(connection: Connection, directory: Directory, options: CompileOptions) {
-    var options = options
-    options.catalog = directory.catalog
-    (self.connection, self.directory, self.options) = (connection, directory, options)
+    self.connection = connection
+    self.directory = directory
+    self.options = options
   }
 
-  /// Includes and roles are worked out by the code that does so in memory.
-  private func executor(for query: ObjectQuery) -> Executor { options.executor(on: rows(in: nil), for: query) }
+  package var classNames: [String] { directory.classNames }
+
+  func results(of query: ObjectQuery, label: String?, viewer: Viewer) throws -> QueryResults {
+    var objects: [QueryObject] = []
+    let count = try run(query, label: label, viewer: viewer) { row in
+      switch row {
+      case .json(let json): objects.append(try QueryObject(stored: json))
+      case .object(let object): objects.append(object)
+      }
+    }
+    return QueryResults(objects: objects, count: count, of: query)
+  }
 
   /// Hands on each result, and gives the number of matches if the query asks for it.
-  package func run(_ query: ObjectQuery, label: String?, viewer: Viewer, emit: (QueryObject) throws -> Void) throws
-    -> Int?
-  {
+  package func run(_ query: ObjectQuery, label: String?, viewer: Viewer, emit: (Row) throws -> Void) throws -> Int? {
     let compiled = try compile(query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount)
-    let executor = executor(for: query)
     if let statements = compiled.statements, let sql = statements.objects {
-      let shaper = Shaper(query.projection, for: compiled.query, executor: executor)
-      let isShaped =
-        query.projection != Projection() || compiled.query.access?.protectedKeys(of: query.className).isEmpty == false
+      let hidesKeys = compiled.query.access?.protectedKeys(of: query.className).isEmpty == false
+      let isShaped = query.projection != Projection() || hidesKeys
+      let shaper = isShaped ? Shaper(query.projection, for: compiled.query, executor: compiled.executor) : nil
+      var shaping = Shaping(shaper: shaper)
       guard sql.mayStop else {
-        try fetch(sql, shapedBy: isShaped ? shaper : nil, emit)
+        try connection.forEachRow(sql.text, sql.bindings) { try shaping.add($0.bytes(0), emit) }
+        try shaping.flush(emit)
         return try statements.count.map(number)
       }
       // Nothing is handed on until it is certain that the matcher need not start again.
-      var objects: [QueryObject] = []
+      var documents: [[UInt8]] = []
       let count = try unlessStopped {
-        try fetch(sql, shapedBy: isShaped ? shaper : nil) { objects.append($0) }
+        documents = try connection.rows(sql.text, sql.bindings) { Array($0.bytes(0)) }
         return try statements.count.map(number)
       }
       if let count {
-        try objects.forEach(emit)
+        for document in documents { try document.withUnsafeBufferPointer { try shaping.add($0, emit) } }
+        try shaping.flush(emit)
         return count
       }
     }
-    return try executor.run(
+    return try compiled.executor.run(
       compiled.query, projection: query.projection, counts: query.asksForCount, in: rows(in: label)
     ) {
-      for case .object(let object) in try $0.objects(limits: options.limits) { try emit(object) }
+      for case .object(let object) in try $0.objects(limits: options.limits) { try emit(.object(object)) }
     }
   }
 
   package func count(_ query: ObjectQuery, label: String?, viewer: Viewer) throws -> Int {
     let compiled = try compile(query.countAlone, label: label, viewer: viewer, fetches: false, counts: true)
     let count = try compiled.statements?.count.flatMap { sql in try unlessStopped { try number(sql) } }
-    return try count ?? executor(for: query).count(compiled.query, in: rows(in: label))
-  }
-
-  /// Nil if the SQL met a pointer or a Relation that no catalog declares, which only the matcher can follow.
-  private func unlessStopped<Value>(_ run: () throws -> Value) throws -> Value? {
-    do { return try run() } catch let error as QueryError where error.isStop { return nil }
+    return try count ?? compiled.executor.count(compiled.query, in: rows(in: label))
   }
 
   /// The steps of SQLite's plan for a query.
@@ -72,8 +87,10 @@ package struct StoreReader {
   }
 
   func labels(named name: String?) throws -> [ObjectStore.Label] {
+    let deleted =
+      "SELECT count(*) FROM edits CROSS JOIN pins USING (class, object) WHERE isDeleted AND label = labels.id"
     let sql = """
-      SELECT name, writtenAt, (SELECT count(*) FROM pins WHERE label = id) FROM labels \
+      SELECT name, writtenAt, (SELECT count(*) FROM pins WHERE label = id) - (\(deleted)) FROM labels \
       WHERE name \(name == nil ? "NOTNULL" : "= ?") ORDER BY name
       """
     return try connection.rows(sql, name.map { [.text($0)] } ?? []) { row in
@@ -82,26 +99,23 @@ package struct StoreReader {
     }
   }
 
-  package var classNames: [String] { directory.classNames }
+  /// The whole of an object, whoever may read it.
+  func storedObject(_ pointer: ObjectPointer) throws -> QueryObject? {
+    let sql = "SELECT doc FROM \(directory.table(for: pointer.className)) WHERE objectId = ?"
+    return try connection.rows(sql, [.text(pointer.objectId)]) { try $0.object(0) }.first
+  }
+
+  func protectedKeys(of className: String) -> Set<ExactString> {
+    Access.protectedKeys(of: className, in: directory.catalog)
+  }
 
   private func rows(in label: String?) -> StoredRows {
     StoredRows(connection: connection, directory: directory, label: label)
   }
 
-  private func fetch(_ sql: BoundSQL, shapedBy shaper: Shaper?, _ emit: (QueryObject) throws -> Void) throws {
-    guard let shaper else {
-      return try connection.forEachRow(sql.text, sql.bindings) { try emit(try $0.object(0, limits: options.limits)) }
-    }
-    var waiting: [QueryValue] = []
-    func flush() throws {
-      for case .object(let object) in try shaper.shape(waiting) { try emit(object) }
-      waiting = []
-    }
-    try connection.forEachRow(sql.text, sql.bindings) { row in
-      waiting.append(.object(try row.object(0, limits: options.limits)))
-      if waiting.count >= 1000 { try flush() }
-    }
-    try flush()
+  /// Nil if the SQL met a pointer or a Relation whose class is not known, which only the matcher can follow.
+  private func unlessStopped<Value>(_ run: () throws -> Value) throws -> Value? {
+    do { return try run() } catch let error as QueryError where error.isStop { return nil }
   }
 
   private func number(_ sql: BoundSQL) throws -> Int {
@@ -117,21 +131,50 @@ package struct StoreReader {
     guard !readsJoinRows else {
       throw QueryError(.unsupportedClause, "A Relation's rows are not a class; query them with relatedTo.")
     }
+    var options = options
+    // A policy allows paths by its own schema, which the data must not widen.
+    options.catalog = try directory.catalog ?? (query.restriction == nil ? inferredCatalog() : nil)
+    // Includes and roles are worked out by the code that does so in memory.
+    let executor = options.executor(on: rows(in: nil), for: query)
     let selection = try rows(in: label).selection(of: query.className)
-    return try options.compile(query, as: try executor(for: query).addingRoles(to: viewer)) { resolved, log in
+    return try options.compile(query, as: try executor.addingRoles(to: viewer)) { resolved, log in
+      if checksKeys, let catalog = options.catalog, catalog.isInferred {
+        log.add(try doubts(about: query, resolved: resolved, catalog: catalog, executor: executor))
+      }
+      var compiled = Compiled(query: resolved, executor: executor)
+      // Another SQLite made the indexes and this one could not rebuild them, so they might miss rows.
+      guard !directory.hasStaleIndexes else { return compiled }
       var found = DiagnosticLog()
+      let target = directory.target(catalog: options.catalog(for: query))
       func select(_ output: SQLTarget.Output) -> BoundSQL {
-        directory.target(catalog: options.catalog(for: query)).select(
-          output, of: resolved, within: selection, log: &found)
+        target.select(output, of: resolved, within: selection, log: &found)
       }
       let statements = (fetches ? select(.columns("doc")) : nil, counts ? select(.count) : nil)
-      guard let refusal = found.diagnostics.first(where: { $0.severity == .error }) else {
+      if let refusal = found.diagnostics.first(where: { $0.severity == .error }) {
+        log.report(.matchedRowByRow, "\(refusal.message) Every object of the class is tested in memory instead.")
+      } else {
         log.add(found.diagnostics)
-        return Compiled(query: resolved, statements: statements)
+        compiled.statements = statements
       }
-      log.report(.matchedRowByRow, "\(refusal.message) Every object of the class is tested in memory instead.")
-      return Compiled(query: resolved)
+      return compiled
     }
+  }
+}
+
+/// Hands on rows as they are, or shapes them a batch at a time, so that includes are fetched together.
+private struct Shaping {
+  let shaper: Shaper?
+  var waiting: [QueryValue] = []
+
+  mutating func add(_ json: Bytes, _ emit: (StoreReader.Row) throws -> Void) throws {
+    guard shaper != nil else { return try emit(.json(json)) }
+    waiting.append(try QueryValue(stored: json))
+    if waiting.count >= 1000 { try flush(emit) }
+  }
+
+  mutating func flush(_ emit: (StoreReader.Row) throws -> Void) throws {
+    for case .object(let object) in try shaper?.shape(waiting) ?? [] { try emit(.object(object)) }
+    waiting = []
   }
 }
 

@@ -71,3 +71,27 @@ struct StoredRows: RowSource {
     }
   }
 }
+
+// A viewer's roles are found through the index on members, however many users the roles have.
+extension StoredRows: RoleGraph {
+  func idsOfRoles(named names: Set<ExactString>) throws -> [String] {
+    try connection.rows("SELECT objectId, doc FROM \(directory.table(for: "_Role"))") { row in
+      try Self.name(in: row.bytes(1)).flatMap { names.contains(ExactString($0)) ? row.text(0) : nil }
+    }.compactMap(\.self)
+  }
+
+  func name(ofRole id: String) throws -> String? {
+    let sql = "SELECT doc FROM \(directory.table(for: "_Role")) WHERE objectId = ?"
+    return try connection.rows(sql, [.text(id)]) { try Self.name(in: $0.bytes(0)) }.first ?? nil
+  }
+
+  func roles(holding member: String, in join: JoinClass) throws -> [String] {
+    guard let relation = directory.relations[join] else { return [] }
+    let sql = "SELECT owningId FROM members_\(relation) WHERE relatedId = ?"
+    return try connection.rows(sql, [.text(member)]) { $0.text(0) }
+  }
+
+  private static func name(in role: Bytes) throws -> String? {
+    try Document(role).value(of: Bytes(literal: "\"name\"")).flatMap { try QueryValue(stored: $0).string }
+  }
+}

@@ -11,13 +11,26 @@ package final class Connection {
   private let functions: FunctionState
   private var statements: [ExactString: Statement] = [:]
 
-  package init(path: String, createsFile: Bool = true, options: CompileOptions = CompileOptions()) throws(QueryError) {
-    var opened: OpaquePointer?
-    let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (createsFile ? SQLITE_OPEN_CREATE : 0)
+  package convenience init(path: String, createsFile: Bool = true, options: CompileOptions = CompileOptions())
+    throws(QueryError)
+  {
     // To SQLite, ":memory:", "file:…" and "" are not the names of files.
+    let name = path.hasPrefix("/") ? path : "./" + path
+    let flags = SQLITE_OPEN_READWRITE | (createsFile ? SQLITE_OPEN_CREATE : 0)
+    try self.init(name: name, flags: flags, path: path, options: options)
+  }
+
+  /// Opens a file at an absolute path for reading alone. `parameters` are those of SQLite's URIs.
+  convenience init(reading path: String, parameters: String, options: CompileOptions) throws(QueryError) {
+    let escaped = path.utf8.map { $0 == "/" ? "/" : "%" + $0.padded(to: 2, radix: 16) }.joined()
+    let name = "file://\(escaped)?\(parameters)"
+    try self.init(name: name, flags: SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, path: path, options: options)
+  }
+
+  private init(name: String, flags: Int32, path: String, options: CompileOptions) throws(QueryError) {
+    var opened: OpaquePointer?
     let status =
-      path.utf8.contains(0)
-      ? SQLITE_CANTOPEN : sqlite3_open_v2(path.hasPrefix("/") ? path : "./" + path, &opened, flags, nil)
+      name.utf8.contains(0) ? SQLITE_CANTOPEN : sqlite3_open_v2(name, &opened, flags | SQLITE_OPEN_NOMUTEX, nil)
     guard status == SQLITE_OK, let opened else {
       let reason =
         sqlite3_system_errno(opened) == 0
@@ -25,7 +38,9 @@ package final class Connection {
       sqlite3_close_v2(opened)
       throw QueryError(.unreadableFile, "The store cannot be opened: \(reason).", inFile: path)
     }
-    (handle, self.path, functions) = (opened, path, FunctionState(options))
+    self.handle = opened
+    self.path = path
+    self.functions = FunctionState(options)
     try functions.register(on: opened)
   }
 
@@ -44,7 +59,9 @@ package final class Connection {
     guard sqlite3_exec(handle, script, nil, nil, nil) == SQLITE_OK else { throw failure() }
   }
 
-  package func execute(_ sql: String, _ bindings: SQLBinding...) throws { try forEachRow(sql, bindings) { _ in } }
+  package func execute(_ sql: String, _ bindings: SQLBinding...) throws { try execute(sql, bindings) }
+
+  func execute(_ sql: String, _ bindings: [SQLBinding]) throws { try forEachRow(sql, bindings) { _ in } }
 
   package func rows<Value>(_ sql: String, _ bindings: [SQLBinding] = [], _ read: (Statement) throws -> Value) throws
     -> [Value]
@@ -61,8 +78,13 @@ package final class Connection {
 
   package func forEachRow(_ sql: String, _ bindings: [SQLBinding], _ read: (Statement) throws -> Void) throws {
     let statement = try statement(for: sql)
+    try run(statement, isBound: statement.bind(bindings), read)
+  }
+
+  /// Runs a statement that the caller keeps and has bound, which saves finding it again for each of many rows.
+  func run(_ statement: Statement, isBound: Bool, _ read: (Statement) throws -> Void = { _ in }) throws {
     defer { statement.reset() }
-    guard statement.bind(bindings) else { throw failure() }
+    guard isBound else { throw failure() }
     while true {
       switch sqlite3_step(statement.handle) {
       case SQLITE_ROW: try read(statement)
@@ -72,11 +94,17 @@ package final class Connection {
     }
   }
 
+  /// How long to wait for a writer in another process.
+  func setBusyTimeout(_ timeout: Duration) {
+    sqlite3_busy_timeout(handle, Int32(min(max(timeout, .zero), .seconds(2_000_000)) / .milliseconds(1)))
+  }
+
   /// Runs `body` on one snapshot, and keeps all of its changes or none.
   func transaction<Value>(writes: Bool, _ body: () throws -> Value) throws -> Value {
     try execute(writes ? "BEGIN IMMEDIATE" : "BEGIN")
     do {
       let value = try body()
+      try requireTransaction()
       try execute("COMMIT")
       return value
     } catch {
@@ -86,10 +114,31 @@ package final class Connection {
     }
   }
 
+  /// Keeps all of `body`'s changes or none, inside a transaction that goes on.
+  func savepoint<Value>(_ body: () throws -> Value) throws -> Value {
+    try requireTransaction()
+    try execute("SAVEPOINT step")
+    do {
+      let value = try body()
+      try requireTransaction()
+      try execute("RELEASE step")
+      return value
+    } catch {
+      if isInTransaction { try execute(script: "ROLLBACK TO step; RELEASE step") }
+      throw error
+    }
+  }
+
+  /// A caller may have caught the error with which SQLite rolled everything back. What follows must not be kept alone.
+  private func requireTransaction() throws(QueryError) {
+    guard !isInTransaction else { return }
+    throw QueryError(.storeFailed, "An earlier error ended this transaction, so nothing was changed.", inFile: path)
+  }
+
   var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
 
   /// One that is still running is not reused, so the reader of a row may run the same SQL.
-  private func statement(for sql: String) throws(QueryError) -> Statement {
+  func statement(for sql: String) throws(QueryError) -> Statement {
     if let known = statements[ExactString(sql)], sqlite3_stmt_busy(known.handle) == 0 { return known }
     if statements.count >= Self.cacheCapacity { statements.removeAll() }
     let statement = try prepare(sql)
@@ -105,48 +154,16 @@ package final class Connection {
 
   private func failure() -> QueryError {
     if let fault = functions.fault.take() { return fault }
+    if wherefore_lacks_room(handle) != 0 {
+      return QueryError(.storeFull, "The store has no room to grow, so nothing was changed.", inFile: path)
+    }
     return switch sqlite3_errcode(handle) {
-    case SQLITE_FULL: QueryError(.storeFull, "The store has no room to grow, so nothing was changed.", inFile: path)
+    case SQLITE_READONLY, SQLITE_CANTOPEN:
+      QueryError(
+        .storeReadOnly, "The store or its directory cannot be written to, so nothing was changed.", inFile: path)
     case SQLITE_BUSY:
       QueryError(.storeBusy, "Another writer has held the store for longer than the time allowed.", inFile: path)
     default: QueryError(.storeFailed, "SQLite failed: \(String(cString: sqlite3_errmsg(handle))).", inFile: path)
-    }
-  }
-}
-
-/// A prepared statement, and the row that it has come to.
-package final class Statement {
-  fileprivate let handle: OpaquePointer
-
-  fileprivate init(_ handle: OpaquePointer) { self.handle = handle }
-
-  deinit { sqlite3_finalize(handle) }
-
-  package func integer(_ column: Int32) -> Int64 { sqlite3_column_int64(handle, column) }
-  package func text(_ column: Int32) -> String { bytes(column).text }
-
-  package func column(named name: String) -> Int32? {
-    (0..<sqlite3_column_count(handle)).first { sqlite3_column_name(handle, $0).map(String.init(cString:)) == name }
-  }
-
-  /// Valid until the next row.
-  func bytes(_ column: Int32) -> Bytes {
-    let start = sqlite3_column_text(handle, column)
-    return Bytes(start: start, count: Int(sqlite3_column_bytes(handle, column)))
-  }
-
-  fileprivate func reset() { sqlite3_reset(handle) }
-
-  fileprivate func bind(_ bindings: [SQLBinding]) -> Bool {
-    zip((1 as Int32)..., bindings).allSatisfy { index, binding in
-      let status =
-        switch binding {
-        case .integer(let number): sqlite3_bind_int64(handle, index, number)
-        case .real(let number): sqlite3_bind_double(handle, index, number)
-        case .boolean(let truth): sqlite3_bind_int(handle, index, truth ? 1 : 0)
-        case .text(let text): text.withBytes { wherefore_bind_text(handle, index, $0.baseAddress, $0.count) }
-        }
-      return status == SQLITE_OK
     }
   }
 }

@@ -1,0 +1,110 @@
+import Wherefore
+
+/// The answers that a server gave, each as it came and apart from the stored objects.
+struct AnswerCache {
+  /// A query, and whom it was answered for.
+  struct Key: Hashable {
+    let query: ExactString
+    let viewer: ExactString
+
+    init(_ query: ObjectQuery, _ viewer: Viewer) throws {
+      self.query = ExactString(try query.cacheKey())
+      let roles = Set(viewer.roles.map(QueryValue.string)).queryValue
+      self.viewer = ExactString(QueryValue.array([.bool(viewer.ignoresACLs), viewer.userId.queryValue, roles]).json)
+    }
+
+    var bindings: [SQLBinding] { [.text(query.text), .text(viewer.text)] }
+  }
+
+  /// What each answer counts for besides its text, so that a great many empty ones are bounded too.
+  private static let overhead = 256
+
+  let connection: Connection
+
+  func answer(for key: Key, maxAge: Duration?, now: Timestamp) throws -> QueryResults? {
+    let sql = "SELECT writtenAt, body FROM answers JOIN answer_bodies USING (id) WHERE (query, viewer) = (?, ?)"
+    return try connection.rows(sql, key.bindings) { row -> QueryResults? in
+      // An answer from the future, after the clock was put back, has no known age.
+      let age = Duration.milliseconds(now.milliseconds) - .milliseconds(row.integer(0))
+      if let maxAge, age < .zero || age >= maxAge { return nil }
+      return Self.answer(in: try row.object(1))
+    }.first ?? nil
+  }
+
+  /// False if the answer alone is larger than `capacity`. The earlier answer to its query goes all the same.
+  func keep(_ answer: QueryResults, for key: Key, capacity: Int, now: Timestamp) throws -> Bool {
+    let body = try Self.body(of: answer)
+    let bytes = body.utf8.count + key.query.text.utf8.count + key.viewer.text.utf8.count + Self.overhead
+    try remove(where: "(query, viewer) = (?, ?)", key.bindings)
+    guard bytes <= capacity else { return false }
+    try evict(toLeave: capacity - bytes)
+    let sql = """
+      INSERT INTO answers (query, viewer, writtenAt, bytes, used) \
+      VALUES (?, ?, ?, ?, (SELECT coalesce(max(used), 0) + 1 FROM answers))
+      """
+    try connection.execute(sql, key.bindings + [.integer(now.milliseconds), .integer(Int64(bytes))])
+    try connection.execute("INSERT INTO answer_bodies VALUES (?, ?)", .integer(connection.lastRowId), .text(body))
+    return true
+  }
+
+  /// Makes answers the most recently used, the last of them most of all.
+  func markUsed(_ keys: [Key]) throws {
+    let latest = "(SELECT max(used) FROM answers)"
+    for key in keys {
+      let sql = "UPDATE answers SET used = \(latest) + 1 WHERE (query, viewer) = (?, ?) AND used < \(latest)"
+      try connection.execute(sql, key.bindings)
+    }
+  }
+
+  func remove(where condition: String, _ bindings: [SQLBinding]) throws {
+    try connection.execute(
+      "DELETE FROM answer_bodies WHERE id IN (SELECT id FROM answers WHERE \(condition))", bindings)
+    try connection.execute("DELETE FROM answers WHERE \(condition)", bindings)
+  }
+
+  private func evict(toLeave bytes: Int) throws {
+    var excess = try connection.integer("SELECT sum(bytes) - ? FROM answers", .integer(Int64(bytes))) ?? 0
+    let oldest = "SELECT id, bytes FROM answers ORDER BY used LIMIT 1"
+    while excess > 0, let (id, size) = try connection.rows(oldest, [], { ($0.integer(0), $0.integer(1)) }).first {
+      try remove(where: "id = ?", [.integer(id)])
+      excess -= size
+    }
+  }
+
+  private static func body(of answer: QueryResults) throws(QueryError) -> String {
+    var body: QueryObject = ["results": .array(answer.objects.map(QueryValue.object))]
+    body["count"] = answer.count?.queryValue
+    let json = body.json
+    guard (try? json.withBytes(QueryObject.init(stored:))).map(Self.answer) == answer else {
+      let example = "such as a number that is not finite"
+      throw QueryError(.unstorableObject, "The answer holds a value that would not come back as it is, \(example).")
+    }
+    return json
+  }
+
+  private static func answer(in body: QueryObject) -> QueryResults {
+    let objects = body["results"]?.array?.compactMap(\.object) ?? []
+    return QueryResults(objects: objects, count: body["count"]?.integer.flatMap(Int.init(exactly:)))
+  }
+}
+
+/// The answers that were read while the file could not be written, oldest first. Eviction must still know of them.
+final class UnrecordedUses: @unchecked Sendable {
+  private let lock = Lock()
+  private var turns: [AnswerCache.Key: Int] = [:]
+  private var turn = 0
+
+  func add(_ key: AnswerCache.Key) {
+    lock.holding {
+      turn += 1
+      turns[key] = turn
+    }
+  }
+
+  func take() -> [AnswerCache.Key] {
+    lock.holding {
+      defer { turns = [:] }
+      return turns.sorted { $0.value < $1.value }.map(\.key)
+    }
+  }
+}

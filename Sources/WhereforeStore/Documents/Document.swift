@@ -1,0 +1,98 @@
+import Wherefore
+
+/// An object or an array in the store's own JSON, which is valid and has no white space. Its parts are found without
+/// decoding them, so that an import need not build a value for each row.
+///
+///     Document(text).string(of: "\"objectId\"")   // the bytes of p1, for {"objectId":"p1"}
+struct Document {
+  let text: Bytes
+
+  init(_ text: Bytes) { self.text = text }
+
+  /// Visits each key, with its quotes, and its value, until `visit` answers false.
+  @inline(__always) func forEachMember(_ visit: (_ key: Bytes, _ value: Bytes) -> Bool) {
+    var offset = 1
+    while offset < text.count, text[offset] == "\"" {
+      let colon = endOfString(at: offset)
+      let end = endOfValue(at: colon + 1)
+      guard colon + 1 < end, visit(text.part(offset..<colon), text.part(colon + 1..<end)) else { return }
+      offset = end + 1
+    }
+  }
+
+  func allElements(satisfy test: (Bytes) -> Bool) -> Bool {
+    var offset = 1
+    while case let end = endOfValue(at: offset), offset < end {
+      guard test(text.part(offset..<end)) else { return false }
+      offset = end + 1
+    }
+    return true
+  }
+
+  /// The JSON under a key, which is given with its quotes.
+  func value(of quotedKey: Bytes) -> Bytes? {
+    var found: Bytes?
+    forEachMember { key, value in
+      if key.equals(quotedKey) { found = value }
+      return found == nil
+    }
+    return found
+  }
+
+  func value(of key: ExactString) -> Bytes? { QueryValue.string(key.text).json.withBytes(value(of:)) }
+
+  /// What lies between the quotes of a string, with its escapes as they are.
+  func string(of quotedKey: StaticString) -> Bytes? {
+    guard let value = value(of: Bytes(literal: quotedKey)), value.count > 1, value[0] == "\"" else { return nil }
+    return value.part(1..<value.count - 1)
+  }
+
+  /// Stored dates are text that sorts in order of time.
+  var updatedAt: String? { string(of: "\"updatedAt\"")?.text }
+
+  private func endOfString(at start: Int) -> Int {
+    var offset = start + 1
+    while offset < text.count, text[offset] != "\"" { offset &+= text[offset] == "\\" ? 2 : 1 }
+    return min(offset + 1, text.count)
+  }
+
+  /// The place of the comma or bracket that follows a value.
+  private func endOfValue(at start: Int) -> Int {
+    var offset = start
+    var depth = 0
+    while offset < text.count {
+      let byte = text[offset]
+      if byte == "\"" {
+        offset = endOfString(at: offset)
+        continue
+      }
+      if byte | 0x20 == "{" { depth &+= 1 }
+      if byte | 0x20 == "}" { depth &-= 1 }
+      if depth < 0 || depth == 0 && byte == "," { break }
+      offset &+= 1
+    }
+    return offset
+  }
+}
+
+extension QueryValue {
+  /// Reads JSON that the store wrote. Its size was checked then, under whatever limits held.
+  init(stored json: Bytes) throws {
+    var limits = QueryLimits()
+    limits.rowBytes = .max
+    limits.rowNesting = 512
+    self = try JSONReader.read(data: SourceText(bytes: Array(json)), limits: limits).value(faultsAre: .malformedRow)
+  }
+
+  /// Whether this is what stands under a Relation's key: `{"__type":"Relation","className":…}`.
+  var isRelationMark: Bool { object?["__type"] == "Relation" }
+}
+
+extension QueryObject {
+  init(stored json: Bytes) throws {
+    guard let object = try QueryValue(stored: json).object else {
+      throw QueryError(.storeFailed, "The store holds a row that is not an object.")
+    }
+    self = object
+  }
+}

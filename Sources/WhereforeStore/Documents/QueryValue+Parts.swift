@@ -1,0 +1,83 @@
+import Wherefore
+
+// The small changes to objects and arrays that refreshes and edits are made of.
+extension QueryObject {
+  var valuesByKey: [ExactString: QueryValue] { Dictionary(members.map { ($0.key, $0.value) }) { $1 } }
+
+  var updatedAt: String? { self["updatedAt"]?.string }
+
+  var pointers: [ObjectPointer] { members.flatMap(\.value.pointers) }
+
+  func overwritten(by other: QueryObject) -> QueryObject { overwritten(by: other) { _, new in new } }
+
+  /// This object with another's keys. `combine` is given the old and the new value of a key that both have.
+  func overwritten(by other: QueryObject, _ combine: (QueryValue, QueryValue) throws -> QueryValue) rethrows
+    -> QueryObject
+  {
+    let olds = valuesByKey
+    let news = try other.members.map { new in
+      (new.key.text, try olds[new.key].map { try combine($0, new.value) } ?? new.value)
+    }
+    return QueryObject(map { ($0.key, $0.value) } + news)
+  }
+
+  func keeping(_ isKept: (ExactString, QueryValue) -> Bool) -> QueryObject {
+    QueryObject(members.filter { isKept($0.key, $0.value) }.map { ($0.key.text, $0.value) })
+  }
+
+  /// The object with other ids for some that it points to. A user is also named in ACLs.
+  func renaming(_ newId: (ObjectPointer) throws -> String?) rethrows -> QueryObject {
+    var object = QueryObject(try map { ($0.key, try $0.value.renaming(newId)) })
+    guard var acl = object["ACL"]?.object else { return object }
+    for (reader, rights) in acl {
+      guard let id = try newId(ObjectPointer(className: "_User", objectId: reader)) else { continue }
+      acl[reader] = nil
+      acl[id] = acl[id] ?? rights
+    }
+    object["ACL"] = .object(acl)
+    return object
+  }
+
+  /// Parse Server's error, if this is one and no object: `{"code":101,"error":"Object not found."}`.
+  package var serverError: String? {
+    count == (self["code"]?.integer == nil ? 1 : 2) ? self["error"]?.string : nil
+  }
+}
+
+extension QueryValue {
+  /// The pointers in this value, with one for each included object but none from inside those.
+  var pointers: [ObjectPointer] { (pointer ?? includedPointer).map { [$0] } ?? children.flatMap(\.pointers) }
+
+  fileprivate func renaming(_ newId: (ObjectPointer) throws -> String?) rethrows -> QueryValue {
+    switch self {
+    case .pointer(let old): .pointer(ObjectPointer(className: old.className, objectId: try newId(old) ?? old.objectId))
+    case .array(let elements): .array(try elements.map { try $0.renaming(newId) })
+    case .object(let object): .object(QueryObject(try object.map { ($0.key, try $0.value.renaming(newId)) }))
+    default: self
+    }
+  }
+}
+
+extension [QueryValue] {
+  /// Puts back those pointers of an earlier array that an include left out, each after the one that it followed.
+  func restoringPointers(of earlier: [QueryValue], where wasLeftOut: (ObjectPointer) throws -> Bool) rethrows
+    -> [QueryValue]
+  {
+    let present = Set(compactMap(\.pointer))
+    var followers: [ObjectPointer?: [QueryValue]] = [:]
+    var previous: ObjectPointer?
+    for pointer in earlier.compactMap(\.pointer) {
+      if present.contains(pointer) {
+        previous = pointer
+      } else if try wasLeftOut(pointer) {
+        followers[previous, default: []].append(.pointer(pointer))
+      }
+    }
+    var restored = followers[nil] ?? []
+    for element in self {
+      restored.append(element)
+      if let pointer = element.pointer { restored += followers.removeValue(forKey: pointer) ?? [] }
+    }
+    return restored
+  }
+}

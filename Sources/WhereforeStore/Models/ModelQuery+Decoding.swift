@@ -1,0 +1,44 @@
+import Wherefore
+
+extension ModelQuery where Model: Decodable {
+  /// A model that lacked a key would have nil there, and saving it would unset the key.
+  func requireWholeModels() throws(QueryError) {
+    guard let key = try Self.keyLeftOut(of: Model.self, by: ProjectionTree(untyped.projection)) else { return }
+    let advice = "fetch a model that has only the selected keys, or use run"
+    throw QueryError(
+      .unsupportedProjection, "The query leaves out \(key.quoted), which a \(Model.self) has; \(advice).")
+  }
+
+  private static func keyLeftOut(of type: Any.Type, by shape: ProjectionTree) throws(QueryError) -> String? {
+    guard shape.leavesKeysOut else { return nil }
+    if let wrapper = type as? any NativeWrapper.Type, !wrapper.hasKeys {
+      return try keyLeftOut(of: wrapper.wrappedType, by: shape)
+    }
+    guard let model = type as? any QueryableFields.Type else { return "*" }
+    for (key, type) in try model.fieldTable.entries().map({ ($0.key, $0.valueType) }) {
+      if model is any QueryableObject.Type, SchemaCatalog.standardFields[key] != nil { continue }
+      guard shape.keeps(key) else { return key.text }
+      if let below = shape.below[key], let inner = try keyLeftOut(of: type, by: below) { return key.text + "." + inner }
+    }
+    return nil
+  }
+
+  func decode(_ objects: [QueryObject]) throws -> [Model] {
+    try objects.map { object in
+      do { return try object.decode(Model.self) } catch DecodingError.keyNotFound(let key, let context) {
+        throw Self.pointerFault(at: context.codingPath, in: object) ?? DecodingError.keyNotFound(key, context)
+      }
+    }
+  }
+
+  /// The decoder would say only that the pointer lacks some key.
+  private static func pointerFault(at path: [any CodingKey], in object: QueryObject) -> (any Error)? {
+    let found = path.reduce(QueryValue.object(object) as QueryValue?) { value, key in
+      key.intValue.flatMap { value?.array?.dropFirst($0).first } ?? value?.object?[key.stringValue]
+    }
+    guard found?.pointer != nil else { return nil }
+    let key = path.filter { $0.intValue == nil }.map(\.stringValue).joined(separator: ".")
+    let message = "A \(Model.self) needs the object that \(key.quoted) points to; add include(\"\(key)\") to the query."
+    return QueryError(.unsupportedProjection, message)
+  }
+}

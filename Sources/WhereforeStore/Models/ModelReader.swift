@@ -1,0 +1,94 @@
+import Wherefore
+
+/// Reads a model and those that it holds.
+struct ModelReader {
+  /// Each after the ones that it holds.
+  private(set) var objects: [ModelObject] = []
+  private let newId: () -> String
+  /// Instances of classes may be held twice, or hold each other.
+  private var known: [ObjectIdentifier: (instance: AnyObject, value: ModelValue)] = [:]
+
+  init(newId: @escaping () -> String) { self.newId = newId }
+
+  mutating func read(_ model: some QueryableObject, levels: Int, isHeld: Bool = false) throws -> ModelValue {
+    let type = type(of: model)
+    let instance = type is AnyClass ? model as AnyObject : nil
+    if let instance, let found = known[ObjectIdentifier(instance)] { return found.value }
+    let properties = try type.fieldTable.properties(of: model)
+    let id = properties.first { $0.key == "objectId" }?.value as? any QueryValueConvertible
+    let ownId = id?.queryValue.string.flatMap { $0.isEmpty ? nil : $0 }
+    let pointer = ObjectPointer(className: type.className, objectId: ownId ?? newId())
+    if let instance { known[ObjectIdentifier(instance)] = (instance, .held(pointer, nil)) }
+    var object = ModelObject(pointer: pointer, fields: try fields(properties, levels: levels))
+    if isHeld, ownId != nil {
+      object.keysBeyondPointer = try Self.keysBeyondPointer(in: object, of: type, levels: levels)
+    }
+    objects.append(object)
+    if let instance { known[ObjectIdentifier(instance)] = (instance, .held(pointer, object)) }
+    return .held(pointer, object)
+  }
+
+  /// Nil if the type cannot be decoded from a bare pointer.
+  private static func keysBeyondPointer(in object: ModelObject, of type: Any.Type, levels: Int) throws -> Set<
+    ExactString
+  >? {
+    var bare = QueryObject()
+    if let decodable = type as? any Decodable.Type {
+      guard let model = try? QueryValue.pointer(object.pointer).decode(decodable) as? any QueryableObject else {
+        return object.object().count > 1 ? nil : []
+      }
+      var reader = ModelReader { "" }
+      _ = try reader.read(model, levels: levels)
+      bare = reader.objects.last?.object() ?? [:]
+    }
+    return Set(object.fields.filter { $0.key != "objectId" && $0.value.value() != bare[$0.key.text] }.map(\.key))
+  }
+
+  private mutating func fields(_ properties: [(key: ExactString, value: Any)], levels: Int) throws
+    -> [(key: ExactString, value: ModelValue)]
+  {
+    guard levels > 0 else { throw QueryLimits.rowTooDeep }
+    return try properties.map { ($0.key, try value(of: $0.value, levels: levels - 1)) }
+  }
+
+  private mutating func value(of property: Any, levels: Int) throws -> ModelValue {
+    let type = type(of: property)
+    if type is any NativeWrapper.Type, type is any ExpressibleByNilLiteral.Type || !Self.isPlain(type) {
+      return try contents(of: Mirror(reflecting: property), levels: levels)
+    }
+    if let model = property as? any QueryableObject { return try read(model, levels: levels, isHeld: true) }
+    if let nested = property as? any QueryableFields {
+      let properties = try Swift.type(of: nested).fieldTable.properties(of: nested)
+      return .fields(try fields(properties, levels: levels), isComplete: false)
+    }
+    guard let value = try Self.plainValue(of: property) else {
+      throw QueryError(.unmappedKeyPath, "A \(type) cannot be saved, since it is not Codable.")
+    }
+    return .plain(value, type)
+  }
+
+  /// An optional, a dictionary, a set or an array.
+  private mutating func contents(of container: Mirror, levels: Int) throws -> ModelValue {
+    if container.displayStyle == .optional {
+      return try container.children.first.map { try value(of: $0.value, levels: levels) } ?? .unset
+    }
+    if container.displayStyle == .dictionary {
+      let entries = container.children.compactMap { $0.value as? (key: String, value: Any) }
+      let sorted = entries.map { (key: ExactString($0.key), value: $0.value) }.sorted { $0.key < $1.key }
+      return .fields(try fields(sorted, levels: levels), isComplete: true)
+    }
+    guard levels > 0 else { throw QueryLimits.rowTooDeep }
+    let elements = try container.children.map { try value(of: $0.value, levels: levels - 1) }
+    return .array(elements, isOrdered: container.displayStyle != .set)
+  }
+
+  static func plainValue(of property: Any) throws -> QueryValue? {
+    if let convertible = property as? any QueryValueConvertible { return convertible.queryValue }
+    return try (property as? any Encodable).map { try QueryValue(encoding: $0) }
+  }
+
+  private static func isPlain(_ type: Any.Type) -> Bool {
+    if let wrapper = type as? any NativeWrapper.Type { return isPlain(wrapper.wrappedType) }
+    return type is any QueryValueConvertible.Type && !(type is any QueryableFields.Type)
+  }
+}

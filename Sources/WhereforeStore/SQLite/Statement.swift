@@ -1,0 +1,47 @@
+import CSQLite
+import Wherefore
+
+/// A prepared statement, and the row that it has come to.
+package final class Statement {
+  let handle: OpaquePointer
+
+  init(_ handle: OpaquePointer) { self.handle = handle }
+
+  deinit { sqlite3_finalize(handle) }
+
+  package func integer(_ column: Int32) -> Int64 { sqlite3_column_int64(handle, column) }
+  package func text(_ column: Int32) -> String { bytes(column).text }
+
+  package func column(named name: String) -> Int32? {
+    (0..<sqlite3_column_count(handle)).first { sqlite3_column_name(handle, $0).map(String.init(cString:)) == name }
+  }
+
+  /// Valid until the next row.
+  func bytes(_ column: Int32) -> Bytes {
+    let start = sqlite3_column_text(handle, column)
+    return Bytes(start: start, count: Int(sqlite3_column_bytes(handle, column)))
+  }
+
+  func reset() { sqlite3_reset(handle) }
+
+  /// The object in a column that the store wrote. Its size was checked then, under whatever limits held.
+  func object(_ column: Int32) throws -> QueryObject { try QueryObject(stored: bytes(column)) }
+
+  /// Each of these gives false if SQLite refused the value.
+  func bind(_ number: Int64, at index: Int32) -> Bool { sqlite3_bind_int64(handle, index, number) == SQLITE_OK }
+
+  func bind(_ text: Bytes, at index: Int32) -> Bool {
+    wherefore_bind_text(handle, index, text.baseAddress, text.count) == SQLITE_OK
+  }
+
+  func bind(_ bindings: [SQLBinding]) -> Bool {
+    zip((1 as Int32)..., bindings).allSatisfy { index, binding in
+      switch binding {
+      case .integer(let number): bind(number, at: index)
+      case .real(let number): sqlite3_bind_double(handle, index, number) == SQLITE_OK
+      case .boolean(let truth): bind(truth ? 1 : 0, at: index)
+      case .text(let text): text.withBytes { bind($0, at: index) }
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+import Wherefore
+
+/// One class's table during a transaction. Every change to a row goes through here, so that the count of its keys'
+/// types and the terms of its indexes stay true.
+final class ClassTable {
+  let id: Int64
+  let name: String
+  var indexes: [StoreIndex]
+  /// Whether any of its objects may have an edit, or be listed as outdated.
+  var hasLocalState: Bool
+  /// How old the copy of each object was, if someone has asked to know.
+  var ages: [ExactString: CopyAge]?
+  /// The types that have appeared under a key, and whether any has appeared or gone.
+  private(set) var newTypes: [(key: ExactString, type: KeyType)] = []
+  private(set) var hasOtherTypes = false
+
+  private let connection: Connection
+  private var tally = KeyTally()
+  private var lastRow: Int64
+  private let finding: Statement
+  private let inserting: Statement
+  private let updating: Statement
+
+  init(id: Int64, name: String, indexes: [StoreIndex], connection: Connection) throws {
+    self.id = id
+    self.name = name
+    self.indexes = indexes
+    self.connection = connection
+    let local =
+      "SELECT EXISTS (SELECT 1 FROM edits WHERE class = ?1) OR EXISTS (SELECT 1 FROM outdated WHERE class = ?1)"
+    hasLocalState = try connection.integer(local, .integer(id)) == 1
+    // An object that was deleted here keeps its number until the server has heard.
+    lastRow = max(
+      try connection.integer("SELECT max(id) FROM objects_\(id)") ?? 0,
+      try connection.integer("SELECT max(object) FROM edits WHERE class = ?", .integer(id)) ?? 0)
+    finding = try connection.statement(for: "SELECT id, doc FROM objects_\(id) WHERE objectId = ?")
+    inserting = try connection.statement(for: "INSERT INTO objects_\(id) VALUES (?, ?, ?)")
+    updating = try connection.statement(for: "UPDATE objects_\(id) SET doc = ? WHERE id = ?")
+  }
+
+  func newRow() -> Int64 {
+    lastRow += 1
+    return lastRow
+  }
+
+  /// The row of an object. Its JSON is put into `text`.
+  func find(_ objectId: Bytes, text: inout [UInt8]) throws -> Int64? {
+    var row: Int64?
+    try connection.run(finding, isBound: finding.bind(objectId, at: 1)) { found in
+      row = found.integer(0)
+      text.removeAll(keepingCapacity: true)
+      text.append(contentsOf: found.bytes(1))
+    }
+    return row
+  }
+
+  func insert(_ document: Document, objectId: Bytes, at row: Int64) throws {
+    let isBound = inserting.bind(row, at: 1) && inserting.bind(objectId, at: 2) && inserting.bind(document.text, at: 3)
+    try connection.run(inserting, isBound: isBound)
+    try count(document, by: 1)
+    for position in indexes.indices { try addTerms(of: document, at: row, toIndexAt: position) }
+  }
+
+  func replace(_ old: Document, with new: Document, at row: Int64) throws {
+    try connection.run(updating, isBound: updating.bind(new.text, at: 1) && updating.bind(row, at: 2))
+    try count(old, by: -1)
+    try count(new, by: 1)
+    for (position, index) in indexes.enumerated() where index.hasTerms {
+      let nothing = Bytes(start: nil, count: 0)
+      guard !(index.value(in: old) ?? nothing).equals(index.value(in: new) ?? nothing) else { continue }
+      try connection.execute("DELETE FROM terms WHERE key = ? AND object = ?", .integer(index.id), .integer(row))
+      try addTerms(of: new, at: row, toIndexAt: position)
+    }
+  }
+
+  func remove(row: Int64) throws { try remove(rows: "?1", [.integer(row)]) }
+
+  /// `rows` is SQL for their numbers.
+  func remove(rows: String, _ bindings: [SQLBinding] = []) throws {
+    try connection.forEachRow("SELECT doc FROM objects_\(id) WHERE id IN (\(rows))", bindings) {
+      try count(Document($0.bytes(0)), by: -1)
+    }
+    try connection.execute("DELETE FROM objects_\(id) WHERE id IN (\(rows))", bindings)
+    for index in indexes {
+      try connection.execute("DELETE FROM terms WHERE key = \(index.id) AND object IN (\(rows))", bindings)
+    }
+  }
+
+  /// Makes an index's terms from all the rows.
+  func rebuildTerms(ofIndexAt position: Int) throws {
+    let index = indexes[position]
+    try connection.execute("DELETE FROM terms WHERE key = ?", .integer(index.id))
+    guard index.hasTerms else { return }
+    struct FirstArray: Error {}
+    do {
+      try connection.forEachRow("SELECT id, doc FROM objects_\(id)", []) { row in
+        try addTerms(of: Document(row.bytes(1)), at: row.integer(0), toIndexAt: position)
+        if indexes[position].hasArrays != index.hasArrays { throw FirstArray() }
+      }
+    } catch is FirstArray {
+      return try rebuildTerms(ofIndexAt: position)
+    }
+    if index.hasArrays { try connection.execute("INSERT OR IGNORE INTO array_indexes VALUES (?)", .integer(index.id)) }
+  }
+
+  private func addTerms(of document: Document, at row: Int64, toIndexAt position: Int) throws {
+    guard indexes[position].hasTerms, let json = indexes[position].value(in: document) else { return }
+    guard indexes[position].hasArrays || json[0] == "\"" || json[0] | 0x20 == "{" else { return }
+    for term in indexes[position].terms(under: try QueryValue(stored: json)) {
+      try connection.execute(
+        "INSERT OR IGNORE INTO terms VALUES (?, ?, ?, ?)", .integer(indexes[position].id), .integer(row),
+        .integer(Int64(term.kind.rawValue)), term.value)
+    }
+  }
+
+  func count(_ document: Document, by change: Int64) throws {
+    tally.count(document, by: change)
+    if tally.isLarge { try writeTally() }
+  }
+
+  func writeTally() throws {
+    let adding = "INSERT INTO types VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + ?4 RETURNING count"
+    for (key, changes) in try tally.take() {
+      for (type, change) in changes where change != 0 {
+        let place: [SQLBinding] = [.integer(id), .text(key.text), .text(type.name.text)]
+        let count = try connection.rows(adding, place + [.integer(change)]) { $0.integer(0) }.first
+        if count == 0 { try connection.execute("DELETE FROM types WHERE (class, key, type) = (?, ?, ?)", place) }
+        if count == change { newTypes.append((key, type)) }
+        hasOtherTypes = hasOtherTypes || count == 0 || count == change
+      }
+    }
+  }
+}

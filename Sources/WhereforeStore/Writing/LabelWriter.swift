@@ -1,0 +1,129 @@
+import Wherefore
+
+/// Stores objects and adds them to a label, after its own or in their place. One that comes twice keeps its first place.
+package final class LabelWriter {
+  private let writer: StoreWriter
+  private let id: Int64
+  private let pinning: Statement
+  private var position: Int64
+  /// The objects that are to stay, if the label's earlier ones are to go. Pins that do not move are not written again.
+  private var kept: Set<StoreWriter.Slot>?
+  private var respeller = RowRespeller()
+
+  /// Makes the label if it is new.
+  fileprivate init(_ label: String?, replacing: Bool, writer: StoreWriter) throws {
+    let connection = writer.connection
+    if let label {
+      try connection.execute("INSERT OR IGNORE INTO labels (name, writtenAt, length) VALUES (?, 0, 0)", .text(label))
+    }
+    self.writer = writer
+    id = try connection.id(ofLabel: label) ?? 0
+    let hasPins = try connection.integer("SELECT 1 FROM pins WHERE label = ? LIMIT 1", .integer(id)) != nil
+    let length = try connection.integer("SELECT length FROM labels WHERE id = ?", .integer(id)) ?? 0
+    position = replacing ? 0 : length
+    kept = replacing && hasPins ? [] : nil
+    let conflict = kept == nil ? "NOTHING" : "UPDATE SET position = ?4 WHERE position <> ?4"
+    pinning = try connection.statement(for: "INSERT INTO pins VALUES (?, ?, ?, ?) ON CONFLICT DO \(conflict)")
+  }
+
+  @discardableResult
+  package func pin(_ object: QueryObject, className: String, as extent: CopyExtent) throws -> ObjectPointer {
+    let form = try writer.storedForm(of: object, className: className)
+    try add(try writer.receive(form, as: extent))
+    return form.pointer
+  }
+
+  /// Pins a row of valid JSON. One that is not in stored form is decoded, and shown to `inspect` first.
+  package func pin(row: Bytes, className: String, as extent: CopyExtent, inspect: (QueryObject) throws -> Void) throws {
+    try respeller.respell(row)
+    try respeller.text.withUnsafeBufferPointer { text in
+      let document = Document(text)
+      guard respeller.isStoredForm, let id = document.string(of: "\"objectId\"") else {
+        let object = try QueryObject(stored: text)
+        try inspect(object)
+        return _ = try pin(object, className: className, as: extent)
+      }
+      let copy = StoreWriter.Copy(document: document, objectId: id, extent: extent)
+      try add(try writer.receive(copy, in: try writer.table(of: className)))
+    }
+  }
+
+  func add(_ slot: StoreWriter.Slot?) throws {
+    guard let slot, kept?.insert(slot).inserted != false else { return }
+    let isBound =
+      pinning.bind(slot.classId, at: 1) && pinning.bind(slot.row, at: 2) && pinning.bind(id, at: 3)
+      && pinning.bind(position, at: 4)
+    try writer.connection.run(pinning, isBound: isBound)
+    position += 1
+  }
+
+  fileprivate func finish() throws {
+    try writer.connection.execute(
+      "UPDATE labels SET writtenAt = ?, length = ? WHERE id = ?", .integer(Timestamp.now.milliseconds),
+      .integer(position), .integer(id))
+    guard let kept else { return }
+    var unwanted: [StoreWriter.Slot] = []
+    try writer.connection.forEachRow("SELECT class, object FROM pins WHERE label = ?", [.integer(id)]) { pin in
+      let slot = StoreWriter.Slot(classId: pin.integer(0), row: pin.integer(1))
+      if !kept.contains(slot) { unwanted.append(slot) }
+    }
+    for slot in unwanted { _ = try remove(slot) }
+  }
+
+  /// False if the label did not hold the object.
+  fileprivate func remove(_ slot: StoreWriter.Slot) throws -> Bool {
+    try writer.connection.execute(
+      "DELETE FROM pins WHERE (class, object, label) = (?, ?, ?)", slot.bindings + [.integer(id)])
+    guard writer.connection.changes > 0 else { return false }
+    try writer.suspect("VALUES (?, ?)", slot.bindings)
+    return true
+  }
+}
+
+extension StoreWriter {
+  package func writing<Value>(to label: String?, replacing: Bool = false, _ body: (LabelWriter) throws -> Value) throws
+    -> Value
+  {
+    let pins = try LabelWriter(label, replacing: replacing, writer: self)
+    let value = try body(pins)
+    try pins.finish()
+    return value
+  }
+
+  @discardableResult
+  package func pin(
+    _ objects: [QueryObject], className: String, label: String?, replacing: Bool = false, as extent: CopyExtent
+  ) throws -> [ObjectPointer] {
+    try writing(to: label, replacing: replacing) { pins in
+      try objects.map { try pins.pin($0, className: className, as: extent) }
+    }
+  }
+
+  /// Gives the pointers that the label did not hold.
+  @discardableResult
+  package func unpin(_ pointers: [ObjectPointer], label: String?) throws -> [ObjectPointer] {
+    guard try connection.id(ofLabel: label) != nil else { return pointers }
+    return try writing(to: label) { pins in
+      try pointers.uniqued().filter { try slot(of: try realPointer(for: $0)).map(pins.remove) != true }
+    }
+  }
+
+  /// Removes a label, or with nil empties the one that has no name. Gives the number of pins that it had.
+  @discardableResult
+  package func remove(label: String?) throws -> Int {
+    guard let labelId = try connection.id(ofLabel: label) else { return 0 }
+    try suspect("SELECT class, object FROM pins WHERE label = ?", [.integer(labelId)])
+    try connection.execute("DELETE FROM pins WHERE label = ?", .integer(labelId))
+    let count = connection.changes
+    if label != nil { try connection.execute("DELETE FROM labels WHERE id = ?", .integer(labelId)) }
+    return count
+  }
+}
+
+extension Connection {
+  /// Objects that are pinned with no label are held by the one numbered 0.
+  func id(ofLabel label: String?) throws -> Int64? {
+    guard let label else { return 0 }
+    return try integer("SELECT id FROM labels WHERE name = ?", .text(label))
+  }
+}
