@@ -14,6 +14,10 @@ import WhereforeStore
       return { query, viewer in
         guard site.canTell(query) else { return nil }
         let answer = try loaded.answer(query, as: viewer)
+        if let typed = try loaded.idsByInferredTypes(of: query, on: world, as: viewer) {
+          #expect(answer.ids?.sorted() == typed.sorted(), "\(query.condition.formatString)")
+          return nil
+        }
         // A pointer of unknown class is not held against SQL, nor what the matcher refuses too, such as a text search.
         let isFair = { (try? query.run(on: world.objects, as: viewer, options: world.options)) != nil }
         if answer.ids != nil || (answer != .stopped && isFair()) { asked += 1 }
@@ -51,5 +55,18 @@ extension Site {
   fileprivate func canTell(_ query: ObjectQuery) -> Bool {
     let format = query.condition.formatString
     return !hasColumns || !format.contains("IN SELF") && !format.contains(#/containedBy\(\w+\./#)
+  }
+}
+
+extension LoadedSite {
+  /// What memory gives with the types that a store has read off its objects, where those change the answer.
+  fileprivate func idsByInferredTypes(of query: ObjectQuery, on world: World, as viewer: Viewer) throws -> [String]? {
+    guard let store, world.catalog == nil else { return nil }
+    var typed = world.options
+    typed.catalog = try store.pool.read { try $0.inferredCatalog(for: query) }
+    let answers = [world.options, typed].map {
+      try? query.run(on: world.objects, as: viewer, options: $0).objects.compactMap(\.objectId)
+    }
+    return answers[0] == answers[1] ? nil : answers[1]
   }
 }

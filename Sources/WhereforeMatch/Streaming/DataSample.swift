@@ -17,16 +17,22 @@ package final class DataSample {
 
   private var storage = Arena()
   private var expectations: [Expectation] = []
-  private var rows = 0
+  /// How many it has looked at.
+  package private(set) var rows = 0
+  /// Whether the source stopped before the end of its rows.
+  package var isCutShort = false
 
   /// Rows that the viewer may not read are not looked at, and keys that are hidden are never suggested.
   private var visibility: Program?
   private let maySuggest: (String) -> Bool
 
+  package convenience init(_ query: ResolvedQuery, executor: Executor) throws {
+    self.init(query) { _ in [] }
+    try limitToVisibleRows(of: query, executor: executor)
+  }
+
   /// `knownTypes` has the types under the top-level keys, where the source keeps them. What they bear out is not sought.
-  package init(_ query: ResolvedQuery, executor: Executor, knownTypes: (ExactString) -> [ValueType] = { _ in [] })
-    throws
-  {
+  package init(_ query: ResolvedQuery, knownTypes: (ExactString) -> [ValueType]) {
     let hidden = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
     maySuggest = { query.access?.isRestricted != true && !hidden.contains(ExactString($0)) }
     gather(query.filter)
@@ -36,7 +42,10 @@ package final class DataSample {
       guard expectation.path.keys.count == 1 else { return known.contains(.pointer) }
       return known.contains { expectation.types.isEmpty || expectation.types.contains($0) }
     }
-    guard query.access != nil, !expectations.isEmpty else { return }
+  }
+
+  package func limitToVisibleRows(of query: ResolvedQuery, executor: Executor) throws {
+    guard query.access != nil else { return }
     var readable = query
     readable.filter = .constant(true)
     visibility = try executor.program(for: readable)
@@ -44,8 +53,14 @@ package final class DataSample {
 
   package var isComplete: Bool { rows >= Self.size || expectations.allSatisfy(\.isMet) }
 
+  /// What is sought. Two samples of the same rows that seek the same have the same diagnostics.
+  package var subjects: [FieldPath: [[ValueType]]] {
+    Dictionary(grouping: expectations, by: \.path.path).mapValues { $0.map(\.types) }
+  }
+
   package var diagnostics: [QueryDiagnostic] {
-    let rowsSeen = rows < Self.size ? "the data" : "the first 1,000 rows"
+    var rowsSeen = isCutShort ? "the first rows" : "the data"
+    if rows >= Self.size { rowsSeen = "the first 1,000 rows" }
     return expectations.filter { !$0.isMet && rows > 0 }.compactMap { expectation in
       let key = expectation.path.path.quoted
       guard !expectation.typesSeen.isEmpty else {

@@ -20,6 +20,7 @@ package final class ConnectionPool: @unchecked Sendable {
   }
 
   private let file: StoreFile
+  private let settledDoubts = SettledDoubts()
   private let lending = Lock()
   private var idle: [Loan] = []
   /// Writers in this process take turns here. Waiting on SQLite's lock would mean polling.
@@ -45,7 +46,9 @@ package final class ConnectionPool: @unchecked Sendable {
   package func read<Value>(_ body: (StoreReader) throws -> Value) throws -> Value {
     func read(on loan: Loan) throws -> Value {
       try body(
-        StoreReader(connection: loan.connection, directory: try loan.directory(), options: configuration.options))
+        StoreReader(
+          connection: loan.connection, directory: try loan.directory(), options: configuration.options,
+          settledDoubts: settledDoubts))
     }
     if let loan = writing.ifAvailable({ open }) { return try read(on: loan) }
     guard let loan = try borrowUnlessUnwritable() else {

@@ -78,9 +78,9 @@ enum StoreFormat {
     try connection.execute(script: additions(in: "main"))
     // An older release that still has the file open reads this table before each write, and so now stops.
     try connection.execute(script: "DROP TABLE store; PRAGMA user_version = \(version)")
-    let writer = try StoreWriter(connection: connection, directory: try Directory(reading: connection), limits: limits)
-    try writer.countKeyTypes()
-    try writer.finish()
+    // A writer begins by rebuilding the indexes, since the file does not say which SQLite made them.
+    try StoreWriter(connection: connection, directory: try Directory(reading: connection), limits: limits)
+      .countKeyTypes()
   }
 
   /// Lets a connection read a file of format 1 without changing it.

@@ -3,7 +3,7 @@ import Wherefore
 // What a store with no catalog knows of its keys from the objects that it holds.
 extension StoreReader {
   /// A Relation whose owners have no mark for it leads to the one class that has its members.
-  func inferredCatalog() throws -> SchemaCatalog {
+  private func inferredCatalog() throws -> SchemaCatalog {
     let unmarked = directory.relations.filter { join, _ in directory.types.keys(of: join.owner.text)?[join.key] == nil }
     guard !unmarked.isEmpty else { return directory.types.catalog }
     var fields = directory.types.fields
@@ -11,6 +11,20 @@ extension StoreReader {
       fields[join.owner, default: [:]][join.key] = try memberClass(of: join, relation).map(FieldType.relation)
     }
     return SchemaCatalog(inferred: fields)
+  }
+
+  /// Nil where it must not be used. A policy allows paths by its own schema, which the data may not widen. And an order
+  /// by a Relation would be refused, which would tell a viewer of objects that they cannot read.
+  package func inferredCatalog(for query: ObjectQuery) throws -> SchemaCatalog? {
+    guard query.restriction == nil else { return nil }
+    let catalog = try inferredCatalog()
+    var ordersByRelation = false
+    query.forEachPart { part, _, _ in
+      guard case .query(let inner) = part else { return }
+      let steps = inner.order.flatMap { catalog.steps(along: $0.path, from: inner.className) }
+      ordersByRelation = ordersByRelation || steps.contains { $0.type?.isRelation == true }
+    }
+    return ordersByRelation ? nil : catalog
   }
 
   private func memberClass(of join: JoinClass, _ relation: Int64) throws -> String? {
@@ -23,51 +37,77 @@ extension StoreReader {
   }
 
   /// Warnings of keys that no object has, or that hold another type than they are compared with.
-  func doubts(about query: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog, executor: Executor) throws
+  func doubts(about query: ObjectQuery, as viewer: Viewer, catalog: SchemaCatalog, executor: Executor) throws
     -> [QueryDiagnostic]
   {
-    try doubtsFromSample(resolved, executor: executor)
-      + keysMissingElsewhere(in: query, catalog: catalog, suggests: resolved.access == nil)
+    var untyped = options
+    untyped.catalog = nil
+    var log = DiagnosticLog(showsPlaces: false)
+    let resolved = untyped.resolve(query, as: viewer, log: &log)
+    // The types are counted over all objects, so a viewer is told only what their own rows show.
+    let sample = DataSample(resolved) { key in
+      if directory.hasRelation(JoinClass(key: key.text, owner: query.className)) { return [.pointer, .string] }
+      return viewer.ignoresACLs ? directory.types.valueTypes(under: key, in: query.className) : []
+    }
+    let elsewhere = viewer.ignoresACLs ? keysMissingElsewhere(in: query, catalog: catalog) : []
+    guard !sample.isComplete else { return elsewhere }
+    let question = SettledDoubts.Question(className: query.className, viewer: viewer, subjects: sample.subjects)
+    guard !settledDoubts.contains(question) else { return elsewhere }
+    try sample.limitToVisibleRows(of: resolved, executor: executor)
+    try fill(sample, from: query.className)
+    if sample.diagnostics.isEmpty, sample.rows > 0 || sample.isCutShort { settledDoubts.insert(question) }
+    return sample.diagnostics + elsewhere
   }
 
-  /// The types are counted for top-level keys alone, and over objects that the viewer may not read too. So they can
-  /// only settle a doubt, and what they leave is looked for in the rows.
-  private func doubtsFromSample(_ query: ResolvedQuery, executor: Executor) throws
-    -> [QueryDiagnostic]
-  {
-    let sample = try DataSample(query, executor: executor) {
-      directory.types.valueTypes(under: $0, in: query.className)
-    }
-    guard !sample.isComplete else { return [] }
+  private func fill(_ sample: DataSample, from className: String) throws {
     struct Enough: Error {}
-    let mostRows = 10_000
-    var rows = 0
+    var rowsLeft = 5000
     do {
-      try connection.forEachRow("SELECT doc FROM \(directory.table(for: query.className))", []) { row in
+      try connection.forEachRow("SELECT doc FROM \(directory.table(for: className))", []) { row in
         sample.observe(json: row.bytes(0))
-        rows += 1
-        if sample.isComplete || rows == mostRows { throw Enough() }
+        rowsLeft -= 1
+        if sample.isComplete || rowsLeft == 0 { throw Enough() }
       }
     } catch is Enough {
-      // Too few of the rows were the viewer's to say anything.
-      guard sample.isComplete else { return [] }
+      sample.isCutShort = true
     }
-    return sample.diagnostics
   }
 
   /// Keys past a pointer, and in sub-queries.
-  private func keysMissingElsewhere(in query: ObjectQuery, catalog: SchemaCatalog, suggests: Bool) -> [QueryDiagnostic]
-  {
+  private func keysMissingElsewhere(in query: ObjectQuery, catalog: SchemaCatalog) -> [QueryDiagnostic] {
     var doubts: [QueryDiagnostic] = []
     query.forEachPart { part, _, origin in
       guard case .key(let key, let className) = part, let step = catalog.steps(along: key.path, from: className).last,
         step.position > 0 || className != query.className, step.type == nil, Accessor(rawValue: step.key.text) == nil,
         let keys = directory.types.keys(of: step.className), keys[step.key] == nil
       else { return }
-      let hint = suggests ? Spelling.hint(for: step.key.text, among: keys.keys.map(\.text)) : ""
+      let hint = Spelling.hint(for: step.key.text, among: keys.keys.map(\.text))
       let message = "The key \(step.key.text.quoted) is nowhere in the class \(step.className.quoted).\(hint)"
       doubts.append(QueryDiagnostic(.keyNeverSeen, message, at: origin))
     }
     return doubts
+  }
+}
+
+/// The keys that a sample has borne out, so that the next query on them need not look again.
+final class SettledDoubts: @unchecked Sendable {
+  struct Question: Hashable {
+    let className: String
+    let viewer: Viewer
+    let subjects: [FieldPath: [[ValueType]]]
+  }
+
+  private static let capacity = 1000
+
+  private let lock = Lock()
+  private var questions: Set<Question> = []
+
+  func contains(_ question: Question) -> Bool { lock.holding { questions.contains(question) } }
+
+  func insert(_ question: Question) {
+    lock.holding {
+      if questions.count >= Self.capacity { questions = [] }
+      questions.insert(question)
+    }
   }
 }

@@ -19,14 +19,9 @@ package struct StoreReader {
   package let connection: Connection
   let directory: Directory
   let options: CompileOptions
+  let settledDoubts: SettledDoubts
   /// Whether a key that no stored object has draws a warning. A model's keys cannot be misspelt.
   var checksKeys = true
-
-  init(connection: Connection, directory: Directory, options: CompileOptions) {
-    self.connection = connection
-    self.directory = directory
-    self.options = options
-  }
 
   package var classNames: [String] { directory.classNames }
 
@@ -132,14 +127,15 @@ package struct StoreReader {
       throw QueryError(.unsupportedClause, "A Relation's rows are not a class; query them with relatedTo.")
     }
     var options = options
-    // A policy allows paths by its own schema, which the data must not widen.
-    options.catalog = try directory.catalog ?? (query.restriction == nil ? inferredCatalog() : nil)
+    options.catalog = try directory.catalog ?? inferredCatalog(for: query)
     // Includes and roles are worked out by the code that does so in memory.
     let executor = options.executor(on: rows(in: nil), for: query)
     let selection = try rows(in: label).selection(of: query.className)
-    return try options.compile(query, as: try executor.addingRoles(to: viewer)) { resolved, log in
-      if checksKeys, let catalog = options.catalog, catalog.isInferred {
-        log.add(try doubts(about: query, resolved: resolved, catalog: catalog, executor: executor))
+    let viewer = try executor.addingRoles(to: viewer)
+    return try options.compile(query, as: viewer) { resolved, log in
+      if checksKeys, directory.catalog == nil, query.restriction == nil {
+        log.add(
+          try doubts(about: query, as: viewer, catalog: options.catalog ?? directory.types.catalog, executor: executor))
       }
       var compiled = Compiled(query: resolved, executor: executor)
       // Another SQLite made the indexes and this one could not rebuild them, so they might miss rows.

@@ -67,6 +67,7 @@ extension StoreWriter {
       try connection.forEachRow("SELECT doc FROM objects_\(table.id)", []) {
         try table.count(Document($0.bytes(0)), by: 1)
       }
+      try table.writeTally()
     }
   }
 }
