@@ -14,6 +14,8 @@ public struct Field: Sendable {
   /// What is tested, in the object that the hops lead to.
   var operand: Result<Operand, QueryError>
   var hops: [Hop] = []
+  /// Whether a `?` led here, in a typed condition, and no comparison has taken it in yet.
+  var isChained = false
   /// The ``typedDepth`` of the typed condition whose model this is a property of.
   private var owner: Int?
 
@@ -101,6 +103,10 @@ public struct Field: Sendable {
   /// Inside a sub-query, a key of the outer object would be read as the inner object's key of the same name.
   private func operandInScope() throws(QueryError) -> Operand {
     if let owner, owner < Self.typedDepth { throw Condition.outerModelFault }
+    guard !isChained else {
+      let advice = "leave out the '?' or '!', as in $0.team.town.hasPrefix(…)"
+      throw QueryError(.unsupportedForm, "In a typed condition, only a comparison can follow an optional; \(advice).")
+    }
     return try operand.get()
   }
 

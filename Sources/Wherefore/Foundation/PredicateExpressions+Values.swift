@@ -56,9 +56,7 @@ extension PredicateExpressions.DictionaryKeySubscript: ImportableExpression {
     guard !(Value.self is any ExpressibleByNilLiteral.Type) || Value.self == QueryValue.self else {
       throw Imported.unsupported("A dictionary of optionals")
     }
-    return try scope.read(wrapped).map { base in
-      .field(try base.field().mapping { $0.appending(FieldPath([ExactString(name)])) })
-    }
+    return try scope.read(wrapped).map { .field(try $0.field().value(forKey: name)) }
   }
 }
 

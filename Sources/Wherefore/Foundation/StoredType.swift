@@ -32,7 +32,7 @@ struct StoredType {
   }
 
   func requireOrder() throws(QueryError) {
-    let isNumber = type is any BinaryInteger.Type || type is any BinaryFloatingPoint.Type
+    let isNumber = type is any BinaryInteger.Type || type is any BinaryFloatingPoint.Type || type == Decimal.self
     try require(isNumber || type == String.self || type == Date.self || type == Timestamp.self, "The order of")
   }
 

@@ -23,6 +23,32 @@ extension Condition {
     )
   }
 
+  /// Parses a format string whose arguments are of any type, as `NSPredicate` takes them.
+  ///
+  ///     let arguments: [Any] = [NSNumber(value: 1000), "Sean"]
+  ///     try Condition(format: "score > %@ AND name == %@", arguments: arguments)
+  ///
+  /// It throws for an argument that is no query, and that `QueryValue(bridging:)` refuses.
+  @_disfavoredOverload public init(
+    format: FormatLiteral, arguments: [Any] = [], variables: [String: Any] = [:], limits: QueryLimits = QueryLimits()
+  ) throws {
+    let bridged: [any QueryArgument] = try arguments.map(Self.argument)
+    try self.init(format: format, arguments: bridged, variables: variables.mapValues(Self.argument), limits: limits)
+  }
+
+  /// Does the same for text that arrives at run time: `try Condition(parsing: text, arguments: values as [Any])`.
+  @_disfavoredOverload public init(
+    parsing text: String, arguments: [Any] = [], variables: [String: Any] = [:], limits: QueryLimits = QueryLimits()
+  ) throws {
+    let bridged: [any QueryArgument] = try arguments.map(Self.argument)
+    try self.init(parsing: text, arguments: bridged, variables: variables.mapValues(Self.argument), limits: limits)
+  }
+
+  private static func argument(_ value: Any) throws -> any QueryArgument {
+    if let query = value as? any QueryRepresentable { return query }
+    return try QueryValue(bridging: value)
+  }
+
   /// Reads Parse's `where` JSON, such as `{"score":{"$gt":1000}}`.
   public init(parseWhere json: String, limits: QueryLimits = QueryLimits()) throws {
     try self.init(parseWhere: SourceText(json), limits: limits)

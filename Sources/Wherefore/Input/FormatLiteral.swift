@@ -25,6 +25,12 @@ public struct FormatLiteral: ExpressibleByStringInterpolation {
     /// Binds a value, or null.
     public mutating func appendInterpolation(_ value: (some QueryValueConvertible)?) { bind(value, as: "%@") }
 
+    /// Binds an `NSNumber`: `"level > \(number)"`.
+    @_disfavoredOverload public mutating func appendInterpolation(_ number: some BridgedNumber) {
+      // Every query refuses NaN.
+      bind((try? QueryValue(bridging: number)) ?? .double(.nan), as: "%@")
+    }
+
     /// Binds a key, which may be dotted.
     public mutating func appendInterpolation(key: String) { bind(key, as: "%K") }
 

@@ -1,22 +1,4 @@
 extension ModelField where Value: QueryValueConvertible {
-  private var comparable: Field { untyped.comparing(Value.self) }
-
-  /// Holds when the property has the value or, for `nil`, is null or missing.
-  public static func == (field: Self, value: Value?) -> Condition {
-    (value == nil ? field.untyped : field.comparable) == value.queryValue
-  }
-
-  /// Holds for exactly the objects that `==` does not.
-  public static func != (field: Self, value: Value?) -> Condition {
-    (value == nil ? field.untyped : field.comparable) != value.queryValue
-  }
-
-  /// Holds when two properties have the same value, or both are nil.
-  public static func == (left: Self, right: Self) -> Condition { left.comparable == right.untyped }
-
-  /// Holds when two properties differ.
-  public static func != (left: Self, right: Self) -> Condition { left.comparable != right.untyped }
-
   /// Holds when the property has one of the values.
   public func isIn(_ values: some Sequence<Value>) -> Condition { comparable.isIn(values) }
 
@@ -24,54 +6,13 @@ extension ModelField where Value: QueryValueConvertible {
   public func isNotIn(_ values: some Sequence<Value>) -> Condition { comparable.isNotIn(values) }
 }
 
-// Nil passes none of these.
 extension ModelField where Value: QueryValueConvertible & Comparable {
-  /// Holds when the property is less than the value, in the type's own order.
-  public static func < (field: Self, value: Value) -> Condition { field.compare(.less, value) }
-
-  /// Holds when the first property is less than the second.
-  public static func < (left: Self, right: Self) -> Condition { left.ordered < right.untyped }
-
-  /// Holds when the property is at most the value, in the type's own order.
-  public static func <= (field: Self, value: Value) -> Condition { field.compare(.lessOrEqual, value) }
-
-  /// Holds when the first property is at most the second.
-  public static func <= (left: Self, right: Self) -> Condition { left.ordered <= right.untyped }
-
-  /// Holds when the property is greater than the value, in the type's own order.
-  public static func > (field: Self, value: Value) -> Condition { field.compare(.greater, value) }
-
-  /// Holds when the first property is greater than the second.
-  public static func > (left: Self, right: Self) -> Condition { left.ordered > right.untyped }
-
-  /// Holds when the property is at least the value, in the type's own order.
-  public static func >= (field: Self, value: Value) -> Condition { field.compare(.greaterOrEqual, value) }
-
-  /// Holds when the first property is at least the second.
-  public static func >= (left: Self, right: Self) -> Condition { left.ordered >= right.untyped }
-
   /// Holds when the property is at least the lower bound, and at most the upper.
   public func isBetween(_ lower: Value, and upper: Value) -> Condition {
     if case .asStored = SwiftOrder(sample: lower) {
       untyped.isBetween(lower, and: upper)
     } else {
       self >= lower && self <= upper
-    }
-  }
-
-  private var ordered: Field {
-    if case .asStored = SwiftOrder<Value>() {
-      untyped
-    } else {
-      untyped.mapping { _ throws(QueryError) in throw SwiftOrder<Value>.fault }
-    }
-  }
-
-  private func compare(_ inequality: Inequality, _ value: Value) -> Condition {
-    switch SwiftOrder(sample: value) {
-    case .asStored: untyped.compare(.ordered(inequality), value.queryValue)
-    case .differs(let cases): untyped.isIn(cases.filter { inequality.admits(Order($0, value)) })
-    case .unknown: Condition(fault: SwiftOrder<Value>.fault)
     }
   }
 }
@@ -93,6 +34,11 @@ extension ModelField<String> {
   /// Holds when the string has this one in it.
   public func hasSubstring(_ substring: String, options: TextOptions = []) -> Condition {
     untyped.hasSubstring(substring, options: options)
+  }
+
+  /// The same as `hasSubstring`: `$0.name.contains("ea")`.
+  public func contains(_ substring: String, options: TextOptions = []) -> Condition {
+    hasSubstring(substring, options: options)
   }
 
   /// Holds when a pattern with `*` and `?` covers the string.
@@ -171,15 +117,15 @@ extension ModelField<Coordinate> {
 
 extension ModelField where Value: QueryableObject {
   /// Holds when the property points to one of a query's objects.
-  public func isIn(_ query: ObjectQuery) -> Condition { untyped.isIn(query) }
+  public func isIn(_ query: some QueryRepresentable) -> Condition { untyped.isIn(query) }
 
   /// Holds when the property points to none of a query's objects, and so when it is nil.
-  public func isNotIn(_ query: ObjectQuery) -> Condition { untyped.isNotIn(query) }
+  public func isNotIn(_ query: some QueryRepresentable) -> Condition { untyped.isNotIn(query) }
 }
 
 extension Field {
   /// A set is stored as an array in any order, and equality of arrays would tell the orders apart.
-  fileprivate func comparing(_ type: Any.Type) -> Field {
+  func comparing(_ type: Any.Type) -> Field {
     guard StoredType(type).holdsSet else { return self }
     return failing(.unsupportedForm, "A set is stored in no order, so it cannot be compared whole; test its elements.")
   }

@@ -2,10 +2,7 @@ extension Condition: Codable {
   /// Decodes a format string, under the default limits except that it may be 16 MiB long.
   public init(from decoder: any Decoder) throws {
     let text = try String(from: decoder)
-    do { self = try Self.decoding(text) } catch {
-      throw DecodingError.dataCorrupted(
-        .init(codingPath: decoder.codingPath, debugDescription: "\(error)", underlyingError: error))
-    }
+    do { self = try Self.decoding(text) } catch { throw error.corrupting(decoder) }
   }
 
   /// Encodes the format string. Throws for a condition that holds a mistake, or is too large to be decoded.
@@ -55,10 +52,7 @@ extension ObjectQuery: Codable {
         query.restriction = Restriction(rules: read, catalog: nil)
       }
     }
-    if let fault = query.fault {
-      throw DecodingError.dataCorrupted(
-        .init(codingPath: decoder.codingPath, debugDescription: "\(fault)", underlyingError: fault))
-    }
+    if let fault = query.fault { throw fault.corrupting(decoder) }
     self = query
   }
 
@@ -78,5 +72,12 @@ extension ObjectQuery: Codable {
     if projection.isConfidential { try parts.encode(true, forKey: .restricted) }
     guard let rules = restriction?.rules, !rules.isEmpty || !projection.isConfidential else { return }
     try parts.encode(rules.map { EncodedRule(className: $0.className.text, format: $0.format) }, forKey: .rows)
+  }
+}
+
+extension Error {
+  /// This error as a decoder reports one.
+  func corrupting(_ decoder: any Decoder) -> DecodingError {
+    .dataCorrupted(.init(codingPath: decoder.codingPath, debugDescription: "\(self)", underlyingError: self))
   }
 }

@@ -112,6 +112,9 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
     }
   }
 
+  /// Drops the sort keys, so that others can take their place: `query.unordered().order(by: .ascending("name"))`.
+  public func unordered() -> ObjectQuery { changing { $0.order = [] } }
+
   /// Leaves out the first `count` results.
   public func skip(_ count: Int) -> ObjectQuery {
     changing { query throws(QueryError) in query.skipCount = try Self.checked(count, "skip") }

@@ -10,12 +10,25 @@ public struct SortKey: Hashable, Sendable {
 
   /// Why a key path gave no key.
   package var fault: QueryError?
+  /// The class of the model whose property this is. It takes no part in equality.
+  package var className: ExactString?
 
   /// Least first. Null and missing come before every value, and an array sorts by its least element.
   public static func ascending(_ key: String) -> SortKey { SortKey(name: ExactString(key), isDescending: false) }
 
   /// Greatest first. Null and missing come after every value, and an array sorts by its greatest element.
   public static func descending(_ key: String) -> SortKey { SortKey(name: ExactString(key), isDescending: true) }
+
+  /// Whether both sort alike: `SortKey.ascending("name") == .ascending(\Player.name)`.
+  public static func == (left: Self, right: Self) -> Bool {
+    left.name == right.name && left.isDescending == right.isDescending && left.fault == right.fault
+  }
+
+  /// Hashes the key and the direction, as for a `Set<SortKey>`.
+  public func hash(into hasher: inout Hasher) {
+    hasher.combine(name)
+    hasher.combine(isDescending)
+  }
 
   /// Reads the REST API's `order`, such as `-score,name`.
   package static func list(_ order: String) -> [SortKey] {

@@ -1,5 +1,5 @@
-/// Something that can fill a specifier or a variable in a format string: a ``QueryValueConvertible`` value, or an
-/// ``ObjectQuery`` on the right of `IN`.
+/// Something that can fill a specifier or a variable in a format string: a ``QueryValueConvertible`` value, or a
+/// query on the right of `IN`.
 public protocol QueryArgument {}
 
 /// A Swift value that a query can compare with.
@@ -114,11 +114,11 @@ extension Dictionary: QueryArgument, QueryValueConvertible where Key == String, 
 
 // Hashing differs between runs, and what is written must not.
 extension QueryValue {
-  init(unordered elements: [QueryValue]) {
+  package init(unordered elements: [QueryValue]) {
     self = .array(elements.map { ($0, ExactString($0.json)) }.sorted { $0.1 < $1.1 }.map(\.0))
   }
 
-  init(unordered fields: some Sequence<(String, QueryValue)>) {
+  package init(unordered fields: some Sequence<(String, QueryValue)>) {
     self = .object(QueryObject(fields.sorted { ExactString($0.0) < ExactString($1.0) }))
   }
 }

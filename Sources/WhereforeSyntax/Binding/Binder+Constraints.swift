@@ -79,7 +79,7 @@ extension Binder {
 
   private mutating func query(_ expression: ExpressionSyntax) throws(QueryError) -> ObjectQuery? {
     guard let call = Call(expression), call.name == "query" else {
-      return try argument(for: expression) as? ObjectQuery
+      return (try argument(for: expression) as? any QueryRepresentable)?.untyped
     }
     guard call.arguments.count >= 2, let className = try operand(call.arguments[0]).value?.string,
       case .predicate(let predicate) = call.arguments[1].kind

@@ -109,7 +109,8 @@ struct Binder {
   {
     guard let value = (argument as? any QueryValueConvertible)?.queryValue else {
       let advice =
-        argument is ObjectQuery ? "a query can stand only in `key IN query`" : "its type is not QueryValueConvertible"
+        argument is any QueryRepresentable
+        ? "a query can stand only in `key IN query`" : "its type is not QueryValueConvertible"
       throw failure(.unsuitableArgument, "The argument for \(source[range]) is not a value; \(advice).", at: range)
     }
     // A Boolean through %d is how Objective-C passes one.
