@@ -44,10 +44,9 @@ import Wherefore
       var score: Int
 
       static let className = "Hero"
-      static let queryFields: FieldMap<Hero> = [\.name: "name", \.score: "score"]
     }
 
-    let query = Hero.where { $0.score > 1000 && $0.name.hasPrefix("Se") }
+    let query = Hero.where { $0.score > 1000 && $0.name.hasPrefix("Se") }.order(by: .descending(\.score))
     let request = try query.limit(10).restRequest()
     let sql = try query.sql(.sqlite, as: .ignoringACLs)
     let heroes = try [Hero(name: "Sean", score: 1337)].filter(query.matcher(for: Hero.self))
@@ -71,35 +70,45 @@ import Wherefore
       var city: String
 
       static let className = "Club"
-      static let queryFields: FieldMap<Club> = [\.objectId: "objectId", \.city: "city"]
     }
 
     struct Record: Codable, QueryableFields {
       var wins: Int
-
-      static let queryFields: FieldMap<Record> = [\.wins: "wins"]
     }
 
     struct Member: Codable, QueryableObject {
       var objectId: String?
       var name: String
+      var isActive: Bool
       var record: Record?
       var club: Club?
 
       static let className = "Member"
-      static let queryFields: FieldMap<Member> = [
-        \.objectId: "objectId", \.name: "name", \.record: "record", \.club: "club",
-      ]
     }
 
-    let winners = Member.where { $0.record.wins > 9 && $0.club.city == "Oslo" }.order(by: .ascending(\Member.name))
+    let winners = Member.where { $0.isActive && $0.record.wins > 9 }.where { $0.club?.city == "Oslo" }
+      .order(by: .descending(\.record.wins), .ascending(\.name))
+    let everyone = Member.all().include(\.club)
     let imported = try Condition(#Predicate<Member> { ($0.record?.wins ?? 0) > 9 && $0.club?.city == "Oslo" })
 
     let oslo = Club(objectId: "c1", city: "Oslo")
-    let members = [Member(objectId: "m1", name: "Kim", record: Record(wins: 12), club: oslo)]
+    let members = [Member(objectId: "m1", name: "Kim", isActive: true, record: Record(wins: 12), club: oslo)]
     let found = try members.filter(winners.matcher(for: Member.self))
 
-    let query = winners.limit(20).include("club").withCount()
+    struct Match: Codable, QueryableFields {
+      var goals: [Int]
+      var total: Int { goals.reduce(0, +) }
+
+      static let queryFields: FieldMap<Match> = .derived(adding: [\.total: "total"])
+    }
+
+    struct Venue: QueryableFields {
+      var seats: Int
+
+      static let queryFields: FieldMap<Venue> = [\.seats: "capacity"]
+    }
+
+    let query = winners.limit(20).include(\.club).withCount()
     let request = try query.restRequest()
     let url = "https://example.com/parse" + request.description
     let answer = try QueryResults(restResponse: #"{"results":[],"count":0}"#.utf8)
@@ -116,11 +125,14 @@ import Wherefore
     let json = try ObjectQuery("Member").where(Field("club.city") == "Oslo").parseWhere(options: options)
 
     let saved = try JSONEncoder().encode(query)
-    let restored = try JSONDecoder().decode(ObjectQuery.self, from: saved)
+    let restored = try JSONDecoder().decode(ModelQuery<Member>.self, from: saved)
     let key = try query.cacheKey()
     let text = combined.formatString
 
     #expect(try members.filter(imported.matcher(for: Member.self)).count == 1 && found.count == 1)
+    #expect(everyone.includedPaths == ["club"])
+    #expect(try QueryObject(Match(goals: [1, 2])) == ["goals": [1, 2], "total": 3])
+    #expect(try QueryObject(Venue(seats: 9)) == ["capacity": 9])
     #expect(answer.count == 0 && passes && results.objects.first?["club"]?.object?["city"] == "Oslo")
     #expect(json == #"{"club":{"$inQuery":{"className":"Club","where":{"city":"Oslo"}}}}"#)
     #expect(try restored == query && readBack.cacheKey() == key && Condition(parsing: text) == combined)

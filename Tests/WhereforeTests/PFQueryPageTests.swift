@@ -60,6 +60,7 @@ import Wherefore
       ObjectQuery("Player"),
       players.order(by: .ascending("name")),
       players.order(by: .descending("score"), .ascending("name")),
+      players.order(by: .descending("score")).unordered().order(by: .ascending("name")),
       players.skip(20).limit(10),
       players.first(),
       players.get("p1"),

@@ -21,12 +21,14 @@ extension QueryValue {
     let mirror = Mirror(reflecting: value)
     if mirror.displayStyle == .optional {
       self = try mirror.children.first.map { child throws(QueryError) in try bridged(child.value) } ?? .null
+    } else if Swift.type(of: value) == AnyHashable.self, let box = value as? AnyHashable {
+      self = try bridged(box.base)
     } else if let scalar = Self.convertible(value) {
       self = scalar.queryValue
     } else if let elements = value as? [Any] {
       self = .array(try elements.map(bridged))
     } else if let elements = value as? Set<AnyHashable> {
-      self = QueryValue(unordered: try elements.map(\.base).map(bridged))
+      self = QueryValue(unordered: try elements.map(bridged))
     } else if let fields = value as? [String: Any] {
       self = QueryValue(unordered: zip(fields.keys, try fields.values.map(bridged)))
     } else {
@@ -37,15 +39,15 @@ extension QueryValue {
 
   /// Foundation's classes are not named here, since naming one would link all of Foundation into every program.
   private static func convertible(_ value: Any) -> (any QueryValueConvertible)? {
-    guard Swift.type(of: value) is AnyClass, !(value is any QueryableFields) else {
-      return value as? any QueryValueConvertible
-    }
-    if "\(Swift.type(of: value))" == "NSNull" { return QueryValue.null }
-    // An NSNumber casts to a Bool and to an Int alike, but hashes as the one that it was made from.
-    if let base = (value as? AnyHashable)?.base as? any QueryValueConvertible { return base }
+    if let convertible = value as? any QueryValueConvertible { return convertible }
+    let className = "\(Swift.type(of: value))"
+    if className == "NSNull" { return QueryValue.null }
+    // An NSNumber of 0 or 1 casts to a Bool and to an Int alike, so only its class tells which it was made from.
+    if className.hasSuffix("CFBoolean") { return value as? Bool }
+    if className.hasPrefix("NSDecimalNumber") { return value as? Decimal }
     let bridged: [(any QueryValueConvertible)?] = [
-      value as? any QueryValueConvertible, value as? String, value as? Date, value as? Data, value as? UUID,
-      value as? URL,
+      value as? Int64, value as? UInt64, value as? Double, value as? String, value as? Date, value as? Data,
+      value as? UUID, value as? URL,
     ]
     return bridged.lazy.compactMap(\.self).first
   }

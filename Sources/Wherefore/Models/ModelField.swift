@@ -10,7 +10,7 @@
 
   init(_ field: Field) { untyped = field }
 
-  /// A property of the model. One that its `queryFields` leave out makes a condition that throws when it is used.
+  /// A property of the model. One that has no key makes a condition that throws when it is used.
   public subscript<Member: QueryValueConvertible>(dynamicMember keyPath: KeyPath<Value, Member>) -> ModelField<
     Member.NonOptional
   > where Value: QueryableFields {

@@ -60,3 +60,20 @@ extension QueryableObject {
   @available(*, unavailable, message: "leave out the '?', as in '$0.team.town.hasPrefix(…)'; nil is allowed for")
   public static func `where`(_ build: (ModelField<Self>) throws -> Condition?) -> ModelQuery<Self> { all() }
 }
+
+extension Condition? {
+  /// Refused, as in `$0.team?.town.hasPrefix("O") == true`.
+  @available(*, unavailable, message: "leave out the '?' and the '== true', as in '$0.team.town.hasPrefix(…)'")
+  public static func == (condition: Self, truth: Bool) -> Condition { .never }
+}
+
+// Without these, Swift complains that the property is no Field.
+extension ModelOperand {
+  /// Refused, as in `$0.score == "high"`.
+  @available(*, unavailable, message: "the value must have the property's type; convert it, as in 'number.intValue'")
+  public static func == (field: Self, value: Any) -> Condition { .never }
+
+  /// Refused, as in `$0.score != "high"`.
+  @available(*, unavailable, message: "the value must have the property's type; convert it, as in 'number.intValue'")
+  public static func != (field: Self, value: Any) -> Condition { .never }
+}

@@ -87,7 +87,7 @@ public struct ModelQuery<Model: QueryableObject>: QueryRepresentable, Hashable {
   /// Includes the models of a key path that names its root: `top.include(\Player.team)`.
   public func include<Root: QueryValueConvertible, Value>(_ keyPath: KeyPath<Root, Value>) -> Self
   where Root.NonOptional == Model {
-    including(IncludePath<Value>(keys: Result { () throws(QueryError) in try Model.path(of: keyPath) }))
+    including(IncludePath<Value>(keys: Result { () throws(QueryError) in try Model.fieldTable.path(of: keyPath) }))
   }
 
   private func including<Value>(_ path: IncludePath<Value>) -> Self {

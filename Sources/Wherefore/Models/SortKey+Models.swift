@@ -25,7 +25,7 @@ extension SortKey {
 
   init(_ keyPath: AnyKeyPath, of model: any QueryableFields.Type, _ direction: (String) -> SortKey) {
     self.init(type(of: keyPath).valueType, of: model, direction) { () throws(QueryError) in
-      try model.path(of: keyPath)
+      try model.fieldTable.path(of: keyPath)
     }
   }
 
@@ -64,29 +64,5 @@ extension SortKey {
     invalid.fault = QueryError(
       .unmappedKeyPath, "A query on \(model) cannot be ordered by a property of the class \(className.text.quoted).")
     return invalid
-  }
-}
-
-extension QueryableFields {
-  /// The keys of a property, which may be inside nested types.
-  static func path(of keyPath: AnyKeyPath) throws(QueryError) -> FieldPath {
-    if let path = try nestedPath(of: keyPath) { return path }
-    return FieldPath([try fieldTable.key(for: keyPath)])
-  }
-
-  /// A key path cannot be taken apart, so the mapped ones are put together until one equals it.
-  private static func nestedPath(of keyPath: AnyKeyPath, after prefix: AnyKeyPath? = nil, levels: Int = 4)
-    throws(QueryError) -> FieldPath?
-  {
-    for entry in try fieldTable.wellFormed() {
-      let path = prefix?.appending(path: entry.keyPath) ?? entry.keyPath
-      if path == keyPath { return FieldPath([try fieldTable.key(for: entry.keyPath)]) }
-      guard levels > 1, let nested = entry.valueType as? any QueryableFields.Type,
-        !(nested is any QueryableObject.Type),
-        let rest = try nested.nestedPath(of: keyPath, after: path, levels: levels - 1)
-      else { continue }
-      return FieldPath([entry.key]) + rest
-    }
-    return nil
   }
 }

@@ -46,10 +46,6 @@ func sortingFault(for type: Any.Type) -> QueryError? {
   return fault(comparable)
 }
 
-extension CaseIterable {
-  fileprivate static var everyCase: [Any] { Array(allCases) }
-}
-
 extension RawRepresentable {
   fileprivate static var hasNumbersForRawValues: Bool { RawValue.self is any Numeric.Type }
 

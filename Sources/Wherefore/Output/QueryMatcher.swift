@@ -18,9 +18,9 @@ public struct QueryMatcher: Sendable {
   /// A model is tested by its mapped properties. A ``ModelMatcher`` does that much faster.
   @_disfavoredOverload public func matches(_ value: some QueryValueConvertible) throws -> Bool {
     let converted = value.queryValue
-    guard case .pointer = converted, let model = value as? any QueryableFields else {
-      return try program.matches(converted)
-    }
+    // A model that is a pointer as a value, or has none for a mistake in it, is read by its properties.
+    guard converted.pointer != nil || converted.double?.isNaN == true, let model = value as? any QueryableFields
+    else { return try program.matches(converted) }
     return try program.matches(QueryObject(model))
   }
 

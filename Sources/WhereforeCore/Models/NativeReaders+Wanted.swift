@@ -26,9 +26,8 @@ extension NativeReaders {
     guard Self.holdsModel(type), looksInside || !isWhole else { return try self.type(type) }
     if let wrapper = type as? any NativeWrapper.Type {
       // A dictionary's values are all of one type, and so are an array's, whichever of them a key or an index picks.
-      let isOptional = type is any ExpressibleByNilLiteral.Type
       let picked = wanted.flatMap {
-        $0.below.filter { wrapper.hasKeys || !isOptional && $0.key.arrayIndex != nil }.values
+        $0.below.filter { wrapper.hasKeys || !wrapper.isOptional && $0.key.arrayIndex != nil }.values
       }
       let inner = try self.type(
         wrapper.wrappedType, wanted: wrapper.hasKeys ? picked : wanted + picked, isWhole: isWhole, holding)

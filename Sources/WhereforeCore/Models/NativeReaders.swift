@@ -23,8 +23,7 @@ package final class NativeReaders {
   }
 
   func property(_ entry: FieldTable.Entry, as type: NativeType) -> NativeProperty {
-    guard let keyPath = entry.keyPath as? any PropertyAccess else { return missing }
-    return keyPath.offset.map { NativeProperty(type, at: $0) } ?? NativeProperty(adding(keyPath.read(as: type)))
+    entry.access.offset.map { NativeProperty(type, at: $0) } ?? NativeProperty(adding(entry.access.read(as: type)))
   }
 
   package var missing: NativeProperty { NativeProperty(adding { _, _, _ in .missing }) }
@@ -90,28 +89,6 @@ package final class NativeReaders {
           Bytes(start: nil, count: 0)
         }
       return .pointer(Cell.pair(className, id, in: &arena))
-    }
-  }
-}
-
-protocol PropertyAccess {
-  /// False for a computed property, and for a class's constant, which looks like one.
-  var isStored: Bool { get }
-  /// Nil for a property that is computed, observed or in a class.
-  var offset: Int? { get }
-  func read(as type: NativeType) -> NativeReader.Read
-}
-
-extension KeyPath: PropertyAccess {
-  var isStored: Bool { offset != nil || Root.self is AnyClass && self is ReferenceWritableKeyPath<Root, Value> }
-
-  var offset: Int? { MemoryLayout<Root>.offset(of: self) }
-
-  func read(as type: NativeType) -> NativeReader.Read {
-    { model, levels, arena throws(QueryError) in
-      try withUnsafePointer(to: model.value(Root.self)[keyPath: self]) { address throws(QueryError) in
-        try type.cell(at: address, levels: levels, in: &arena)
-      }
     }
   }
 }

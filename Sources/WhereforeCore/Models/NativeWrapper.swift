@@ -8,6 +8,7 @@ package protocol NativeWrapper {
 
 extension NativeWrapper {
   package static var hasKeys: Bool { false }
+  static var isOptional: Bool { self is any ExpressibleByNilLiteral.Type }
 }
 
 extension Optional: NativeWrapper {
