@@ -24,7 +24,7 @@ import Wherefore
 
   /// These need another build, another process or a model type, and are provoked by the tests of their own modules.
   private static let notRunHere: Set = [
-    "regex-unavailable", "newer-store", "store-busy", "store-full", "unmapped-key-path",
+    "regex-unavailable", "newer-store", "store-busy", "store-full", "store-read-only", "unmapped-key-path",
   ]
 
   private static func swiftExample(of code: String) throws -> [QueryDiagnostic]? {

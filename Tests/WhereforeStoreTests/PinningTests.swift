@@ -31,7 +31,7 @@ import WhereforeStore
 
     try store.unpin(pointer("Player", "p1"))
     #expect(try store.ids("City") == ["c1"])
-    try store.update(["objectId": "p2", "team": .null], className: "Player")
+    try store.pin(["objectId": "p2", "team": .null], className: "Player")
     #expect(try store.ids("Team") + store.ids("City") == [])
   }
 
@@ -53,7 +53,7 @@ import WhereforeStore
     #expect(try store.object(pointer("Player", "p1"), as: .user("u2")) == nil)
 
     try store.update(["objectId": "p1", "score": 3], className: "Player", mode: .replace)
-    #expect(try store.object("Player", "p1") == ["objectId": "p1", "score": 3])
+    #expect(try store.object("Player", "p1") == ["objectId": "p1", "score": 3, "ACL": ["u1": ["read": true]]])
     #expect(try errorCodes { try store.update(["objectId": "p9"], className: "Player") } == ["not-in-store"])
   }
 

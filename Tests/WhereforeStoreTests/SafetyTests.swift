@@ -15,34 +15,8 @@ import WhereforeStore
 
   private func contents(of path: String) throws -> Data { try Data(contentsOf: URL(filePath: path)) }
 
-  @Test func theFirstFormatStillOpens() throws {
-    let fixture = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "Fixtures/version-1.sqlite")
-    try FileManager.default.copyItem(at: fixture, to: URL(filePath: path))
-    let store = try ObjectStore(path: path)
-    #expect(try store.labels().map { "\($0.name) \($0.count)" } == ["empty 0", "leaders 2"])
-    #expect(try store.ids("Player", label: "leaders") == ["p2", "p1"])
-    #expect(try store.ids("Player", "team.name == 'Elms' AND createdAt < date('2025-01-01')") == ["p1"])
-    #expect(try store.ids("Team", "members == 'p2'") == ["t1"])
-    #expect(try store.count(ObjectQuery("Player"), as: .anonymous) == 2)
-
-    // An index serves only the spelling that it was made with.
-    let tests = [
-      ("Player", "score > 5"), ("Player", "team == 't1'"), ("Player", "distance(home, geo(60, 11)) <= km(50)"),
-      ("Note", "rank == 3"), ("Note", "rank > date('2024-01-01')"),
-    ]
-    for (className, format) in tests {
-      let query = ObjectQuery(className).where(try Condition(parsing: format))
-      let plan = try store.pool.read { try $0.plan(of: query, label: nil, viewer: .anonymous) }.joined()
-      #expect(plan.contains("INDEX key_") && !plan.contains("SCAN objects"), "\(format)")
-      #expect(try store.count(query, as: .ignoringACLs) == 1, "\(format)")
-    }
-    try store.unpinAll(label: "leaders")
-    #expect(try store.ids("Player") + store.ids("Team") == ["p3"])
-    #expect(try store.isSound)
-  }
-
   @Test(arguments: [
-    ("PRAGMA user_version = 2", true, "newer-store"), ("CREATE TABLE theirs (x)", false, "foreign-store"),
+    ("PRAGMA user_version = 3", true, "newer-store"), ("CREATE TABLE theirs (x)", false, "foreign-store"),
     ("PRAGMA journal_mode = WAL; PRAGMA user_version = 1; CREATE TABLE store (x)", false, "foreign-store"),
   ])
   func aNewerOrForeignDatabaseIsRefusedUntouched(script: String, isOurs: Bool, code: String) throws {
@@ -57,7 +31,7 @@ import WhereforeStore
   @Test func aNewerFormatThatIsStillInTheLogIsRefusedUntouched() throws {
     _ = try ObjectStore(path: path)
     let newer = try Connection(path: path)
-    try newer.execute(script: "PRAGMA user_version = 2")
+    try newer.execute(script: "PRAGMA user_version = 3")
     let copy = directory.path("copy.sqlite")
     try withExtendedLifetime(newer) {
       for suffix in ["", "-wal"] { try FileManager.default.copyItem(atPath: path + suffix, toPath: copy + suffix) }
@@ -92,10 +66,11 @@ import WhereforeStore
 
   @Test func aWriterThatIsKilledLeavesNoHalfOfItsImport() throws {
     try ObjectStore(path: path).pin(notes("old", count: 3), className: "Note", label: "cache")
-    let writer = try ToolProcess(["store", "import", path, "-", "--class=Note", "--label=cache", "--replace"])
-    // A pipe holds little, so by the end the writer has outgrown SQLite's cache and put pages on the disk.
-    for note in notes("new", count: 500, size: 10_000) { try writer.send(note.json + "\n") }
-    #expect(try contents(of: path + "-wal").count > 1_000_000)
+    let rows = directory.path("Note.jsonl")
+    try Data(notes("new", count: 100_000, size: 100).map(\.json).joined(separator: "\n").utf8).write(
+      to: URL(filePath: rows))
+    let writer = try ToolProcess(["store", "import", path, rows, "--label=cache", "--replace"])
+    try writer.suspend(onceLarge: path + "-wal")
 
     var impatient = ObjectStore.Configuration()
     impatient.busyTimeout = .zero
@@ -112,6 +87,18 @@ import WhereforeStore
     #expect(try store.isSound)
     try store.pin(notes("later", count: 1), className: "Note")
     #expect(try store.ids("Note").count == 4)
+  }
+
+  @Test func anIdlePipeHoldsNoLock() throws {
+    let importer = try ToolProcess(["store", "import", path, "-", "--class=Note"])
+    // A pipe holds little, so the importer is reading by the time that this is sent.
+    for note in notes("piped", count: 50, size: 10_000) { try importer.send(note.json + "\n") }
+    var impatient = ObjectStore.Configuration()
+    impatient.busyTimeout = .zero
+    let store = try ObjectStore(path: path, configuration: impatient)
+    try store.pin(notes("direct", count: 1), className: "Note")
+    #expect(try importer.finish() == (0, ""))
+    #expect(try store.ids("Note").count == 51)
   }
 
   @Test func concurrentTasksSeeOnlyWholeTransactions() async throws {

@@ -13,10 +13,40 @@ extension ObjectStore {
     try object(pointer(className, objectId), as: .ignoringACLs)
   }
 
+  func plan(_ className: String, _ format: String) throws -> String {
+    let query = ObjectQuery(className).where(try Condition(parsing: format))
+    return try pool.read { try $0.plan(of: query, label: nil, viewer: .anonymous) }.joined(separator: "\n")
+  }
+
+  var bodies: [QueryObject] {
+    get throws { try pendingChanges().map(\.body) }
+  }
+
   var isSound: Bool {
     get throws { try pool.read { try $0.connection.rows("PRAGMA integrity_check") { $0.text(0) } } == ["ok"] }
   }
 }
+
+/// A store in a directory of its own, which hears no warnings.
+struct ScratchStore {
+  let directory: ScratchDirectory
+  let store: ObjectStore
+
+  init(_ configure: (inout ObjectStore.Configuration) -> Void = { _ in }) throws {
+    var configuration = ObjectStore.Configuration()
+    configuration.options.onDiagnostic = { _ in }
+    configure(&configuration)
+    directory = try ScratchDirectory()
+    store = try ObjectStore(path: directory.path(), configuration: configuration)
+  }
+}
+
+/// An `updatedAt` that is later for a greater number.
+func version(_ number: Int) -> QueryValue {
+  .string(Timestamp(milliseconds: 1_700_000_000_000 + Int64(number) * 1000).description)
+}
+
+func link(_ className: String, _ objectId: String) -> QueryValue { .pointer(pointer(className, objectId)) }
 
 func pointer(_ className: String, _ objectId: String) -> ObjectPointer {
   ObjectPointer(className: className, objectId: objectId)
@@ -54,6 +84,14 @@ final class ToolProcess {
     let text = String(decoding: try output.fileHandleForReading.readToEnd() ?? Data(), as: UTF8.self)
     process.waitUntilExit()
     return (process.terminationStatus, text)
+  }
+
+  /// Stops it in the middle of a transaction that has outgrown SQLite's cache, and put pages into a log.
+  func suspend(onceLarge log: String) throws {
+    while process.isRunning, (try? FileManager.default.attributesOfItem(atPath: log)[.size] as? Int) ?? 0 < 500_000 {
+      Thread.sleep(forTimeInterval: 0.001)
+    }
+    Foundation.kill(process.processIdentifier, SIGSTOP)
   }
 
   /// Whether it was still running, and so died of the signal.

@@ -2,22 +2,23 @@ import Foundation
 import TestSupport
 import Testing
 
-/// Runs each block of `Tests/Answers/answers.md` in an empty directory.
+/// Runs each block of the pages in `Tests/Answers` in an empty directory.
 @Suite struct AnswerTests {
   struct Block: CustomTestStringConvertible {
     let testDescription: String
     let lines: [String]
   }
 
-  private static func blocks() throws -> [Block] {
-    let path = "Tests/Answers/answers.md"
+  private static func blocks(in page: String) throws -> [Block] {
+    let path = "Tests/Answers/" + page
     let titles = try Project.text(path).components(separatedBy: "\n").filter { $0.hasPrefix("### ") }
     return zip(titles, try Page(path).blocks("console")).map { title, block in
       Block(testDescription: String(title.dropFirst(4)), lines: block.components(separatedBy: "\n"))
     }
   }
 
-  @Test(arguments: try blocks()) func theCommandsPrintWhatIsShown(block: Block) throws {
+  @Test(arguments: try ["answers.md", "store.md"].flatMap(blocks)) func theCommandsPrintWhatIsShown(block: Block) throws
+  {
     let commands = block.lines.filter { $0.hasPrefix("$ ") }.map { $0.dropFirst(2) }
     let shown = block.lines.filter { !$0.hasPrefix("$ ") }.map { $0 + "\n" }
     let outcome = try Shell().run(commands.joined(separator: "\n"))

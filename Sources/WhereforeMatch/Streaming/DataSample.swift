@@ -24,21 +24,24 @@ package final class DataSample {
 
   /// Rows that the viewer may not read are not looked at, and keys that are hidden are never suggested.
   private var visibility: Program?
+  private let isTyped: Bool
   private let maySuggest: (String) -> Bool
 
   package convenience init(_ query: ResolvedQuery, executor: Executor) throws {
-    self.init(query) { _ in [] }
+    self.init(query, knownTypes: nil)
     try limitToVisibleRows(of: query, executor: executor)
   }
 
   /// `knownTypes` has the types under the top-level keys, where the source keeps them. What they bear out is not sought.
-  package init(_ query: ResolvedQuery, knownTypes: (ExactString) -> [ValueType]) {
+  /// With types, a string is compared with a pointer's id in any test.
+  package init(_ query: ResolvedQuery, knownTypes: ((ExactString) -> [ValueType])?) {
+    isTyped = knownTypes != nil
     let hidden = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
     maySuggest = { query.access?.isRestricted != true && !hidden.contains(ExactString($0)) }
     gather(query.filter)
     for case .key(let path, _) in query.order { expect(path, types: [], at: .unknown) }
     expectations.removeAll { expectation in
-      let known = expectation.path.keys.first.map(knownTypes) ?? []
+      let known = expectation.path.keys.first.flatMap { knownTypes?($0) } ?? []
       guard expectation.path.keys.count == 1 else { return known.contains(.pointer) }
       return known.contains { expectation.types.isEmpty || expectation.types.contains($0) }
     }
@@ -134,7 +137,8 @@ package final class DataSample {
       switch part {
       case .logic(.field(let path, let test, _)):
         let isBoolean = path.isUntypedKey && !test.spelledBooleans.isEmpty
-        let isPointer = path.isUntypedKey && test.spellsIds && !Self.types(passing: test).isEmpty
+        let spellsIds = test.spellsIds || isTyped && Self.types(passing: test).contains(.string)
+        let isPointer = path.isUntypedKey && spellsIds && !Self.types(passing: test).isEmpty
         expect(
           path, types: Self.types(passing: test) + (isBoolean ? [.boolean] : []) + (isPointer ? [.pointer] : []),
           at: origin)

@@ -52,11 +52,7 @@ struct KeyTypes: Sendable {
   func valueTypes(under key: ExactString, in className: String) -> [ValueType] {
     let types = keys(of: className)?[key]?.compactMap(\.fieldType) ?? []
     if key.isTimestampKey, !types.isEmpty { return [.date] }
-    return types.flatMap { type -> [ValueType] in
-      // A string may stand for a pointer's id.
-      if type.targetClass != nil { return [.pointer, .string] }
-      return [type.valueType]
-    }
+    return types.map { $0.targetClass == nil ? $0.valueType : .pointer }
   }
 
   private static func commonType(of types: [KeyType]) -> FieldType? {

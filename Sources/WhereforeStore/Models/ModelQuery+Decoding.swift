@@ -15,7 +15,7 @@ extension ModelQuery where Model: Decodable {
       return try keyLeftOut(of: wrapper.wrappedType, by: shape)
     }
     guard let model = type as? any QueryableFields.Type else { return "*" }
-    for (key, type) in try model.fieldTable.entries().map({ ($0.key, $0.valueType) }) {
+    for (key, type) in try model.fieldTable.savedProperties() {
       if model is any QueryableObject.Type, SchemaCatalog.standardFields[key] != nil { continue }
       guard shape.keeps(key) else { return key.text }
       if let below = shape.below[key], let inner = try keyLeftOut(of: type, by: below) { return key.text + "." + inner }

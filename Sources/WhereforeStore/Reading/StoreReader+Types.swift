@@ -46,7 +46,7 @@ extension StoreReader {
     let resolved = untyped.resolve(query, as: viewer, log: &log)
     // The types are counted over all objects, so a viewer is told only what their own rows show.
     let sample = DataSample(resolved) { key in
-      if directory.hasRelation(JoinClass(key: key.text, owner: query.className)) { return [.pointer, .string] }
+      if directory.hasRelation(JoinClass(key: key.text, owner: query.className)) { return [.pointer] }
       return viewer.ignoresACLs ? directory.types.valueTypes(under: key, in: query.className) : []
     }
     let elsewhere = viewer.ignoresACLs ? keysMissingElsewhere(in: query, catalog: catalog) : []

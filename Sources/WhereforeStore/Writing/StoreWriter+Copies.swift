@@ -75,14 +75,11 @@ extension StoreWriter {
       for target in copy.targets { try suspect("VALUES (?, ?)", target.bindings) }
       return nil
     }
-    guard age != .older else { return try put(object, holding: copy.targets) }
+    // What was read from this store and pinned again has the edits in it, which the server does not.
+    let isReadBack = object.server != nil && given == object.visible
+    guard age != .older, !isReadBack else { return try put(object, holding: copy.targets) }
     let before = object.server ?? [:]
-    var after = try refresh(of: table.name, age: age, included: copy.included).apply(given, as: copy.extent, to: before)
-    if age != .later, object.server != nil, let visible = object.visible {
-      // A copy that was read from this store has the edits in it, which the server does not.
-      let unlike = object.edited.subtracting(.whole, whereAlikeIn: .object(visible), .object(after))
-      after = unlike.copy(from: after, to: object.edited.copy(from: before, to: after))
-    }
+    let after = try refresh(of: table.name, age: age, included: copy.included).apply(given, as: copy.extent, to: before)
     object.rebase(on: after)
     try removeMembers(ofOwner: pointer.objectId, in: table) { before[$0.text] != nil && after[$0.text] == nil }
     return try put(object, holding: copy.targets)
