@@ -28,6 +28,7 @@ import Wherefore
     var parent: Guild?
     var members: [Hero] = []
     var shout: String { town }
+    lazy var firstTown = town
 
     init(_ objectId: String) { self.objectId = objectId }
 
@@ -103,7 +104,10 @@ import Wherefore
   }
 
   @Test func aPropertyThatIsNotDecodedHasNoKey() {
-    let keys = [key(\Hero.uncoded), key(\Hero.alias), key(\Hero.firstTag), key(\Hero.capped), key(\Guild.shout)]
+    let keys = [
+      key(\Hero.uncoded), key(\Hero.alias), key(\Hero.firstTag), key(\Hero.capped), key(\Guild.shout),
+      key(\Guild.firstTown),
+    ]
     #expect(keys.allSatisfy { $0 == "unmapped-key-path" })
     #expect(message { try Hero.where { $0.alias == 1 }.parseWhere() }.contains("list it in queryFields"))
     #expect(message { try Condition(format: "wnis > 1").matcher(for: Hero.self) }.contains("'wins'"))

@@ -63,6 +63,13 @@ import Wherefore
     #expect(untyped.order(by: held).unordered() == untyped)
   }
 
+  @Test func genericCodeCanOrderByAKeyPath() {
+    func ordered<Model: QueryableObject>(by keyPath: KeyPath<Model, Int>) -> ModelQuery<Model> {
+      Model.all().order(by: .ascending(keyPath))
+    }
+    #expect(ordered(by: \Player.score).sortKeys == [.ascending("score")])
+  }
+
   @Test func includesLeadThroughOptionalsAndArrays() {
     let members = Member.all()
     #expect(members.include(\Member.club).includedPaths == ["club"])

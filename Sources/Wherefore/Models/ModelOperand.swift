@@ -57,8 +57,18 @@ extension Field {
 
 extension QueryableObject {
   /// Refused, as in `Player.where { $0.team?.town.hasPrefix("O") }`.
-  @available(*, unavailable, message: "leave out the '?', as in '$0.team.town.hasPrefix(…)'; nil is allowed for")
+  @available(
+    *, unavailable, message: "leave out the '?', as in '$0.team.town.hasPrefix(…)'; a nil on the way is handled"
+  )
   public static func `where`(_ build: (ModelField<Self>) throws -> Condition?) -> ModelQuery<Self> { all() }
+}
+
+extension ModelQuery {
+  /// Refused, as in `top.where { $0.team?.town.hasPrefix("O") }`.
+  @available(
+    *, unavailable, message: "leave out the '?', as in '$0.team.town.hasPrefix(…)'; a nil on the way is handled"
+  )
+  public func `where`(_ build: (ModelField<Model>) throws -> Condition?) -> Self { self }
 }
 
 extension Condition? {

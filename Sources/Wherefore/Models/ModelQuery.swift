@@ -85,8 +85,8 @@ public struct ModelQuery<Model: QueryableObject>: QueryRepresentable, Hashable {
   }
 
   /// Includes the models of a key path that names its root: `top.include(\Player.team)`.
-  public func include<Root: QueryValueConvertible, Value>(_ keyPath: KeyPath<Root, Value>) -> Self
-  where Root.NonOptional == Model {
+  public func include<Root: QueryableFields, Value>(_ keyPath: KeyPath<Root, Value>) -> Self
+  where Root.QueryRoot == Model.QueryRoot {
     including(IncludePath<Value>(keys: Result { () throws(QueryError) in try Model.fieldTable.path(of: keyPath) }))
   }
 

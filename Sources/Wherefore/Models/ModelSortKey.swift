@@ -20,13 +20,13 @@ public struct ModelSortKey<Model: QueryableFields>: Hashable, Sendable {
   // The root is generic so that `\.score` cannot infer it, and takes the forms above, which can pass an optional.
 
   /// Least first, by a key path that names its root: `.ascending(\Player.name)`.
-  public static func ascending<Root: QueryValueConvertible>(_ keyPath: KeyPath<Root, some QueryValueConvertible>)
-    -> Self where Root.NonOptional == Model
+  public static func ascending<Root: QueryableFields>(_ keyPath: KeyPath<Root, some QueryValueConvertible>)
+    -> Self where Root.QueryRoot == Model.QueryRoot
   { Self(untyped: SortKey(keyPath, of: Model.self, SortKey.ascending)) }
 
   /// Greatest first, by a key path that names its root: `.descending(\Player.score)`.
-  public static func descending<Root: QueryValueConvertible>(_ keyPath: KeyPath<Root, some QueryValueConvertible>)
-    -> Self where Root.NonOptional == Model
+  public static func descending<Root: QueryableFields>(_ keyPath: KeyPath<Root, some QueryValueConvertible>)
+    -> Self where Root.QueryRoot == Model.QueryRoot
   { Self(untyped: SortKey(keyPath, of: Model.self, SortKey.descending)) }
 
   /// Least first, by a stored key that the model need not have: `.ascending("createdAt")`.

@@ -31,7 +31,7 @@ extension FieldTable {
 
   /// A model that only decodes has no encoding to say what its other keys hold.
   private func savedEntries() throws(QueryError) -> [Entry] {
-    let listed = try readableEntries()
+    let listed = try entries()
     guard model is any Decodable.Type, !(model is any Encodable.Type) else { return listed }
     guard let derivation = try? Derivation.of(model) else {
       throw unsavable("it cannot be told whether its queryFields leave a key out; make it Encodable")

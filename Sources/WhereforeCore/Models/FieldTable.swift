@@ -90,12 +90,13 @@ package struct FieldTable: @unchecked Sendable {
   var keys: [ExactString] { unchecked.map(\.key) }
 
   /// All of the model. Throws if that would leave out a key that it is known to have.
-  package func entries() throws(QueryError) -> [Entry] {
+  func wholeEntries() throws(QueryError) -> [Entry] {
     if let refusal = refusals.first { throw refusal.error }
-    return try readableEntries()
+    return try entries()
   }
 
-  func readableEntries() throws(QueryError) -> [Entry] { try wellFormed().map(coded) }
+  /// The properties that queries can read.
+  package func entries() throws(QueryError) -> [Entry] { try wellFormed().map(coded) }
 
   package func wellFormed() throws(QueryError) -> [Entry] {
     if let fault { throw fault }

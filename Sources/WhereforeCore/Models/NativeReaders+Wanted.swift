@@ -35,7 +35,8 @@ extension NativeReaders {
     }
     if let model = type as? any QueryableObject.Type { return try held(model, wanted: wanted, holding) }
     guard let model = type as? any QueryableFields.Type else { return try self.type(type) }
-    let keys = isWhole ? try model.fieldTable.entries().map(\.key) : Self.keys(in: wanted).filter(model.fieldTable.maps)
+    let keys =
+      isWhole ? try model.fieldTable.wholeEntries().map(\.key) : Self.keys(in: wanted).filter(model.fieldTable.maps)
     return adding(object(of: try properties(keys, of: model, wanted: wanted, isWhole: isWhole, holding)))
   }
 

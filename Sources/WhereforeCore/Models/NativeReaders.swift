@@ -58,7 +58,9 @@ package final class NativeReaders {
 
   private func object(_ model: any QueryableFields.Type) throws(QueryError) -> NativeReader.Read {
     object(
-      of: try model.fieldTable.entries().map { entry throws(QueryError) in (name(entry.key.text), try property(entry)) }
+      of: try model.fieldTable.wholeEntries().map { entry throws(QueryError) in
+        (name(entry.key.text), try property(entry))
+      }
     )
   }
 

@@ -31,7 +31,8 @@ final class Derivation: @unchecked Sendable {
       // A key that is never written may be the one that is written under another name.
       guard encoded.contains(key) || encoded.allSatisfy(decoded.contains) else { continue }
       let isWrittenBack = zip(probes, encodings).allSatisfy { $0.isWrittenBack(key, by: $1) }
-      let holders = stored[0].indices.filter { position in Self.follows(key, in: probes) { stored[$0][position].value }
+      let holders = stored[0].indices.filter { position in
+        Self.follows(key, in: probes) { stored[$0][position].value }
       }
       guard isWrittenBack, let position = holders.only, let name = stored[0][position].label else { continue }
       let type = type(of: stored[0][position].value)
@@ -104,14 +105,28 @@ final class Derivation: @unchecked Sendable {
     guard !candidates.isEmpty, let access = keyPath as? any PropertyAccess else { return nil }
     let name = Reflection.names(along: keyPath).only
     if let key = candidates.first(where: { $0.value.name == name })?.key {
-      storedPaths[key] = keyPath
+      // A subclass's key path cannot read every model of this class.
+      if type(of: keyPath).rootType == properties[key]?.model { storedPaths[key] = keyPath }
       return key
     }
     // An observed property, or a variable that a subclass can override, has no name to go by. One that cannot be set
     // is surely computed, and its code is not run on made-up values.
-    guard access.isStored || access.isSettable else { return nil }
+    guard access.isStored || access.isSettable, !isLazy(keyPath) else { return nil }
     return candidates.keys.filter { key in Self.follows(key, in: probes) { probes[$0].model[keyPath: keyPath] ?? () } }
       .only
+  }
+
+  /// A lazy property may start as a copy of another, but then goes its own way. Reading one changes its model.
+  private func isLazy(_ keyPath: AnyKeyPath) -> Bool {
+    guard let decodable = type(of: probes[0].model) as? any Decodable.Type,
+      let model = try? Probe(of: decodable, usual: .first, from: Sampler()).model
+    else { return true }
+    let before = Reflection.storedProperties(of: model)
+    _ = model[keyPath: keyPath]
+    let after = Reflection.storedProperties(of: model)
+    return zip(before, after).contains {
+      Reflection.unwrapped($0.value) == nil && Reflection.unwrapped($1.value) != nil
+    }
   }
 }
 
