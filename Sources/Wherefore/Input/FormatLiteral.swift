@@ -3,7 +3,7 @@
 ///     try Condition(format: "name == \(typedByUser) AND \(key: sortKey) > \(18)")
 ///
 /// There is no way to make one from a `String`. For text that arrives at run time, use
-/// ``Condition/init(parsing:arguments:variables:limits:)``.
+/// `Condition(parsing:)`.
 public struct FormatLiteral: ExpressibleByStringInterpolation {
   /// Gathers the parts of a literal.
   public struct StringInterpolation: StringInterpolationProtocol {
