@@ -73,6 +73,7 @@ $(BENCH)/scores.jsonl:
 bench: build $(PYTHON)/ruff $(BENCH)/scores.jsonl
 	@$(NEED) jq gobjc gnustep-make libgnustep-base-dev
 	gcc -O2 -std=gnu11 $$(gnustep-config --objc-flags) Benchmarks/gnustep.m -o $(BENCH)/gnustep $$(gnustep-config --base-libs)
+	gcc -O2 Benchmarks/by_hand.c -o $(BENCH)/by_hand $$(pkg-config --cflags --libs sqlite3)
 	swift build -c release --package-path Benchmarks $(STRICT)
 	$(PYTHON)/python Benchmarks/run.py $(BENCH) $(TARGETS)
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time Wherefore beside its peers, after checking that they agree. `make bench` builds what this runs.
 
-    run.py WORK_DIRECTORY [filter] [library]
+    run.py WORK_DIRECTORY [filter] [library] [store]
 
 Exits 1 if answers differ or a ratio falls short of its floor.
 """
@@ -11,6 +11,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ import duckdb
 ROOT = Path(__file__).resolve().parent.parent
 TOOL = ROOT / ".build/release/wherefore"
 LIBRARY = ROOT / "Benchmarks/.build/release/LibraryBenchmark"
+STORE = ROOT / "Benchmarks/.build/release/StoreBenchmark"
 ROUNDS = 9
 
 
@@ -152,8 +154,56 @@ def library(work: Path) -> list[bool]:
     ]
 
 
+def seconds(*arguments: str | Path) -> float:
+    """Wall time, since a store also waits for its disk."""
+    start = time.perf_counter()
+    subprocess.run(list(map(str, arguments)), stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def lines(*arguments: str | Path) -> int:
+    return subprocess.run(list(map(str, arguments)), stdout=subprocess.PIPE, check=True).stdout.count(b"\n")
+
+
+def store_commands(work: Path) -> list[bool]:
+    data, by_hand = work / "scores.jsonl", work / "by_hand"
+    rounds = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory(dir=work) as directory:
+            ours, theirs = Path(directory) / "ours", Path(directory) / "theirs"
+            importing: list[str | Path] = [TOOL, "store", "import", ours, data, "--class", "Score", "--label", "all"]
+            printing: list[str | Path] = [TOOL, "store", "query", ours, "{}", "--class", "Score"]
+            rounds.append([
+                seconds(*importing), seconds(by_hand, "import", theirs, data),
+                seconds(*importing), seconds(*importing, "--replace"),
+                seconds(*printing), seconds(by_hand, "print", theirs),
+            ])
+            agree("store query", lines(*printing), lines(by_hand, "print", theirs))
+    first, peer, again, replacing, printed, peer_printed = map(statistics.median, zip(*rounds))
+    return [
+        row("`store import`", first, "SQLite by hand", peer, "s", 1 / 2),
+        row("The same objects again", again, "The first import", first, "s", 1),
+        row("The same objects again, with `--replace`", replacing, "The first import", first, "s", 1),
+        row("`store query`, printing every row", printed, "SQLite by hand", peer_printed, "s", 1 / 4),
+    ]
+
+
+def store(work: Path) -> list[bool]:
+    held = store_commands(work)
+    output = subprocess.run([STORE], stdout=subprocess.PIPE, check=True).stdout
+    us = {result["name"]: result["ns"] / 1000 for result in map(json.loads, output.splitlines())}
+    # A scan takes thousands of times as long as the peer, so a floor of a quarter shows that an index serves.
+    return held + [
+        row("Store, an indexed value", us["value"], "SQLite by hand", us["value by hand"], "µs", 1 / 2),
+        row("The same as a viewer", us["value as a viewer"], "With no viewer", us["value"], "µs", 1 / 2),
+        row("Store, one id as a viewer", us["id as a viewer"], "With no viewer", us["id"], "µs", 1 / 2),
+        row("Store, an element of an array", us["element"], "SQLite by hand", us["element by hand"], "µs", 1 / 4),
+        row("Store, `BEGINSWITH[cd]`", us["prefix"], "SQLite by hand", us["prefix by hand"], "µs", 1 / 4),
+    ]
+
+
 def main() -> int:
-    parts = {"filter": filtering, "library": library}
+    parts = {"filter": filtering, "library": library, "store": store}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Work | Wherefore | Peer | Its time | Peer ÷ Wherefore |\n|---|---|---|---|---|")

@@ -10,8 +10,9 @@ final class HandWrittenQuery {
   private var database: OpaquePointer?
   private var statement: OpaquePointer?
 
-  init(_ sql: String, path: String) throws {
+  init(_ sql: String, path: String, setUp: String = "") throws {
     guard sqlite3_open_v2(path, &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil) == SQLITE_OK,
+      sqlite3_exec(database, setUp, nil, nil, nil) == SQLITE_OK,
       sqlite3_prepare_v2(database, sql, -1, &statement, nil) == SQLITE_OK
     else { throw failure }
   }
@@ -21,15 +22,17 @@ final class HandWrittenQuery {
     sqlite3_close(database)
   }
 
-  func forEachObject(_ bindings: [Int] = [], _ take: (QueryObject) throws -> Void) throws {
+  func objects(_ number: Int) throws -> [QueryObject] {
     defer { sqlite3_reset(statement) }
-    for (index, number) in zip((1 as Int32)..., bindings) { sqlite3_bind_int64(statement, index, Int64(number)) }
+    sqlite3_bind_int64(statement, 1, Int64(number))
+    var objects: [QueryObject] = []
     var status = sqlite3_step(statement)
     while status == SQLITE_ROW, let text = sqlite3_column_text(statement, 0) {
-      try take(try QueryObject(json: String(cString: text)))
+      objects.append(try QueryObject(json: String(cString: text)))
       status = sqlite3_step(statement)
     }
     guard status == SQLITE_DONE else { throw failure }
+    return objects
   }
 
   private var failure: Failure { Failure(message: String(cString: sqlite3_errmsg(database))) }

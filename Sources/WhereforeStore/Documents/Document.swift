@@ -10,12 +10,12 @@ struct Document {
   init(_ text: Bytes) { self.text = text }
 
   /// Visits each key, with its quotes, and its value, until `visit` answers false.
-  @inline(__always) func forEachMember(_ visit: (_ key: Bytes, _ value: Bytes) -> Bool) {
+  @inline(__always) func forEachMember(_ visit: (_ key: Bytes, _ value: Bytes) throws -> Bool) rethrows {
     var offset = 1
     while offset < text.count, text[offset] == "\"" {
-      let colon = endOfString(at: offset)
+      let colon = text.endOfString(at: offset).end
       let end = endOfValue(at: colon + 1)
-      guard colon + 1 < end, visit(text.part(offset..<colon), text.part(colon + 1..<end)) else { return }
+      guard colon + 1 < end, try visit(text.part(offset..<colon), text.part(colon + 1..<end)) else { return }
       offset = end + 1
     }
   }
@@ -50,12 +50,6 @@ struct Document {
   /// Stored dates are text that sorts in order of time.
   var updatedAt: String? { string(of: "\"updatedAt\"")?.text }
 
-  private func endOfString(at start: Int) -> Int {
-    var offset = start + 1
-    while offset < text.count, text[offset] != "\"" { offset &+= text[offset] == "\\" ? 2 : 1 }
-    return min(offset + 1, text.count)
-  }
-
   /// The place of the comma or bracket that follows a value.
   private func endOfValue(at start: Int) -> Int {
     var offset = start
@@ -63,7 +57,7 @@ struct Document {
     while offset < text.count {
       let byte = text[offset]
       if byte == "\"" {
-        offset = endOfString(at: offset)
+        offset = text.endOfString(at: offset).end
         continue
       }
       if byte | 0x20 == "{" { depth &+= 1 }
@@ -72,6 +66,29 @@ struct Document {
       offset &+= 1
     }
     return offset
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  /// The place after the JSON string that starts at an offset.
+  @inline(__always) func endOfString(at start: Int) -> (end: Int, hasEscapes: Bool) {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    var offset = start &+ 1
+    var hasEscapes = false
+    while offset < count {
+      if offset &+ 8 <= count {
+        // Eight places at once: a zero byte marks a quote or a backslash.
+        let quotes = word(at: offset) ^ ones &* 0x22
+        let backslashes = word(at: offset) ^ ones &* 0x5C
+        let marks = ((quotes &- ones) & ~quotes | (backslashes &- ones) & ~backslashes) & (ones << 7)
+        offset &+= marks.trailingZeroBitCount >> 3
+        if marks == 0 { continue }
+      }
+      if self[offset] == "\"" { return (offset &+ 1, hasEscapes) }
+      hasEscapes = hasEscapes || self[offset] == "\\"
+      offset &+= self[offset] == "\\" ? 2 : 1
+    }
+    return (count, hasEscapes)
   }
 }
 

@@ -90,25 +90,23 @@ package struct RowRespeller {
     copied = offset
   }
 
-  private mutating func string() throws(QueryError) {
+  @inline(__always) private mutating func string() throws(QueryError) {
     let start = offset
-    var end = start + 1
-    var hasEscapes = false
-    while input[end] != "\"" {
-      hasEscapes = hasEscapes || input[end] == "\\"
-      end &+= input[end] == "\\" ? 2 : 1
-    }
-    offset = end + 1
-    guard hasEscapes else { return }
+    let (end, hasEscapes) = input.endOfString(at: start)
+    offset = end
+    if hasEscapes { try respellString(in: start..<end) }
+  }
+
+  private mutating func respellString(in range: Range<Int>) throws(QueryError) {
     let (plain, isLossy) = Arena.withTemporary { [input] arena in
-      let result = JSONLexeme.unescape(input.part(start + 1..<end), in: &arena)
+      let result = JSONLexeme.unescape(input.part(range.dropFirst().dropLast()), in: &arena)
       return (result.text.text, result.isLossy)
     }
     guard !isLossy else { throw Self.loss("A string holds half of a surrogate pair") }
     // It may hide a key or a tag that is special, which the checks below would miss.
     let mayBeSpecial = plain.utf8.allSatisfy(\.isWordCharacter)
     if mayBeSpecial || plain.utf8.contains(0) { isStoredForm = false }
-    replace(from: start, with: QueryValue.string(plain).json.utf8)
+    replace(from: range.lowerBound, with: QueryValue.string(plain).json.utf8)
   }
 
   private mutating func number() throws(QueryError) {

@@ -1,81 +1,100 @@
 import Wherefore
 
 /// Counts the keys and types of the objects that one transaction adds to a class and takes from it.
+///
+/// An import counts a dozen keys for each of a million rows, so this works on their JSON and allocates nothing.
 struct KeyTally {
-  /// By shape, such as `{"name":"String","team":"Pointer:Team"}`, since most objects share theirs with many.
-  private var shapes: [[UInt8]: Int64] = [:]
-  private var shape: [UInt8] = []
+  /// A type, borrowing from the JSON that has it.
+  private struct Shape {
+    let name: StaticString
+    var target = Bytes(start: nil, count: 0)
+  }
 
-  var isLarge: Bool { shapes.count > 10_000 }
+  private struct Entry {
+    /// The key with its quotes, then the class that the type leads to.
+    let spelling: [UInt8]
+    let keyLength: Int
+    let name: StaticString
+    var change: Int64
 
-  mutating func count(_ document: Document, by change: Int64) {
-    shape.removeAll(keepingCapacity: true)
-    document.forEachMember { key, value in
-      shape.append(UInt8(ascii: shape.isEmpty ? "{" : ","))
-      shape.append(contentsOf: key)
-      shape.append(contentsOf: Bytes(literal: ":\""))
-      Self.appendType(of: value, to: &shape)
-      shape.append(UInt8(ascii: "\""))
-      return true
+    func has(_ key: Bytes, _ shape: Shape) -> Bool {
+      guard keyLength == key.count, name.utf8CodeUnitCount == shape.name.utf8CodeUnitCount else { return false }
+      return Bytes(literal: name).equals(Bytes(literal: shape.name))
+        && spelling.withUnsafeBufferPointer { $0.hasPrefix(key) && $0.part(keyLength..<$0.count).equals(shape.target) }
     }
-    shape.append(UInt8(ascii: "}"))
-    shapes[shape, default: 0] += change
+  }
+
+  private static let tags: [StaticString] = ["Pointer", "Relation", "Date", "GeoPoint", "File", "Bytes", "Polygon"]
+
+  private var entries: [Entry] = []
+  /// Where the next search starts. Objects of one class mostly have their keys in one order.
+  private var next = 0
+
+  /// Entries are searched one by one, so they are to be taken before there are many.
+  var isLarge: Bool { entries.count > 1000 }
+
+  mutating func count(key: Bytes, value: Bytes, by change: Int64) {
+    let shape = Self.shape(of: value)
+    var position = next
+    for _ in entries.indices {
+      if position >= entries.count { position = 0 }
+      if entries[position].has(key, shape) {
+        entries[position].change += change
+        next = position + 1
+        return
+      }
+      position += 1
+    }
+    next = min(next, entries.count)
+    entries.insert(
+      Entry(spelling: Array(key) + shape.target, keyLength: key.count, name: shape.name, change: change), at: next)
+    next += 1
   }
 
   /// Gives the change for each key and type, and starts again.
-  mutating func take() throws -> [ExactString: [KeyType: Int64]] {
-    var changes: [ExactString: [KeyType: Int64]] = [:]
-    for (shape, change) in shapes where change != 0 {
-      for member in try shape.withUnsafeBufferPointer(QueryObject.init(stored:)).members {
-        changes[member.key, default: [:]][KeyType(name: ExactString(member.value.string ?? "")), default: 0] += change
-      }
+  mutating func take() throws -> [(key: ExactString, type: KeyType, change: Int64)] {
+    func text(_ json: [UInt8]) throws -> String {
+      try json.withUnsafeBufferPointer(QueryValue.init(stored:)).string ?? ""
     }
-    shapes = [:]
-    return changes
+    defer { entries = [] }
+    return try entries.filter { $0.change != 0 }.map { entry in
+      let target = try text(Array("\"".utf8) + entry.spelling.dropFirst(entry.keyLength) + "\"".utf8)
+      let name = target.isEmpty ? "\(entry.name)" : "\(entry.name):\(target)"
+      let key = try text(Array(entry.spelling.prefix(entry.keyLength)))
+      return (ExactString(key), KeyType(name: ExactString(name)), entry.change)
+    }
   }
 
-  private static func appendType(of value: Bytes, to shape: inout [UInt8]) {
-    func append(_ name: StaticString) { shape.append(contentsOf: Bytes(literal: name)) }
+  private static func shape(of value: Bytes) -> Shape {
     switch value[0] {
-    case "\"": append("String")
-    case "t", "f": append("Boolean")
-    case "n": append("Null")
-    case "{": appendType(ofObject: Document(value), to: &shape)
-    case "[": appendType(ofArray: Document(value), to: &shape)
-    default: append("Number")
+    case "\"": Shape(name: "String")
+    case "t", "f": Shape(name: "Boolean")
+    case "n": Shape(name: "Null")
+    case "{": shape(ofObject: Document(value))
+    case "[": shape(ofArray: Document(value))
+    default: Shape(name: "Number")
     }
   }
 
-  private static func appendType(ofObject object: Document, to shape: inout [UInt8]) {
-    guard let tag = object.string(of: "\"__type\""), tags.contains(where: tag.equals) else {
-      return shape.append(contentsOf: Bytes(literal: "Object"))
-    }
-    let leadsToClass = tag.equals(tags[0]) || tag.equals(tags[1])
-    guard leadsToClass else { return shape.append(contentsOf: tag) }
-    let target = object.string(of: "\"className\"") ?? Bytes(start: nil, count: 0)
-    shape.append(contentsOf: tag)
-    shape.append(UInt8(ascii: ":"))
-    shape.append(contentsOf: target)
+  private static func shape(ofObject object: Document) -> Shape {
+    guard let tag = object.string(of: "\"__type\""),
+      let kind = tags.firstIndex(where: { tag.equals(Bytes(literal: $0)) })
+    else { return Shape(name: "Object") }
+    var shape = Shape(name: tags[kind])
+    let leadsToClass = kind < 2
+    if leadsToClass, let target = object.string(of: "\"className\"") { shape.target = target }
+    return shape
   }
 
-  private static func appendType(ofArray array: Document, to shape: inout [UInt8]) {
+  private static func shape(ofArray array: Document) -> Shape {
     var target: Bytes?
     let holdsOnlyPointers = array.allElements { element in
-      guard element[0] != "n" else { return true }
-      guard element[0] == "{", Document(element).string(of: "\"__type\"")?.equals(tags[0]) == true,
-        let className = Document(element).string(of: "\"className\""), target?.equals(className) != false
-      else { return false }
-      target = className
-      return true
+      guard element[0] == "{" else { return element[0] == "n" }
+      let shape = shape(ofObject: Document(element))
+      defer { target = shape.target }
+      return Bytes(literal: shape.name).equals(Bytes(literal: "Pointer")) && target?.equals(shape.target) != false
     }
-    guard holdsOnlyPointers, let target else {
-      return shape.append(contentsOf: Bytes(literal: holdsOnlyPointers ? "Empty" : "Array"))
-    }
-    shape.append(contentsOf: Bytes(literal: "Pointers:"))
-    shape.append(contentsOf: target)
+    guard holdsOnlyPointers else { return Shape(name: "Array") }
+    return target.map { Shape(name: "Pointers", target: $0) } ?? Shape(name: "Empty")
   }
-
-  private nonisolated(unsafe) static let tags: [Bytes] =
-    (["Pointer", "Relation", "Date", "GeoPoint", "File", "Bytes", "Polygon"] as [StaticString]).map(
-      Bytes.init(literal:))
 }

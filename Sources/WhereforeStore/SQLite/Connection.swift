@@ -99,6 +99,9 @@ package final class Connection {
     sqlite3_busy_timeout(handle, Int32(min(max(timeout, .zero), .seconds(2_000_000)) / .milliseconds(1)))
   }
 
+  /// How much of the file SQLite may keep in memory. It is only advice, so a failure does not matter.
+  func setCacheSize(kibibytes: Int) { try? execute(script: "PRAGMA cache_size = -\(kibibytes)") }
+
   /// Runs `body` on one snapshot, and keeps all of its changes or none.
   func transaction<Value>(writes: Bool, _ body: () throws -> Value) throws -> Value {
     try execute(writes ? "BEGIN IMMEDIATE" : "BEGIN")

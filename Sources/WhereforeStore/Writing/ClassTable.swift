@@ -14,6 +14,9 @@ final class ClassTable {
   private(set) var newTypes: [(key: ExactString, type: KeyType)] = []
   private(set) var hasOtherTypes = false
 
+  /// Whether the last object was new. The next one mostly is too, and then need not be looked for first.
+  private(set) var expectsNewObjects = false
+
   private let connection: Connection
   private var tally = KeyTally()
   private var lastRow: Int64
@@ -34,7 +37,7 @@ final class ClassTable {
       try connection.integer("SELECT max(id) FROM objects_\(id)") ?? 0,
       try connection.integer("SELECT max(object) FROM edits WHERE class = ?", .integer(id)) ?? 0)
     finding = try connection.statement(for: "SELECT id, doc FROM objects_\(id) WHERE objectId = ?")
-    inserting = try connection.statement(for: "INSERT INTO objects_\(id) VALUES (?, ?, ?)")
+    inserting = try connection.statement(for: "INSERT INTO objects_\(id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
     updating = try connection.statement(for: "UPDATE objects_\(id) SET doc = ? WHERE id = ?")
   }
 
@@ -54,11 +57,18 @@ final class ClassTable {
     return row
   }
 
-  func insert(_ document: Document, objectId: Bytes, at row: Int64) throws {
+  /// Gives the row, which is a new one unless it is named. Nil, with nothing changed, if the id is taken.
+  @discardableResult
+  func insert(_ document: Document, objectId: Bytes, at named: Int64? = nil) throws -> Int64? {
+    let row = named ?? lastRow + 1
     let isBound = inserting.bind(row, at: 1) && inserting.bind(objectId, at: 2) && inserting.bind(document.text, at: 3)
     try connection.run(inserting, isBound: isBound)
+    expectsNewObjects = connection.changes > 0
+    guard expectsNewObjects else { return nil }
+    lastRow = max(lastRow, row)
     try count(document, by: 1)
     for position in indexes.indices { try addTerms(of: document, at: row, toIndexAt: position) }
+    return row
   }
 
   func replace(_ old: Document, with new: Document, at row: Int64) throws {
@@ -114,20 +124,21 @@ final class ClassTable {
   }
 
   func count(_ document: Document, by change: Int64) throws {
-    tally.count(document, by: change)
-    if tally.isLarge { try writeTally() }
+    try document.forEachMember { key, value in
+      tally.count(key: key, value: value, by: change)
+      if tally.isLarge { try writeTally() }
+      return true
+    }
   }
 
   func writeTally() throws {
     let adding = "INSERT INTO types VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + ?4 RETURNING count"
-    for (key, changes) in try tally.take() {
-      for (type, change) in changes where change != 0 {
-        let place: [SQLBinding] = [.integer(id), .text(key.text), .text(type.name.text)]
-        let count = try connection.rows(adding, place + [.integer(change)]) { $0.integer(0) }.first
-        if count == 0 { try connection.execute("DELETE FROM types WHERE (class, key, type) = (?, ?, ?)", place) }
-        if count == change { newTypes.append((key, type)) }
-        hasOtherTypes = hasOtherTypes || count == 0 || count == change
-      }
+    for (key, type, change) in try tally.take() {
+      let place: [SQLBinding] = [.integer(id), .text(key.text), .text(type.name.text)]
+      let count = try connection.rows(adding, place + [.integer(change)]) { $0.integer(0) }.first
+      if count == 0 { try connection.execute("DELETE FROM types WHERE (class, key, type) = (?, ?, ?)", place) }
+      if count == change { newTypes.append((key, type)) }
+      hasOtherTypes = hasOtherTypes || count == 0 || count == change
     }
   }
 }

@@ -2,13 +2,19 @@ import Wherefore
 
 /// Stores objects and adds them to a label, after its own or in their place. One that comes twice keeps its first place.
 package final class LabelWriter {
+  private static let largeCount = 5000
+
   private let writer: StoreWriter
   private let id: Int64
-  private let pinning: Statement
+  private let pinning: String
+  /// Rows that follow each other, as those of an import do, are pinned by one statement.
+  private var run: (first: StoreWriter.Slot, count: Int64)?
   private var position: Int64
   /// The objects that are to stay, if the label's earlier ones are to go. Pins that do not move are not written again.
-  private var kept: Set<StoreWriter.Slot>?
+  private var kept: SlotSet?
   private var respeller = RowRespeller()
+  private var lastTable: ClassTable?
+  private var count = 0
 
   /// Makes the label if it is new.
   fileprivate init(_ label: String?, replacing: Bool, writer: StoreWriter) throws {
@@ -21,10 +27,16 @@ package final class LabelWriter {
     let hasPins = try connection.integer("SELECT 1 FROM pins WHERE label = ? LIMIT 1", .integer(id)) != nil
     let length = try connection.integer("SELECT length FROM labels WHERE id = ?", .integer(id)) ?? 0
     position = replacing ? 0 : length
-    kept = replacing && hasPins ? [] : nil
-    let conflict = kept == nil ? "NOTHING" : "UPDATE SET position = ?4 WHERE position <> ?4"
-    pinning = try connection.statement(for: "INSERT INTO pins VALUES (?, ?, ?, ?) ON CONFLICT DO \(conflict)")
+    kept = replacing && hasPins ? SlotSet() : nil
+    let conflict =
+      kept == nil ? "NOTHING" : "UPDATE SET position = excluded.position WHERE position <> excluded.position"
+    pinning = """
+      WITH RECURSIVE run (step) AS (SELECT 0 UNION ALL SELECT step + 1 FROM run LIMIT ?5) \
+      INSERT OR FAIL INTO pins SELECT ?1, ?2 + step, ?3, ?4 + step FROM run WHERE 1 ON CONFLICT DO \(conflict)
+      """
   }
+
+  deinit { if count >= Self.largeCount { writer.connection.setCacheSize(kibibytes: 2000) } }
 
   @discardableResult
   package func pin(_ object: QueryObject, className: String, as extent: CopyExtent) throws -> ObjectPointer {
@@ -44,20 +56,31 @@ package final class LabelWriter {
         return _ = try pin(object, className: className, as: extent)
       }
       let copy = StoreWriter.Copy(document: document, objectId: id, extent: extent)
-      try add(try writer.receive(copy, in: try writer.table(of: className)))
+      let table =
+        try lastTable.flatMap { ExactString($0.name) == ExactString(className) ? $0 : nil }
+        ?? writer.table(of: className)
+      lastTable = table
+      try add(try writer.receive(copy, in: table))
     }
   }
 
   func add(_ slot: StoreWriter.Slot?) throws {
-    guard let slot, kept?.insert(slot).inserted != false else { return }
-    let isBound =
-      pinning.bind(slot.classId, at: 1) && pinning.bind(slot.row, at: 2) && pinning.bind(id, at: 3)
-      && pinning.bind(position, at: 4)
-    try writer.connection.run(pinning, isBound: isBound)
-    position += 1
+    guard let slot, kept?.insert(slot) != false else { return }
+    if let run, run.first.classId != slot.classId || run.first.row + run.count != slot.row { try pinRun() }
+    run = (run?.first ?? slot, (run?.count ?? 0) + 1)
+    count += 1
+    // Ids come in no order, so a large import would otherwise read and write each page of their index many times.
+    if count == Self.largeCount { writer.connection.setCacheSize(kibibytes: 48 << 10) }
+  }
+
+  private func pinRun() throws {
+    guard let (first, count) = run.take() else { return }
+    try writer.connection.execute(pinning, first.bindings + [.integer(id), .integer(position), .integer(count)])
+    position += count
   }
 
   fileprivate func finish() throws {
+    try pinRun()
     try writer.connection.execute(
       "UPDATE labels SET writtenAt = ?, length = ? WHERE id = ?", .integer(Timestamp.now.milliseconds),
       .integer(position), .integer(id))
@@ -78,6 +101,25 @@ package final class LabelWriter {
     try writer.suspect("VALUES (?, ?)", slot.bindings)
     return true
   }
+}
+
+/// A bit for each row, since the rows of one label mostly lie close together.
+private struct SlotSet {
+  private var words: [StoreWriter.Slot: UInt64] = [:]
+
+  func contains(_ slot: StoreWriter.Slot) -> Bool { words[Self.word(of: slot), default: 0] & Self.bit(of: slot) != 0 }
+
+  /// False if it was there already.
+  mutating func insert(_ slot: StoreWriter.Slot) -> Bool {
+    guard !contains(slot) else { return false }
+    words[Self.word(of: slot), default: 0] |= Self.bit(of: slot)
+    return true
+  }
+
+  private static func word(of slot: StoreWriter.Slot) -> StoreWriter.Slot {
+    .init(classId: slot.classId, row: slot.row >> 6)
+  }
+  private static func bit(of slot: StoreWriter.Slot) -> UInt64 { 1 << (slot.row & 63) }
 }
 
 extension StoreWriter {

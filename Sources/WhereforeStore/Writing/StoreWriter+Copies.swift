@@ -34,16 +34,19 @@ extension StoreWriter {
 
   func receive(_ copy: Copy, in table: ClassTable) throws -> Slot? {
     if table.hasLocalState, try hasLocalState(copy.objectId.text, in: table) { return try combine(copy, in: table) }
-    guard let row = try table.find(copy.objectId, text: &storedText) else {
-      let slot = Slot(classId: table.id, row: table.newRow())
-      try table.insert(copy.document, objectId: copy.objectId, at: slot.row)
-      _ = try link(slot, to: copy.targets)
-      table.ages?[ExactString(copy.objectId.text)] = .undated
-      return slot
-    }
+    if table.expectsNewObjects, let slot = try insert(copy, in: table) { return slot }
+    guard let row = try table.find(copy.objectId, text: &storedText) else { return try insert(copy, in: table) }
     let slot = Slot(classId: table.id, row: row)
     let isDone = try storedText.withUnsafeBufferPointer { try replace(Document($0), by: copy, at: slot, in: table) }
     return isDone ? slot : try combine(copy, in: table)
+  }
+
+  private func insert(_ copy: Copy, in table: ClassTable) throws -> Slot? {
+    guard let row = try table.insert(copy.document, objectId: copy.objectId) else { return nil }
+    let slot = Slot(classId: table.id, row: row)
+    _ = try link(slot, to: copy.targets)
+    table.ages?[ExactString(copy.objectId.text)] = .undated
+    return slot
   }
 
   /// Deals with the two common cases, which need no decoding: nothing has changed, or the copy is later and whole.

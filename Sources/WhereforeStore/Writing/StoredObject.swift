@@ -60,9 +60,8 @@ extension StoreWriter {
     guard let visible = object.visible else { return try table.remove(row: row) }
     try StoredForm.text(of: visible, object.pointer, limits: limits).withUnsafeBufferPointer { text in
       try object.pointer.objectId.withBytes { id in
-        guard try table.find(id, text: &storedText) != nil else {
-          return try table.insert(Document(text), objectId: id, at: row)
-        }
+        guard try table.insert(Document(text), objectId: id, at: row) == nil else { return }
+        _ = try table.find(id, text: &storedText)
         try storedText.withUnsafeBufferPointer { old in
           if !old.equals(text) { try table.replace(Document(old), with: Document(text), at: row) }
         }

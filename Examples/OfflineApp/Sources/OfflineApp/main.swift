@@ -1,52 +1,61 @@
-// An offline-first app: one typed query asks the server, and then the store when the server is out of reach.
+// An offline-first app: it reads typed models from a server, edits them offline, refreshes, and sends the edit.
 
 import Foundation
 import WhereforeStore
 
 struct Team: Codable, QueryableObject {
-  let objectId: String
-  let city: String
+  var objectId: String?
+  var city: String
 
   static let className = "Team"
-  static let queryFields: FieldMap<Team> = [\.objectId: "objectId", \.city: "city"]
 }
 
 struct Player: Codable, QueryableObject {
-  let objectId: String
-  let name: String
-  let score: Int
-  let team: Team?
+  var objectId: String?
+  var name: String
+  var nickname: String?
+  var score: Int
+  var team: Team?
 
   static let className = "Player"
-  static let queryFields: FieldMap<Player> = [\.objectId: "objectId", \.name: "name", \.score: "score", \.team: "team"]
-}
-
-/// Stands in for an HTTP client and Parse Server.
-func send(_ request: RESTRequest) -> Data {
-  print("GET \(request.path) \(request.parameters)")
-  let team = #"{"__type":"Object","className":"Team","objectId":"t1","city":"Oslo"}"#
-  let players = [
-    #"{"objectId":"p2","name":"Zoë","score":1900,"team":\#(team)}"#,
-    #"{"objectId":"p1","name":"Sean","score":1337,"team":\#(team)}"#,
-  ]
-  return Data(#"{"results":[\#(players.joined(separator: ","))]}"#.utf8)
 }
 
 let folder = FileManager.default.temporaryDirectory.appending(path: UUID().uuidString)
 try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
 defer { try? FileManager.default.removeItem(at: folder) }
+
 let store = try ObjectStore(path: folder.appending(path: "offline.sqlite").path)
+var server = Server()
+let me = Viewer.user("u1")
+let leaders = Player.where { $0.score > 1000 && $0.team.city == "Oslo" }.order(by: .descending(\.score)).include(\.team)
 
-let leaders = Player.where { $0.score > 1000 && $0.team.city == "Oslo" }.order(by: .descending(\Player.score)).include(
-  "team")
-
-// Online: keep the answer under the query's own key.
-let answer = try QueryResults(restResponse: send(try leaders.restRequest()))
-try store.replaceContents(ofLabel: try leaders.cacheKey(), with: answer.objects, className: Player.className)
-
-// Offline: a change is made locally, and the same query sees it.
-try store.update(["objectId": "p1", "score": 2500], className: Player.className)
-for object in try store.run(leaders, as: .user("u1")).objects {
-  let player = try object.decode(Player.self)
-  print(player.name, player.score, player.team?.city ?? "no team")
+@MainActor func refresh() throws {
+  let answer = try QueryResults(restResponse: server.get(try leaders.restRequest()), for: leaders)
+  try store.replaceContents(ofLabel: "leaders", with: answer)
 }
+
+@MainActor func show(_ title: String) async throws {
+  print(title)
+  for player in try await store.async.fetch(leaders, as: me) {
+    print(" ", player.name, player.nickname ?? "-", player.score, player.team?.city ?? "no team")
+  }
+}
+
+try refresh()
+
+try store.transaction { store in
+  guard var sean = try store.fetch(leaders.where { $0.name == "Sean" }, as: me).first else { return }
+  sean.score = 2500
+  sean.nickname = nil
+  try store.save(sean)
+}
+try await show("Edited offline:")
+
+server.renameSean(to: "Seán")
+try refresh()
+try await show("Refreshed, with the edit on top:")
+
+while let change = try store.pendingChanges().first {
+  try store.markSaved(change, response: server.put(change.body, at: change.pointer))
+}
+print("Pending:", try store.pendingChanges().count)
