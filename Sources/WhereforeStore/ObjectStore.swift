@@ -9,8 +9,9 @@ import Dispatch
 ///     best[0].score += 1
 ///     try store.save(best[0])
 ///
-/// Each call is one transaction, and blocks until it is done; ``async`` has forms that do not. Any number of tasks and processes may share a file:
-/// readers run side by side and see only what was committed, and writers take turns.
+/// Each call is one transaction, and blocks until it is done; ``async`` has forms that do not. Any number of
+/// tasks and processes may share a file: readers run side by side and see only what was committed, and writers take
+/// turns.
 public final class ObjectStore: Sendable {
   /// How a store is opened.
   public struct Configuration: Sendable {
