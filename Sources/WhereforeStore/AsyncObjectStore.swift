@@ -27,8 +27,8 @@ public struct AsyncObjectStore: Sendable {
   /// Saves a model as it is at the time of the call: `try await store.async.save(player)`.
   @discardableResult
   public nonisolated(nonsending) func save(_ model: some QueryableObject) async throws -> ObjectPointer {
-    let objects = try store.objects(toSave: model)
-    return try await transaction { store in try store.pool.write { try $0.save(objects, omissions: store.omissions) } }
+    let graph = try ModelGraph(model, limits: store.pool.configuration.options.limits)
+    return try await transaction { try $0.save(graph) }
   }
 
   /// Deletes a model's object: `try await store.async.delete(player)`.

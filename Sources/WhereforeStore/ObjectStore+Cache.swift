@@ -12,7 +12,7 @@ extension ObjectStore {
   /// - Returns: False if the answer alone is larger than that, and so was not kept.
   @discardableResult
   public func cache(_ answer: QueryResults, for query: some QueryRepresentable, as viewer: Viewer) throws -> Bool {
-    let extent = try CopyExtent(of: query.untyped)
+    let extent = try CopyExtent(of: answer.query ?? query.untyped)
     return try pool.write { writer in
       let isKept = try keep(answer, for: query.untyped, as: viewer, by: writer)
       for object in answer.objects where object.objectId != nil {
@@ -33,7 +33,7 @@ extension ObjectStore {
     let objects = try answer.compactMap { model -> QueryObject? in
       guard case .held(_, let object) = try reader.read(model, levels: pool.configuration.options.limits.rowNesting)
       else { return nil }
-      return object?.object(includingModels: true)
+      return object?.object(includedLevels: .max)
     }
     let results = QueryResults(objects: objects, count: nil)
     return try pool.write { try keep(results, for: query.untyped, as: viewer, by: $0) }
@@ -60,7 +60,7 @@ extension ObjectStore {
   {
     try query.requireWholeModels()
     guard let objects = try cachedResults(for: query.untyped, as: viewer, maxAge: maxAge)?.objects else { return nil }
-    try pool.read { try omissions.note(objects, of: query.untyped, as: viewer, reader: $0) }
+    try pool.read { try note(objects, of: query.untyped, model: Model.self, as: viewer, areCached: true, reader: $0) }
     return try query.decode(objects)
   }
 

@@ -2,27 +2,27 @@ import Wherefore
 
 // An edit is seen by queries at once, stays on top of any copy from a server, and keeps its object in the store.
 extension ObjectStore {
-  /// Writes a model, and the models that it holds, as a local edit of the keys that differ from the stored ones.
+  /// Writes a model, and the models that it holds, as a local edit of what was changed since they were fetched.
   ///
   ///     player.nickname = nil
   ///     player.team?.town = "Oslo"
   ///     try store.save(player)
   ///
   /// Nil unsets a key. The ACL stays, and so do the keys that the model does not map, inside arrays too. A held model
-  /// that has only its id is a pointer. An object that was not stored is pinned with no label.
+  /// that has only its id is a pointer. One that this store did not give is written whole. An object that was not
+  /// stored is pinned with no label.
   ///
   /// - Returns: The pointer to the object, which has a local id if the model had none.
   @discardableResult
   public func save<Model: QueryableObject>(_ model: Model) throws -> ObjectPointer {
-    let objects = try objects(toSave: model)
-    return try pool.write { try $0.save(objects, omissions: omissions) }
+    try save(try ModelGraph(model, limits: pool.configuration.options.limits))
   }
 
   /// Edits the keys that `object` has, at any depth, in the stored object of its `objectId`. Throws if there is none.
   ///
   ///     try store.update(["objectId": "p1", "score": 2500], className: "Player")
   ///
-  /// With `.replace` it also unsets the keys that `object` lacks, other than the ACL.
+  /// A dotted key stands for a key inside an object. With `.replace` it also unsets the keys that `object` lacks, other than the ACL.
   public func update(_ object: QueryObject, className: String, mode: WriteMode = .automatic) throws {
     try pool.write { try $0.update(object, className: className, as: try mode.extent) }
   }
@@ -38,31 +38,37 @@ extension ObjectStore {
   /// The edits that no server has yet, one change for each object. New objects come first, after those they point to.
   ///
   ///     for change in try store.pendingChanges() { print(change.kind, change.pointer, change.body) }
-  public func pendingChanges() throws -> [PendingChange] { try pool.read { try $0.pendingChanges() } }
+  public func pendingChanges() throws -> [PendingChange] {
+    try pool.read { try ChangeList.changes(in: $0, limit: .max) }
+  }
+
+  /// The first of ``pendingChanges()``, without working out the rest. Nil if there is none.
+  ///
+  ///     while let change = try store.nextPendingChange() { try store.markSaved(change, response: send(change)) }
+  public func nextPendingChange() throws -> PendingChange? {
+    try pool.read { try ChangeList.changes(in: $0, limit: 1).first }
+  }
 
   /// Ends a change that the server has taken. What was edited since it was listed stays pending.
   ///
   ///     try store.markSaved(change, response: ["objectId": "x7Kq", "createdAt": "2024-06-01T00:00:00.000Z"])
   ///
-  /// `response` is the server's answer. Its `objectId` replaces a local one. If it is an error, this throws.
+  /// `response` is the server's answer. A new object needs its `objectId`. If it is an error, this throws.
   public func markSaved(_ change: PendingChange, response: QueryObject = [:]) throws {
     try pool.write { try $0.markSaved(change, response: response) }
+    if change.kind == .delete { readings.forget(change.pointer) }
   }
 
   /// Undoes a change, so that the server's values show again. What was edited since it was listed stays pending.
   ///
   ///     for change in try store.pendingChanges() { try store.discard(change) }
-  public func discard(_ change: PendingChange) throws { try pool.write { try $0.discard(change) } }
+  public func discard(_ change: PendingChange) throws {
+    try pool.write { try $0.discard(change) }
+    readings.noteDiscard(of: change.keys, in: change.pointer)
+  }
 
-  /// The model, after those that it holds.
-  func objects<Model: QueryableObject>(toSave model: Model) throws -> [ModelObject] {
-    var reader = ModelReader(newId: ObjectPointer.newLocalId)
-    _ = try reader.read(model, levels: pool.configuration.options.limits.rowNesting)
-    if let nameless = reader.objects.first(where: { !$0.fields.contains { $0.key == "objectId" } }) {
-      let name = nameless.pointer.className.quoted
-      throw QueryError(.unmappedKeyPath, "The model of \(name) needs an objectId property to be saved.")
-    }
-    return reader.objects
+  func save(_ graph: ModelGraph) throws -> ObjectPointer {
+    try pool.write { try ModelSave(graph, by: $0, log: readings, transaction: pool.currentTransaction).run() }
   }
 
   static func pointer<Model: QueryableObject>(to model: Model) throws(QueryError) -> ObjectPointer {

@@ -9,7 +9,11 @@ extension ObjectStore {
   ///
   /// A query that SQLite cannot run exactly, such as one past its limits, is matched row by row, with a warning.
   public func run(_ query: some QueryRepresentable, label: String? = nil, as viewer: Viewer) throws -> QueryResults {
-    try read(for: query) { try $0.results(of: query.untyped, label: label, viewer: viewer) }
+    try read(for: query) { reader in
+      let results = try reader.results(of: query.untyped, label: label, viewer: viewer)
+      try note(results.objects, of: query.untyped, model: nil, as: viewer, reader: reader)
+      return results
+    }
   }
 
   /// Runs a typed query as ``run(_:label:as:)`` does, and gives its models.
@@ -23,7 +27,7 @@ extension ObjectStore {
     try query.requireWholeModels()
     let objects = try read(for: query) { reader in
       let objects = try reader.results(of: query.untyped, label: label, viewer: viewer).objects
-      try omissions.note(objects, of: query.untyped, as: viewer, reader: reader)
+      try note(objects, of: query.untyped, model: Model.self, as: viewer, reader: reader)
       return objects
     }
     return try query.decode(objects)
@@ -44,6 +48,20 @@ extension ObjectStore {
 
   /// A label, or nil if there is none of that name. One that was given no objects exists, with a count of 0.
   public func label(named name: String) throws -> Label? { try pool.read { try $0.labels(named: name).first } }
+
+  /// Remembers what is handed out, for `save`. Untyped results count only for objects that were models before: whoever
+  /// has seen their newer values may mean to set the older ones again.
+  func note(
+    _ results: [QueryObject], of query: ObjectQuery, model: Any.Type?, as viewer: Viewer, areCached: Bool = false,
+    reader: StoreReader
+  ) throws {
+    guard model != nil || !readings.isEmpty else { return }
+    let view = Reading.View(model: model.map(ObjectIdentifier.init), viewer: viewer, projection: query.projection)
+    let found = try reader.readings(
+      of: results, className: query.className, view: view, transaction: pool.currentTransaction, areCached: areCached
+    ) { model != nil || !readings[$0].isEmpty }
+    readings.add(found, areCached: areCached)
+  }
 
   private func read<Value>(for query: some QueryRepresentable, _ body: (StoreReader) throws -> Value) throws -> Value {
     try pool.read { reader in

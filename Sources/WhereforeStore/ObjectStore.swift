@@ -47,7 +47,7 @@ public final class ObjectStore: Sendable {
   }
 
   package let pool: ConnectionPool
-  let omissions = Omissions()
+  let readings = ReadingLog()
   let unrecordedUses = UnrecordedUses()
   /// Tasks that wait to write line up here, and so take one thread between them.
   let writingTasks = DispatchQueue(label: "wherefore.store.writer")
@@ -73,7 +73,16 @@ public final class ObjectStore: Sendable {
   /// The transaction belongs to the calling thread, so `body` must not wait for a write on another.
   @discardableResult
   public func transaction<Value>(_ body: (ObjectStore) throws -> Value) throws -> Value {
-    try pool.transaction { try body(self) }
+    var number: Int?
+    do {
+      return try pool.transaction {
+        number = pool.currentTransaction
+        return try body(self)
+      }
+    } catch {
+      if let number { readings.noteRollback(of: number) }
+      throw error
+    }
   }
 
   /// The catalog that the file keeps, if any.

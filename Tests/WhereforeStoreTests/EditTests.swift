@@ -62,12 +62,10 @@ import WhereforeStore
     #expect(try store.object("P", "p1") == second)
   }
 
-  @Test func anErrorFromTheServerEndsNoEdit() throws {
-    try store.update(["objectId": "p1", "score": 9], className: "P")
-    #expect(
-      try errorCodes { try store.markSaved(onlyChange(), response: ["code": 101, "error": "No."]) } == ["malformed-row"]
-    )
-    #expect(try store.bodies == [["score": 9]])
+  @Test(arguments: [["code": 101, "error": "No."], ["message": "Too Many Requests"]] as [QueryObject])
+  func anErrorFromTheServerReplacesNothing(body: QueryObject) throws {
+    let codes = try errorCodes { try store.replaceContents(ofLabel: "top", with: [body], className: "P") }
+    #expect(try codes == ["malformed-row"] && store.ids("P") == ["p1"])
   }
 
   @Test func pinningWhatWasReadBackDoesNotMakeAnEditTheServers() throws {

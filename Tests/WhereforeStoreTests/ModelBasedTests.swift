@@ -76,7 +76,7 @@ private struct Run {
   mutating func step() throws {
     let id = random.pick(Self.ids)
     let label = random.pick(Self.labelNames)
-    let action = random.below(12)
+    let action = random.below(13)
     steps.append("\(action):\(id)")
     let next = randomValues()
     if random.chance(40) { history[id]?.append(next) }
@@ -91,6 +91,7 @@ private struct Run {
     case 10:
       try store.unpin(pointer("Row", id), label: label)
       labels[label]?.removeAll { $0 == id }
+    case 11: try saveAcrossARefresh(id, label: label)
     default: store = try Self.open(directory)
     }
     entries = entries.filter { id, entry in entry.isPending || labels.values.joined().contains(id) }
@@ -163,6 +164,15 @@ private struct Run {
     for key in Row.mappedKeys where values[key] != before[key] {
       entries[id]?.edits.updateValue(values[key], forKey: key)
     }
+  }
+
+  private mutating func saveAcrossARefresh(_ id: String, label: String) throws {
+    guard var row = try store.fetch(Row.all().get(id), as: .anonymous).first else { return }
+    try project(id, label: label)
+    let value = freshValue()
+    if value != row.a, value != entries[id]?.visible["a"] { entries[id]?.edits["a"] = value }
+    row.a = value
+    try store.save(row)
   }
 
   private mutating func update(_ id: String) throws {

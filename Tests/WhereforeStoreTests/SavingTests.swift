@@ -62,6 +62,36 @@ import WhereforeStore
     #expect(try store.object("Player", "p1")?["items"]?.array?.map { $0.object?["note"] } == [nil, "long", nil])
   }
 
+  @Test func anElementIsKnownByTheValuesOfItsInnerObjectsToo() throws {
+    struct Line: Codable, QueryableFields { var item: Item }
+    struct Order: Codable, QueryableObject {
+      var objectId: String?
+      var lines: [Line]
+
+      static let className = "Order"
+    }
+    let lines: [QueryValue] = [["item": ["sku": "a"], "note": "x"], ["item": ["sku": "b"], "note": "y"]]
+    try store.pin(["objectId": "o", "lines": .array(lines)], className: "Order")
+    try store.save(Order(objectId: "o", lines: [Line(item: Item(sku: "b"))]))
+    #expect(try store.bodies == [["lines": [lines[1]]]])
+  }
+
+  @Test func whatEncodingWouldChangeIsRefused() throws {
+    struct Slot: Codable { var team: Team }
+    struct Box<Value: Codable>: Codable, QueryableObject {
+      var objectId: String?
+      var value: Value
+
+      static var className: String { "Box" }
+    }
+    let price = try #require(Decimal(string: "1234567890123456.78"))
+    #expect(try errorCodes { try store.save(Box(value: [Slot(team: Team(objectId: "t1"))])) } == ["unmapped-key-path"])
+    #expect(try errorCodes { try store.save(Box(value: UInt64.max)) } == ["unstorable-object"])
+    #expect(try errorCodes { try store.save(Box(value: [price])) } == ["unstorable-object"])
+    try store.save(Box(value: [Decimal(1999) / 100]))
+    #expect(try store.bodies == [["value": [19.99]]])
+  }
+
   @Test func aHeldModelIsSavedAndASecondCopyOfItUndoesNothing() throws {
     var player = try player(including: "team", "rivals")
     player.team?.town = "Rome"
@@ -85,9 +115,11 @@ import WhereforeStore
     try store.save(player)
     #expect(try store.bodies == [["rivals": [link("Team", "absent"), link("Team", "hidden")]]])
 
-    player = try self.player()
-    (player.team, player.rivals) = (nil, [])
-    try store.save(player)
+    try store.transaction { store in
+      player = try self.player()
+      (player.team, player.rivals) = (nil, [])
+      try store.save(player)
+    }
     #expect(try store.bodies == [["rivals": [], "team": ["__op": "Delete"]]])
   }
 

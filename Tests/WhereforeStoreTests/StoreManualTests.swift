@@ -72,7 +72,7 @@ import WhereforeStore
       }
     }
 
-    while let change = try store.pendingChanges().first {
+    while let change = try store.nextPendingChange() {
       let response = try send(change.kind, change.pointer, change.body.json)
       try store.markSaved(change, response: response)
     }

@@ -20,6 +20,14 @@ package enum CopyExtent {
     }
   }
 
+  /// Whether it is known which keys the copy would have, if they were set.
+  var isExact: Bool {
+    switch self {
+    case .unknown, .partial: false
+    case .whole, .projected: true
+    }
+  }
+
   /// Whether a later copy simply takes the place of the stored one.
   var isWholeIfLater: Bool {
     switch self {

@@ -24,10 +24,18 @@ struct ElementMatching {
   private static let idKeys: [ExactString] = ["id", "objectId"]
 
   private init(_ new: [QueryValue], _ stored: [QueryValue]) {
-    news = new.map { $0.object?.keeping { _, value in ![.array, .object, .null].contains(value.type) } }
+    news = new.map { $0.object.map { QueryObject(Self.plainValues(in: $0)) } }
     let keys = Set(news.flatMap { $0?.members.map(\.key) ?? [] })
-    olds = stored.map { $0.object?.keeping { key, value in keys.contains(key) && value != .null } }
+    olds = stored.map {
+      $0.object.map { QueryObject(Self.plainValues(in: $0).filter { keys.contains(ExactString($0.0)) }) }
+    }
     partners = new.map { _ in nil }
+  }
+
+  /// With those of the objects inside it last, under dotted keys.
+  private static func plainValues(in object: QueryObject) -> [(String, QueryValue)] {
+    let own = object.filter { ![.array, .object, .null].contains($0.value.type) }.map { ($0.key, $0.value) }
+    return own + object.flatMap { key, value in plainValues(in: value.object ?? [:]).map { (key + "." + $0, $1) } }
   }
 
   /// An id, or else the first key that holds text or a pointer and tells all the stored elements apart.

@@ -8,6 +8,36 @@ extension QueryObject {
 
   var pointers: [ObjectPointer] { members.flatMap(\.value.pointers) }
 
+  /// The objects that it names by a local id, in pointers or in its ACL.
+  var localMentions: [ObjectPointer] {
+    let readers = self["ACL"]?.object?.map { ObjectPointer(className: "_User", objectId: $0.key) } ?? []
+    return (pointers + readers).filter(\.isLocal)
+  }
+
+  var editableKeys: QueryObject { keeping { key, _ in key.isEditable } }
+
+  /// `{"stats":{"hp":3}}` for `{"stats.hp":3}`, as Parse Server reads a request.
+  func nestingDottedKeys() throws(QueryError) -> QueryObject {
+    var nested = keeping { key, _ in !key.text.utf8.contains(UInt8(ascii: ".")) }
+    for member in members where member.key.text.utf8.contains(UInt8(ascii: ".")) {
+      let path = member.key.text.parts(separatedBy: ".")
+      // Parse Server would take a number for a place in an array.
+      guard path.count <= 100, path.allSatisfy({ !$0.isEmpty && Int($0) == nil }) else {
+        let advice = "give the whole value of \(path[0].quoted)"
+        throw QueryError(.unstorableObject, "The key \(member.key.text.quoted) is no path through objects; \(advice).")
+      }
+      nested.set(member.value, at: path[...])
+    }
+    return nested
+  }
+
+  private mutating func set(_ value: QueryValue, at path: ArraySlice<String>) {
+    guard let key = path.first else { return }
+    var inner = self[key]?.object ?? [:]
+    inner.set(value, at: path.dropFirst())
+    self[key] = path.count == 1 ? value : .object(inner)
+  }
+
   func overwritten(by other: QueryObject) -> QueryObject { overwritten(by: other) { _, new in new } }
 
   /// This object with another's keys. `combine` is given the old and the new value of a key that both have.
@@ -48,6 +78,18 @@ extension QueryValue {
   /// The pointers in this value, with one for each included object but none from inside those.
   var pointers: [ObjectPointer] { (pointer ?? includedPointer).map { [$0] } ?? children.flatMap(\.pointers) }
 
+  /// Nil if it is such a pointer itself.
+  func removingPointers(where isRemoved: (ObjectPointer) -> Bool) -> QueryValue? {
+    switch self {
+    case .pointer(let pointer): isRemoved(pointer) ? nil : self
+    case .array(let elements): .array(elements.compactMap { $0.removingPointers(where: isRemoved) })
+    case .object(let object):
+      .object(
+        QueryObject(object.compactMap { key, value in value.removingPointers(where: isRemoved).map { (key, $0) } }))
+    default: self
+    }
+  }
+
   fileprivate func renaming(_ newId: (ObjectPointer) throws -> String?) rethrows -> QueryValue {
     switch self {
     case .pointer(let old): .pointer(ObjectPointer(className: old.className, objectId: try newId(old) ?? old.objectId))
@@ -80,4 +122,9 @@ extension [QueryValue] {
     }
     return restored
   }
+}
+
+extension ExactString {
+  /// The id and the timestamps are the server's to set.
+  var isEditable: Bool { self != "objectId" && !isTimestampKey }
 }

@@ -50,6 +50,13 @@ enum EditedKeys: Hashable, Sendable {
     return .below(parts.filter { isKept($0.key) })
   }
 
+  /// Those of these keys that `others` has, or has some key inside.
+  func keeping(touchedBy others: EditedKeys) -> EditedKeys {
+    guard case .below(let parts) = self else { return others == .nothing ? .nothing : self }
+    let kept = parts.map { key, part in (key, part.keeping(touchedBy: others[key] ?? .nothing)) }
+    return .below(Dictionary(kept.filter { $1 != .nothing }) { $1 })
+  }
+
   /// These keys, less those of `others` that have the same value in two objects.
   func subtracting(_ others: EditedKeys, whereAlikeIn first: QueryValue?, _ second: QueryValue?) -> EditedKeys {
     guard case .below(let parts) = self else { return others == .whole && first == second ? .nothing : self }

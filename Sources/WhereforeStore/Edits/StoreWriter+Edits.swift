@@ -1,10 +1,10 @@
 import Wherefore
 
-// Local edits: making them, and ending them.
+// Local edits.
 extension StoreWriter {
   /// Edits the keys that an object has.
   func update(_ given: QueryObject, className: String, as extent: CopyExtent) throws {
-    let form = try storedForm(of: given, className: className)
+    let form = try storedForm(of: try given.nestingDottedKeys(), className: className)
     guard given.objectId != nil else {
       throw QueryError(.unstorableObject, "An object needs its objectId to be updated.")
     }
@@ -31,9 +31,9 @@ extension StoreWriter {
     return try put(object, holding: targets)
   }
 
-  /// Gives some keys the values that they have in `after`. The id and the timestamps are the server's to set.
+  /// Gives some keys the values that they have in `after`.
   func edit(_ keys: EditedKeys, of object: inout StoredObject, to after: QueryObject) throws {
-    var keys = keys.filter { $0 != "objectId" && !$0.isTimestampKey }
+    var keys = keys.filter(\.isEditable)
     if keys["ACL"] != nil { keys = keys.union(.below(["ACL": .whole])) }
     guard !QueryValue.object(keys.copy(from: after, to: [:])).holds(where: { $0.object?["__op"] != nil }) else {
       let advice = "give the value itself, and use a transaction to work it out from the stored one"
@@ -41,6 +41,22 @@ extension StoreWriter {
     }
     object.visible = keys.copy(from: after, to: object.visible ?? [:])
     object.edited = object.edited.union(keys)
+    let sent = object.pointer.isLocal ? object.visible ?? [:] : keys.copy(from: after, to: [:])
+    try createTargets(of: sent, at: object.pointer)
+  }
+
+  /// An object that was pinned with no id has to reach the server once an edit points to it.
+  private func createTargets(of sent: QueryObject, at holder: ObjectPointer) throws {
+    var waiting = sent.localMentions
+    while let pointer = waiting.popLast() {
+      guard pointer != holder, var target = try load(pointer), !target.isEdited, let visible = target.visible else {
+        continue
+      }
+      target.edited = EditedKeys(from: [:], to: visible.editableKeys)
+      if target.edited == .nothing { target.server = nil }
+      try put(target)
+      waiting += visible.localMentions
+    }
   }
 
   func delete(_ pointer: ObjectPointer) throws {
@@ -56,63 +72,5 @@ extension StoreWriter {
       object.server = nil
     }
     try put(object)
-  }
-
-  func markSaved(_ change: PendingChange, response: QueryObject) throws {
-    if let reason = response.serverError {
-      throw QueryError(.malformedRow, "The server answered with the error \(reason.quoted), so the edit is not saved.")
-    }
-    if let id = response.objectId, try realPointer(for: change.pointer).isLocal, try load(change.pointer) != nil {
-      try replaceId(of: change.pointer, with: id)
-    }
-    guard var object = try load(try realPointer(for: change.pointer)), object.isEdited else { return }
-    guard let sent = change.object else { return try finishDeleting(object) }
-    var told = try storedForm(of: response, className: object.pointer.className).object
-    told["objectId"] = .string(object.pointer.objectId)
-    told["updatedAt"] = told["updatedAt"] ?? told["createdAt"]
-    let before = object.server ?? sent.keeping { key, _ in key.isTimestampKey }
-    // A refresh that came before the response may be newer still.
-    let isOvertaken = CopyAge(of: told.updatedAt, beside: before.updatedAt) == .older
-    let saved = change.keys == .whole ? before.overwritten(by: sent) : change.keys.copy(from: sent, to: before)
-    let after = isOvertaken ? before : saved.overwritten(by: told)
-    if told.updatedAt == nil, after != before { try markOutdated(object.pointer, upTo: before.updatedAt) }
-    object.edited = unsettledKeys(of: object, after: change)
-    object.rebase(on: after)
-    try put(object)
-  }
-
-  func discard(_ change: PendingChange) throws {
-    guard var object = try load(try realPointer(for: change.pointer)), object.isEdited else { return }
-    guard (object.visible == nil) == (change.object == nil) else { return }
-    object.edited = unsettledKeys(of: object, after: change)
-    guard let server = object.server else {
-      // With no copy to fall back on, an object that was edited again stays as it is.
-      if object.edited == .nothing { try erase(object) }
-      return
-    }
-    object.visible = object.visible ?? server
-    object.rebase(on: server)
-    try put(object)
-  }
-
-  /// The keys that were edited, or edited again, since a change was listed.
-  private func unsettledKeys(of object: StoredObject, after change: PendingChange) -> EditedKeys {
-    object.edited.subtracting(
-      change.keys, whereAlikeIn: change.object.map(QueryValue.object), object.visible.map(QueryValue.object))
-  }
-
-  /// One that was saved again meanwhile keeps its edit.
-  private func finishDeleting(_ object: StoredObject) throws {
-    guard object.visible == nil else { return }
-    try erase(object)
-    try markOutdated(object.pointer, upTo: object.server?.updatedAt)
-  }
-
-  private func markOutdated(_ pointer: ObjectPointer, upTo updatedAt: String?) throws {
-    guard let updatedAt else { return }
-    let table = try table(of: pointer.className)
-    let sql = "INSERT OR REPLACE INTO outdated VALUES (?, ?, ?)"
-    try connection.execute(sql, .integer(table.id), .text(pointer.objectId), .text(updatedAt))
-    table.hasLocalState = true
   }
 }

@@ -27,6 +27,10 @@ package final class ConnectionPool: @unchecked Sendable {
   private let writing = Lock()
   /// The loan of the transaction that is writing. Only the thread that holds `writing` sees it, and its calls join in.
   private var open: Loan?
+  private var transactionCount = 0
+
+  /// The number of the transaction that this thread is writing in, if it is.
+  var currentTransaction: Int? { writing.ifAvailable { open == nil ? nil : transactionCount } }
 
   var configuration: ObjectStore.Configuration { file.configuration }
 
@@ -88,6 +92,7 @@ package final class ConnectionPool: @unchecked Sendable {
       if let open { return try open.connection.savepoint { try body(open) } }
       let loan = try borrow()
       open = loan
+      transactionCount += 1
       loan.connection.setBusyTimeout(waits ? configuration.busyTimeout : .zero)
       defer {
         open = nil

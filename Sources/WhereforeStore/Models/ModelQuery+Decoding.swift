@@ -26,9 +26,19 @@ extension ModelQuery where Model: Decodable {
   func decode(_ objects: [QueryObject]) throws -> [Model] {
     try objects.map { object in
       do { return try object.decode(Model.self) } catch DecodingError.keyNotFound(let key, let context) {
-        throw Self.pointerFault(at: context.codingPath, in: object) ?? DecodingError.keyNotFound(key, context)
+        throw Self.pointerFault(at: context.codingPath, in: object) ?? missing(key, context, in: object)
       }
     }
+  }
+
+  private func missing(_ key: any CodingKey, _ context: DecodingError.Context, in object: QueryObject) -> DecodingError
+  {
+    let pointer = ObjectPointer(className: untyped.className, objectId: object.objectId ?? "")
+    let path = (context.codingPath + [key]).filter { $0.intValue == nil }.map(\.stringValue).joined(separator: ".")
+    let isIncluded = untyped.projection.included.contains { $0.description == path }
+    let cause = isIncluded ? "or the object that it points to is not stored or not readable" : "which the model needs"
+    let text = "The key \(path.quoted) is missing from \(pointer.phrase), \(cause); make the property optional."
+    return .keyNotFound(key, DecodingError.Context(codingPath: context.codingPath, debugDescription: text))
   }
 
   /// The decoder would say only that the pointer lacks some key.

@@ -19,7 +19,7 @@ struct ModelReader {
     let ownId = id?.queryValue.string.flatMap { $0.isEmpty ? nil : $0 }
     let pointer = ObjectPointer(className: type.className, objectId: ownId ?? newId())
     if let instance { known[ObjectIdentifier(instance)] = (instance, .held(pointer, nil)) }
-    var object = ModelObject(pointer: pointer, fields: try fields(properties, levels: levels))
+    var object = ModelObject(type: type, pointer: pointer, fields: try fields(properties, levels: levels))
     if isHeld, ownId != nil {
       object.keysBeyondPointer = try Self.keysBeyondPointer(in: object, of: type, levels: levels)
     }
@@ -64,7 +64,26 @@ struct ModelReader {
     guard let value = try Self.plainValue(of: property) else {
       throw QueryError(.unmappedKeyPath, "A \(type) cannot be saved, since it is not Codable.")
     }
+    try Self.requireExact(property, in: type, levels: levels)
     return .plain(value, type)
+  }
+
+  /// Encoding would copy a model where a pointer belongs, and round a number that JSON's doubles cannot hold.
+  private static func requireExact(_ part: Any, in type: Any.Type, levels: Int) throws {
+    if part is any QueryableObject {
+      let advice = "make it QueryableFields, so that the \(Swift.type(of: part)) is saved as a pointer"
+      throw QueryError(.unmappedKeyPath, "A \(type) holds a model, but is only Codable; \(advice).")
+    }
+    if let number = part as? any SignedNumeric & Decodable { return try requireExact(number: number) }
+    if let number = part as? any UnsignedInteger & Decodable { return try requireExact(number: number) }
+    guard levels > 0, !(part is String) else { return }
+    for child in Mirror(reflecting: part).children { try requireExact(child.value, in: type, levels: levels - 1) }
+  }
+
+  private static func requireExact<Number: Numeric & Decodable>(number: Number) throws {
+    guard !(number is Int || number is any BinaryFloatingPoint), let value = try plainValue(of: number) else { return }
+    guard (try? value.decode(Number.self)) != number else { return }
+    throw QueryError(.unstorableObject, "The number \(number) would come back as another; save it as a string.")
   }
 
   /// An optional, a dictionary, a set or an array.

@@ -12,20 +12,20 @@ indirect enum ModelValue: Sendable {
   /// With no object where the model is one of those that hold it.
   case held(ObjectPointer, ModelObject?)
 
-  /// With pointers for the held models, or with the models as included objects.
-  func value(includingModels: Bool = false) -> QueryValue? {
+  /// With pointers for the held models, other than so many levels of them, which are included objects.
+  func value(includedLevels: Int = 0) -> QueryValue? {
     switch self {
     case .unset: return nil
     case .plain(let value, _): return value
     case .fields(let fields, _):
       return .object(
         QueryObject(
-          fields.compactMap { key, field in field.value(includingModels: includingModels).map { (key.text, $0) } }))
-    case .array(let elements, _): return .array(elements.map { $0.value(includingModels: includingModels) ?? .null })
+          fields.compactMap { key, field in field.value(includedLevels: includedLevels).map { (key.text, $0) } }))
+    case .array(let elements, _): return .array(elements.map { $0.value(includedLevels: includedLevels) ?? .null })
     case .held(let pointer, let model):
-      guard includingModels, let model, model.isFetched else { return .pointer(pointer) }
+      guard includedLevels > 0, let model, model.isFetched else { return .pointer(pointer) }
       let tags: QueryObject = ["__type": "Object", "className": .string(pointer.className)]
-      return .object(tags.overwritten(by: model.object(includingModels: true)))
+      return .object(tags.overwritten(by: model.object(includedLevels: includedLevels - 1)))
     }
   }
 
@@ -38,6 +38,7 @@ indirect enum ModelValue: Sendable {
 
 /// One model that stands for an object of a class.
 struct ModelObject: Sendable {
+  let type: Any.Type
   let pointer: ObjectPointer
   let fields: [(key: ExactString, value: ModelValue)]
   /// For a held model that may have been decoded from a bare pointer, the keys in which it differs from such a one.
@@ -45,7 +46,31 @@ struct ModelObject: Sendable {
 
   var isFetched: Bool { pointer.objectId.isEmpty || pointer.isLocal || keysBeyondPointer?.isEmpty != true }
 
-  func object(includingModels: Bool = false) -> QueryObject {
-    ModelValue.fields(fields, isComplete: false).value(includingModels: includingModels)?.object ?? [:]
+  /// As the store spells it.
+  var updatedAt: String? {
+    let value = fields.first { $0.key == "updatedAt" }?.value.value()
+    if case .date(let date)? = value { return date.description }
+    return value?.string
+  }
+
+  func object(includedLevels: Int = 0) -> QueryObject {
+    ModelValue.fields(fields, isComplete: false).value(includedLevels: includedLevels)?.object ?? [:]
+  }
+}
+
+/// A model, and the models that it holds at any depth, each after those that it holds itself.
+struct ModelGraph: Sendable {
+  let root: ModelObject
+  let held: [ModelObject]
+
+  init(_ model: some QueryableObject, limits: QueryLimits) throws {
+    var reader = ModelReader(newId: ObjectPointer.newLocalId)
+    _ = try reader.read(model, levels: limits.rowNesting)
+    if let nameless = reader.objects.first(where: { !$0.fields.contains { $0.key == "objectId" } }) {
+      let name = nameless.pointer.className.quoted
+      throw QueryError(.unmappedKeyPath, "The model of \(name) needs an objectId property to be saved.")
+    }
+    root = reader.objects[reader.objects.count - 1]
+    held = reader.objects.dropLast()
   }
 }

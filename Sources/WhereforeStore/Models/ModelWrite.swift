@@ -5,14 +5,14 @@ import Wherefore
 ///
 ///     stored {"name":"Ann","nickname":"A","rank":3}, and Player(name: "Bo", nickname: nil)   // {"name":"Bo","rank":3}
 struct ModelWrite {
-  /// What the model's fetch left out, which the model therefore lacks through no edit.
-  let omitted: Omissions.Entry
+  /// What the model lacks through no edit. Nil if nothing is known of its fetch.
+  let hidden: HiddenParts?
   let isStored: (ObjectPointer) throws -> Bool
 
   func apply(_ fields: [(key: ExactString, value: ModelValue)], to stored: QueryObject) throws -> QueryObject {
     let given = fields.filter { key, value in
       guard case .unset = value else { return true }
-      return SchemaCatalog.standardFields[key] == nil && !omitted.keys.contains(key)
+      return SchemaCatalog.standardFields[key] == nil && hidden?.keys.contains(key) != true
     }
     return try apply(.fields(given, isComplete: false), to: .object(stored))?.object ?? stored
   }
@@ -20,7 +20,7 @@ struct ModelWrite {
   private func apply(_ value: ModelValue, to old: QueryValue?) throws -> QueryValue? {
     if let old, old.isRelationMark { return try keepingRelation(old, despite: value) }
     switch value {
-    case .unset: return old == .null || old?.pointer.map(omitted.pointers.contains) == true ? old : nil
+    case .unset: return old == .null || old?.pointer.map(isHidden) == true ? old : nil
     case .held(let pointer, _): return .pointer(pointer)
     case .plain(let new, let type): return try old.map { try apply(new, of: type, to: $0) } ?? new
     case .fields(let fields, let isComplete): return try apply(fields, isComplete: isComplete, to: old?.object ?? [:])
@@ -49,25 +49,50 @@ struct ModelWrite {
     let news = try zip(elements, partners).map { element, partner in
       try apply(element, to: partner.map { olds[$0] }) ?? .null
     }
+    if case .plain(_, let type)? = elements.first, news != olds, news.allSatisfy({ $0.object == nil }) {
+      let respelled = news.respelled(as: olds, whichRead: olds.map { Self.read($0, as: type) ?? $0 })
+      return respelled.restoringPointers(of: olds, where: isHidden)
+    }
+    guard hidden == nil else { return news.restoringPointers(of: olds, where: isHidden) }
     // Fetched models came by an include, which drops the pointers that it cannot follow.
-    let wasIncluded = elements.contains { if case .held(_, let model) = $0 { model?.isFetched == true } else { false } }
-    return try news.restoringPointers(of: olds) { try omitted.pointers.contains($0) || wasIncluded && !isStored($0) }
+    let present = Set(olds.compactMap(\.pointer))
+    let wasIncluded = elements.contains { element in
+      if case .held(let pointer, let model?) = element { model.isFetched && present.contains(pointer) } else { false }
+    }
+    return try news.restoringPointers(of: olds) { try wasIncluded && !isStored($0) }
+  }
+
+  private func isHidden(_ pointer: ObjectPointer) -> Bool { hidden?.pointers.contains(pointer) == true }
+
+  /// What a stored value becomes when it is decoded and encoded again.
+  private static func read(_ value: QueryValue, as type: Any.Type) -> QueryValue? {
+    (type as? any Decodable.Type).flatMap { try? ModelReader.plainValue(of: try value.decode($0)) }
   }
 
   /// What reads as the same value is left as it is stored: a UUID in lower case, or a set in another order.
   private func apply(_ new: QueryValue, of type: Any.Type, to old: QueryValue) throws -> QueryValue {
     guard new != old else { return old }
-    let read = (type as? any Decodable.Type).flatMap { try? ModelReader.plainValue(of: try old.decode($0)) }
+    let read = Self.read(old, as: type)
     if read == new { return old }
     if let old = old.object, let read = read?.object, let new = new.object {
       return .object(EditedKeys(from: read, to: new).copy(from: new, to: old))
     }
     guard let olds = old.array, let news = new.array else { return new }
-    return .array(news.restoringPointers(of: olds, where: omitted.pointers.contains))
+    return .array(news.respelled(as: olds, whichRead: read?.array ?? []).restoringPointers(of: olds, where: isHidden))
   }
 
   private func keepingRelation(_ mark: QueryValue, despite value: ModelValue) throws(QueryError) -> QueryValue {
     guard let given = value.value(), given.object == nil, given != [] else { return mark }
     throw QueryError(.unstorableObject, "Saving a model cannot change a Relation; use setMembers.")
+  }
+}
+
+extension [QueryValue] {
+  /// Gives each element the stored value that it was read from, such as a case that an enum decodes as `.unknown`.
+  fileprivate func respelled(as olds: [QueryValue], whichRead reads: [QueryValue]) -> [QueryValue] {
+    guard reads.count == olds.count, reads != olds else { return self }
+    var spellings: [QueryValue: [QueryValue]] = [:]
+    for (read, old) in zip(reads, olds).reversed() { spellings[read, default: []].append(old) }
+    return map { spellings[$0]?.popLast() ?? $0 }
   }
 }

@@ -136,7 +136,12 @@ extension StoreWriter {
   package func pin(
     _ objects: [QueryObject], className: String, label: String?, replacing: Bool = false, as extent: CopyExtent
   ) throws -> [ObjectPointer] {
-    try writing(to: label, replacing: replacing) { pins in
+    if replacing, let only = objects.only, only.allSatisfy({ ["code", "error", "message"].contains($0.key) }),
+      !only.isEmpty
+    {
+      throw QueryError(.malformedRow, "\(only.json.quoted) is a server's error and no object, so it replaces nothing.")
+    }
+    return try writing(to: label, replacing: replacing) { pins in
       try objects.map { try pins.pin($0, className: className, as: extent) }
     }
   }

@@ -69,7 +69,7 @@ extension StoreWriter {
     let pointer = ObjectPointer(className: table.name, objectId: copy.objectId.text)
     let given = try QueryObject(stored: copy.document.text)
     let known = try load(pointer)
-    let age = try age(of: given, beside: known, in: table)
+    let age = try age(of: given, as: copy.extent, beside: known, in: table)
     table.ages?[ExactString(pointer.objectId)] = age
     guard var object = known else {
       guard age == .older else {
@@ -84,6 +84,8 @@ extension StoreWriter {
     let before = object.server ?? [:]
     let after = try refresh(of: table.name, age: age, included: copy.included).apply(given, as: copy.extent, to: before)
     object.rebase(on: after)
+    let isAhead = age == .later && after.updatedAt != before.updatedAt && !copy.extent.isWholeIfLater
+    if isAhead { try markOutdated(pointer, upTo: before.updatedAt) }
     try removeMembers(ofOwner: pointer.objectId, in: table) { before[$0.text] != nil && after[$0.text] == nil }
     return try put(object, holding: copy.targets)
   }
@@ -93,14 +95,29 @@ extension StoreWriter {
     return Refresh(age: age, included: included, protectedKeys: protected, isStored: isStored)
   }
 
-  /// Once the server has taken an edit, the copies that it gave before are older, even if it told no new date.
-  private func age(of copy: QueryObject, beside known: StoredObject?, in table: ClassTable) throws -> CopyAge {
-    let age = CopyAge(of: copy.updatedAt, beside: (known?.server ?? known?.visible)?.updatedAt)
+  /// Says that the stored object has a change that came after this date, and that no whole copy has come since.
+  func markOutdated(_ pointer: ObjectPointer, upTo updatedAt: String?) throws {
+    guard let updatedAt else { return }
+    let table = try table(of: pointer.className)
+    let sql = "INSERT OR REPLACE INTO outdated VALUES (?, ?, ?)"
+    try connection.execute(sql, .integer(table.id), .text(pointer.objectId), .text(updatedAt))
+    table.hasLocalState = true
+  }
+
+  /// Once the server has taken an edit, the copies that it gave before are older, even if it told no new date. And if
+  /// the stored date came with a response or a projection, the other keys are older than a copy of that date.
+  private func age(of copy: QueryObject, as extent: CopyExtent, beside known: StoredObject?, in table: ClassTable)
+    throws -> CopyAge
+  {
+    var age = CopyAge(of: copy.updatedAt, beside: (known?.server ?? known?.visible)?.updatedAt)
     let place: [SQLBinding] = [.integer(table.id), .text(copy.objectId ?? "")]
     let sql = "SELECT updatedAt FROM outdated WHERE (class, objectId) = (?, ?)"
     let beside = CopyAge(of: copy.updatedAt, beside: try connection.rows(sql, place) { $0.text(0) }.first)
     guard beside == .later else { return beside == .undated ? age : .older }
-    try connection.execute("DELETE FROM outdated WHERE (class, objectId) = (?, ?)", place)
+    if age == .same, extent.isExact { age = .later }
+    if age == .later && extent.isWholeIfLater || known == nil {
+      try connection.execute("DELETE FROM outdated WHERE (class, objectId) = (?, ?)", place)
+    }
     return age
   }
 

@@ -55,7 +55,7 @@ server.renameSean(to: "Seán")
 try refresh()
 try await show("Refreshed, with the edit on top:")
 
-while let change = try store.pendingChanges().first {
+while let change = try store.nextPendingChange() {
   try store.markSaved(change, response: server.put(change.body, at: change.pointer))
 }
 print("Pending:", try store.pendingChanges().count)
