@@ -49,18 +49,16 @@ extension ObjectStore {
   /// A label, or nil if there is none of that name. One that was given no objects exists, with a count of 0.
   public func label(named name: String) throws -> Label? { try pool.read { try $0.labels(named: name).first } }
 
-  /// Remembers what is handed out, for `save`. Untyped results count only for objects that were models before: whoever
-  /// has seen their newer values may mean to set the older ones again.
+  /// Remembers what is handed out, for `save`.
   func note(
     _ results: [QueryObject], of query: ObjectQuery, model: Any.Type?, as viewer: Viewer, areCached: Bool = false,
     reader: StoreReader
   ) throws {
-    guard model != nil || !readings.isEmpty else { return }
     let view = Reading.View(model: model.map(ObjectIdentifier.init), viewer: viewer, projection: query.projection)
-    let found = try reader.readings(
-      of: results, className: query.className, view: view, transaction: pool.currentTransaction, areCached: areCached
-    ) { model != nil || !readings[$0].isEmpty }
-    readings.add(found, areCached: areCached)
+    let source = ResultReadings(
+      reader: reader, log: readings, className: query.className, view: view, transaction: pool.currentTransaction,
+      areCached: areCached)
+    try source.note(results)
   }
 
   private func read<Value>(for query: some QueryRepresentable, _ body: (StoreReader) throws -> Value) throws -> Value {

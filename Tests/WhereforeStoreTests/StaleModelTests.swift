@@ -126,6 +126,14 @@ import WhereforeStore
     #expect(try store.bodies == [["name": "Bo"]])
   }
 
+  @Test func aHiddenPointerStaysInAModelThatWasDecodedByHand() throws {
+    try refresh("Player", "p1", ["team": link("Team", "absent")])
+    var player = try store.run(ObjectQuery("Player").include("team"), as: me).objects[0].decode(Player.self)
+    player.name = "Bo"
+    try store.save(player)
+    #expect(try store.bodies == [["name": "Bo"]])
+  }
+
   @Test func removingAPointerThatAnotherFetchHidTakesATransaction() throws {
     try refresh("Player", "p1", ["team": link("Team", "absent")])
     _ = try player(including: "team")

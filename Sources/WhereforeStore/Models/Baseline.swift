@@ -24,8 +24,9 @@ struct Baseline {
     let saved = latest.saved.filter { !isHeld || $0.key == root.pointer }
     alwaysWritten = saved.values.reduce(latest.disputed) { $0.union($1) }
 
-    let possible = dated.preferring { $0.view.model != nil }
-      .preferring { $0.view.model == ObjectIdentifier(root.type) }
+    // An untyped result may have been decoded into a model too.
+    let possible = dated.preferring { $0.view.model != nil || !$0.hidden.isEmpty }
+      .preferring { $0.view.model == ObjectIdentifier(root.type) || $0.view.model == nil }
       .preferring { $0.view.path.isEmpty != isHeld }
       .preferring { $0.transaction == transaction }
     let views = Dictionary(possible.map { ($0.view, $0) }) { $1 }.values
