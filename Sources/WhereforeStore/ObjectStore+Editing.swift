@@ -9,8 +9,8 @@ extension ObjectStore {
   ///     try store.save(player)
   ///
   /// Nil unsets a key. The ACL stays, and so do the keys that the model does not map, inside arrays too. A held model
-  /// that has only its id is a pointer. One that this store did not give is written whole. An object that was not
-  /// stored is pinned with no label.
+  /// that has only its id is a pointer. If this store has not given the object, the model is written whole. An object
+  /// that was not stored is pinned with no label.
   ///
   /// - Returns: The pointer to the object, which has a local id if the model had none.
   @discardableResult
