@@ -28,7 +28,7 @@ public struct AsyncObjectStore: Sendable {
   @discardableResult
   public nonisolated(nonsending) func save(_ model: some QueryableObject) async throws -> ObjectPointer {
     let graph = try ModelGraph(model, limits: store.pool.configuration.options.limits)
-    return try await transaction { try $0.save(graph) }
+    return try await perform(on: store.writingTasks) { try $0.save(graph) }
   }
 
   /// Deletes a model's object: `try await store.async.delete(player)`.

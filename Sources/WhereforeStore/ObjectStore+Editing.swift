@@ -56,7 +56,7 @@ extension ObjectStore {
   /// `response` is the server's answer. A new object needs its `objectId`. If it is an error, this throws.
   public func markSaved(_ change: PendingChange, response: QueryObject = [:]) throws {
     try pool.write { try $0.markSaved(change, response: response) }
-    if change.kind == .delete { readings.forget(change.pointer) }
+    if change.kind == .delete { readings.noteDeletion(of: change.pointer) }
   }
 
   /// Undoes a change, so that the server's values show again. What was edited since it was listed stays pending.
@@ -68,7 +68,9 @@ extension ObjectStore {
   }
 
   func save(_ graph: ModelGraph) throws -> ObjectPointer {
-    try pool.write { try ModelSave(graph, by: $0, log: readings, transaction: pool.currentTransaction).run() }
+    try transaction { _ in
+      try pool.write { try ModelSave(graph, by: $0, log: readings, transaction: pool.currentTransaction).run() }
+    }
   }
 
   static func pointer<Model: QueryableObject>(to model: Model) throws(QueryError) -> ObjectPointer {

@@ -169,9 +169,9 @@ private struct Run {
   private mutating func saveAcrossARefresh(_ id: String, label: String) throws {
     guard var row = try store.fetch(Row.all().get(id), as: .anonymous).first else { return }
     try project(id, label: label)
-    let value = freshValue()
-    if value != row.a, value != entries[id]?.visible["a"] { entries[id]?.edits["a"] = value }
-    row.a = value
+    // A value that no copy has, since a model with no change of its own is written whole.
+    row.a = 100 + steps.count
+    entries[id]?.edits["a"] = row.a
     try store.save(row)
   }
 

@@ -76,6 +76,50 @@ import WhereforeStore
     #expect(try store.bodies == [["name": "Ann"]])
   }
 
+  @Test func aModelThatWasNotFetchedCanSetAValueBack() throws {
+    _ = try store.fetch(Dated.all(), as: me)
+    try refresh("Player", "p1", ["name": "Anne"])
+    var answer = ann
+    (answer["updatedAt"], answer["rank"]) = (version(2), 1)
+    try store.save(answer.decode(Dated.self))
+    #expect(try store.bodies == [["name": "Ann", "rank": 1]])
+  }
+
+  @Test func aModelWithNothingElseToSaveIsWrittenWhole() throws {
+    let before = try player()
+    try store.update(["objectId": "p1", "name": "Bo"], className: "Player")
+    try store.save(before)
+    #expect(try store.bodies == [["name": "Ann"]])
+  }
+
+  @Test func aModelThatHasOneNewerValueHasSeenThemAll() throws {
+    var player = try player()
+    try refresh("Player", "p1", ["name": "Anne", "nickname": "A"])
+    player.nickname = "A"
+    try store.save(player)
+    #expect(try store.bodies == [["name": "Ann"]])
+  }
+
+  @Test func whatWasSavedOnceIsNotWrittenAgain() throws {
+    var player = try player()
+    player.name = "Bo"
+    try store.save(player)
+    try store.markSaved(try #require(try store.nextPendingChange()))
+    try refresh("Player", "p1", ["name": "Cy"])
+    player.nickname = "B"
+    try store.save(player)
+    #expect(try store.bodies == [["nickname": "B"]])
+  }
+
+  @Test func aHeldModelThatTheServerHasDeletedStaysDeleted() throws {
+    var player = try player(including: "team")
+    try store.delete(pointer("Team", "t1"))
+    try store.markSaved(try #require(try store.nextPendingChange()))
+    player.name = "Bo"
+    try store.save(player)
+    #expect(try store.bodies == [["name": "Bo"]] && store.ids("Team") == [])
+  }
+
   @Test func aSavedChangeCanBeSetBack() throws {
     let before = try player(including: "team")
     var after = before
@@ -94,8 +138,9 @@ import WhereforeStore
       if !isDiscarded { throw CancellationError() }
     }
     for change in try store.pendingChanges() { try store.discard(change) }
+    edited.nickname = "B"
     try store.save(edited)
-    #expect(try store.bodies == [["name": "Bo"]])
+    #expect(try store.bodies == [["name": "Bo", "nickname": "B"]])
   }
 
   @Test func anotherHoldersCopyUndoesNoEdit() throws {
@@ -114,6 +159,23 @@ import WhereforeStore
     player.team?.wins = nil
     try store.save(player)
     #expect(try store.bodies == [["town": "Rome", "wins": ["__op": "Delete"]]])
+  }
+
+  @Test(arguments: [true, false]) func anObjectThatIsNoLongerStoredKeepsItsACL(isCached: Bool) throws {
+    let query = Player.all().include(\.team)
+    var player: Player?
+    if isCached {
+      try store.cache(store.run(query, as: me), for: query, as: me)
+      try store.unpinAll(label: "all")
+      player = try store.cachedResults(for: query, as: me)?.first
+    } else {
+      player = try store.fetch(query, as: me).first
+      try store.unpinAll(label: "all")
+    }
+    player?.name = "Bo"
+    try store.save(try #require(player))
+    #expect(try store.bodies == [["name": "Bo"]])
+    #expect(try store.fetch(query, as: .user("u2")) == [] && store.fetch(query, as: me) == [player])
   }
 
   @Test func aHiddenPointerOutlastsOtherFetches() throws {
@@ -155,21 +217,19 @@ import WhereforeStore
     #expect(try store.object("Player", "p1")?["rivals"]?.array?.count == 1)
   }
 
-  @Test(arguments: [true, false]) func anObjectThatIsNoLongerStoredKeepsItsACL(isCached: Bool) throws {
-    let query = Player.all().include(\.team)
-    var player: Player?
-    if isCached {
-      try store.cache(store.run(query, as: me), for: query, as: me)
-      try store.unpinAll(label: "all")
-      player = try store.cachedResults(for: query, as: me)?.first
-    } else {
-      player = try store.fetch(query, as: me).first
-      try store.unpinAll(label: "all")
-    }
-    player?.name = "Bo"
-    try store.save(try #require(player))
-    #expect(try store.bodies == [["name": "Bo"]])
-    #expect(try store.fetch(query, as: .user("u2")) == [] && store.fetch(query, as: me) == [player])
+  @Test func aPointerIsHiddenUnderOneKeyThoughAnotherShowsIt() throws {
+    try refresh("Player", "p1", ["team": link("Team", "x"), "rivals": [link("Team", "t1"), link("Team", "x")]])
+    for key in ["team", "rivals"] { try store.transaction { try $0.save(player(including: key)) } }
+    #expect(try store.bodies == [])
+  }
+
+  @Test func aPointerWhoseObjectHasComeSinceIsNotUnsetByAGuess() throws {
+    try refresh("Player", "p1", ["team": link("Team", "late")])
+    var old = try player(including: "team")
+    try store.pin(["objectId": "late", "town": "Rome"], className: "Team")
+    #expect(try player(including: "team").team?.town == "Rome")
+    old.name = "Bo"
+    #expect(try errorCodes { try store.save(old) } == ["unstorable-object"])
   }
 
   @Test func theCachesOlderValueCanBeSetAgain() throws {
@@ -217,11 +277,11 @@ import WhereforeStore
     let teams = try store.fetch(Team.where { $0.wins == 0 }, as: me)
     for team in [teams[0], teams[10_099]] {
       try store.pin(["objectId": .string(team.objectId ?? ""), "wins": 1], className: "Team")
-      try store.save(team)
+      try store.save(Team(objectId: team.objectId, town: "A", wins: team.wins))
     }
     _ = try store.fetch(Team.all().limit(1), as: me)
     player.name = "Bo"
     try store.save(player)
-    #expect(try store.bodies == [["name": "Bo"]])
+    #expect(try store.bodies == [["town": "A"], ["town": "A"], ["name": "Bo"]])
   }
 }

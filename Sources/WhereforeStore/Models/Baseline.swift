@@ -4,13 +4,20 @@ import Wherefore
 ///
 /// A model carries no trace of its fetch, so it is taken to be from the latest, or from that of its `updatedAt`.
 struct Baseline {
-  /// The stored object at the time.
+  let copy: Reading.Copy
+  /// The object as it was stored at that fetch, and with what the model has saved since.
+  let fetched: QueryObject
   let object: QueryObject
+  /// Whether the model's `updatedAt` is that of the fetch.
+  let isDated: Bool
+  let isDeleted: Bool
   /// The keys that are written even where the model has the value of `object`.
   let alwaysWritten: EditedKeys
   /// What was hidden from some fetch that the model may be from, and what was hidden from the last of them.
   let maybeHidden: HiddenParts
   let hidden: HiddenParts
+  /// Of the former, what the last of them included.
+  let revealed: Set<PlacedPointer>
   /// The objects that all those fetches included, so that their models are no bare pointers.
   let included: Set<ObjectPointer>
 
@@ -18,26 +25,27 @@ struct Baseline {
   init?(of model: ModelObject, root: ModelObject, isHeld: Bool, among all: [Reading], transaction: Int?) {
     let stamp = model.updatedAt
     let dated = all.preferring { stamp != nil && $0.object.updatedAt == stamp }
-    guard let latest = dated.last else { return nil }
-    object = latest.object
-    // A held model may be a second copy, which has not seen what was saved through the first.
-    let saved = latest.saved.filter { !isHeld || $0.key == root.pointer }
-    alwaysWritten = saved.values.reduce(latest.disputed) { $0.union($1) }
-
     // An untyped result may have been decoded into a model too.
-    let possible = dated.preferring { $0.view.model != nil || !$0.hidden.isEmpty }
+    let possible = dated.preferring { $0.view.model != nil || !$0.everHidden.isEmpty }
       .preferring { $0.view.model == ObjectIdentifier(root.type) || $0.view.model == nil }
       .preferring { $0.view.path.isEmpty != isHeld }
-      .preferring { $0.transaction == transaction }
-    let views = Dictionary(possible.map { ($0.view, $0) }) { $1 }.values
-    maybeHidden = HiddenParts(keys: Set(views.flatMap(\.hidden.keys)), pointers: Set(views.flatMap(\.hidden.pointers)))
-    hidden = possible.last?.hidden ?? HiddenParts()
-    included = views.map { Self.included(in: $0.shown) }.reduce(nil) { $0?.intersection($1) ?? $1 } ?? []
-  }
+    let ownTransaction = possible.filter { $0.transaction == transaction }
+    guard let latest = dated.last, let likeliest = ownTransaction.last ?? possible.last else { return nil }
 
-  private static func included(in shown: QueryObject) -> Set<ObjectPointer> {
-    let bare = shown.members.flatMap(\.value.barePointers)
-    return Set(shown.pointers).subtracting(bare)
+    copy = model.instance.map(Reading.Copy.instance) ?? (isHeld ? .heldBy(root.pointer) : .anyValue)
+    fetched = latest.object
+    object = latest.saved[copy] ?? latest.object
+    isDated = stamp != nil && stamp == latest.object.updatedAt
+    isDeleted = latest.isDeleted
+    // A model of another date is from none of the fetches.
+    alwaysWritten = stamp == nil || isDated ? latest.disputed : .whole
+
+    hidden = likeliest.hidden
+    maybeHidden = ownTransaction.isEmpty ? possible.reduce(hidden) { $0.union($1.everHidden) } : hidden
+    revealed = PlacedPointer.all(in: likeliest.shown) { $0.pointer == nil }.intersection(maybeHidden.links)
+    let shown = (ownTransaction.isEmpty ? possible : [likeliest]).map(\.shown)
+    let bare = shown.flatMap { PlacedPointer.all(in: $0) { $0.pointer != nil } }
+    included = Set(likeliest.shown.pointers).subtracting(bare.map(\.pointer))
   }
 
   /// The keys in which a model differs from what it was.
@@ -45,9 +53,22 @@ struct Baseline {
     in fields: [(key: ExactString, value: ModelValue)], of type: Any.Type, by rule: ModelWrite, levels: Int
   ) throws -> EditedKeys {
     let edited = try rule.apply(fields, to: object)
-    guard EditedKeys(from: object, to: edited) != .nothing else { return .nothing }
+    guard EditedKeys(from: object, to: edited).filter(\.isEditable) != .nothing else { return .nothing }
     let unedited = try rule.apply(fieldsAsDecoded(like: fields, of: type, levels: levels), to: object)
-    return EditedKeys(from: unedited, to: edited)
+    return EditedKeys(from: unedited, to: edited).filter(\.isEditable)
+  }
+
+  /// The first key from which the model lacks something that one fetch showed and another hid. If that is a bare pointer
+  /// or a protected key, and the model has other changes, it is taken to be from the fetch that hid it.
+  func unclearKey(in fields: [(key: ExactString, value: ModelValue)], by rule: ModelWrite, hasOtherChanges: Bool) throws
+    -> ExactString?
+  {
+    let surelyKept =
+      hasOtherChanges ? HiddenParts(keys: maybeHidden.keys, links: maybeHidden.links.subtracting(revealed)) : hidden
+    guard surelyKept != maybeHidden else { return nil }
+    let ifShown = try ModelWrite(hidden: surelyKept, isStored: rule.isStored).apply(fields, to: object)
+    guard case .below(let keys) = EditedKeys(from: try rule.apply(fields, to: object), to: ifShown) else { return nil }
+    return keys.keys.min()
   }
 
   /// A decoder may give a property a value that is not stored, as `decodeIfPresent(…) ?? 0` does. That is no edit.
@@ -72,11 +93,4 @@ struct Baseline {
 extension [Reading] {
   /// Those that pass a test, or all of them if none does.
   fileprivate func preferring(_ test: (Reading) -> Bool) -> [Reading] { contains(where: test) ? filter(test) : self }
-}
-
-extension QueryValue {
-  fileprivate var barePointers: [ObjectPointer] {
-    if let pointer { return [pointer] }
-    return includedClass == nil ? children.flatMap(\.barePointers) : []
-  }
 }

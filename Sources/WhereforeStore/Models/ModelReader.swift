@@ -19,7 +19,9 @@ struct ModelReader {
     let ownId = id?.queryValue.string.flatMap { $0.isEmpty ? nil : $0 }
     let pointer = ObjectPointer(className: type.className, objectId: ownId ?? newId())
     if let instance { known[ObjectIdentifier(instance)] = (instance, .held(pointer, nil)) }
-    var object = ModelObject(type: type, pointer: pointer, fields: try fields(properties, levels: levels))
+    var object = ModelObject(
+      type: type, instance: instance.map(ObjectIdentifier.init), pointer: pointer,
+      fields: try fields(properties, levels: levels))
     if isHeld, ownId != nil {
       object.keysBeyondPointer = try Self.keysBeyondPointer(in: object, of: type, levels: levels)
     }

@@ -6,6 +6,7 @@ struct ModelSave {
 
   private let writer: StoreWriter
   private let log: ReadingLog
+  private let transaction: Int?
   private let root: ModelObject
   private let held: [(model: ModelObject, baseline: Baseline?)]
   private let rootBaseline: Baseline?
@@ -14,6 +15,8 @@ struct ModelSave {
   /// Two copies of one object each change only what they have changed, so neither undoes the other.
   private var originals: [ObjectPointer: StoredObject?] = [:]
   private var slots: [ObjectPointer: StoreWriter.Slot] = [:]
+  /// What the changed models now are, for the log once all are written.
+  private var changes: [(pointer: ObjectPointer, copy: Reading.Copy, object: QueryObject)] = []
 
   init(_ graph: ModelGraph, by writer: StoreWriter, log: ReadingLog, transaction: Int?) {
     func baseline(of model: ModelObject, isHeld: Bool) -> Baseline? {
@@ -21,6 +24,7 @@ struct ModelSave {
     }
     self.writer = writer
     self.log = log
+    self.transaction = transaction
     root = graph.root
     rootBaseline = baseline(of: root, isHeld: false)
     held = graph.held.map { ($0, baseline(of: $0, isHeld: true)) }
@@ -39,6 +43,7 @@ struct ModelSave {
     }
     // Once its edit has ended, nothing else might hold an object that was not stored before.
     if known?.visible ?? known?.server == nil { try writer.writing(to: nil) { try $0.add(slots[pointer]) } }
+    for (pointer, copy, object) in changes { log.noteSave(of: object, as: copy, in: pointer, transaction: transaction) }
     return pointer
   }
 
@@ -46,12 +51,18 @@ struct ModelSave {
     let pointer = try writer.realPointer(for: model.pointer)
     let original = try originals[pointer] ?? load(pointer, orRestore: baseline)
     originals[pointer] = .some(original)
-    let wasDeleted = original != nil && original?.visible == nil
+    let wasDeleted = original.map { $0.visible == nil } ?? (baseline?.isDeleted == true)
     if isHeld, wasDeleted { return }
 
     let stored = original?.visible ?? original?.server
     let fields = fields(of: model, toWriteOver: stored)
-    var written = try write(fields, of: model, from: baseline, over: stored, wasDeleted: wasDeleted)
+    let rule = ModelWrite(hidden: baseline?.maybeHidden, isStored: writer.isStored)
+    var written = try writer.withRealIds(try rule.apply(fields, to: stored ?? [:]))
+    if let baseline, let stored, !wasDeleted {
+      let differing = EditedKeys(from: stored, to: written).filter(\.isEditable)
+      let meant = try meantKeys(among: differing, in: fields, of: model, from: baseline, over: stored, by: rule)
+      written = meant.copy(from: written, to: stored)
+    }
     written["objectId"] = .string(pointer.objectId)
     let form = try writer.storedForm(of: written, className: pointer.className)
     let targets = try form.included.compactMap { try writer.receive($0, as: .unknown) }
@@ -71,44 +82,36 @@ struct ModelSave {
   /// An object that came from the cache, or was unpinned since its fetch, is stored as it was read, with its ACL.
   private func load(_ pointer: ObjectPointer, orRestore baseline: Baseline?) throws -> StoredObject? {
     if let stored = try writer.load(pointer) { return stored }
-    guard var copy = baseline?.object, !pointer.isLocal else { return nil }
+    guard let baseline, !baseline.isDeleted, !pointer.isLocal else { return nil }
+    var copy = baseline.fetched
     copy["objectId"] = .string(pointer.objectId)
     let form = try writer.storedForm(of: try writer.withRealIds(copy), className: pointer.className)
     _ = try writer.receive(form, as: .unknown)
     return try writer.load(pointer)
   }
 
-  /// The stored object with what was changed in the model. With nothing to compare it with, that is all of the model.
-  private func write(
-    _ fields: Fields, of model: ModelObject, from baseline: Baseline?, over stored: QueryObject?, wasDeleted: Bool
-  ) throws -> QueryObject {
-    let rule = ModelWrite(hidden: baseline?.maybeHidden, isStored: writer.isStored)
-    let whole = try writer.withRealIds(try rule.apply(fields, to: stored ?? [:]))
-    guard let baseline, let stored, !wasDeleted else { return whole }
-
+  /// Of the keys in which a model differs from the stored object, those that were edited and have not just gone stale.
+  private mutating func meantKeys(
+    among differing: EditedKeys, in fields: Fields, of model: ModelObject, from baseline: Baseline,
+    over stored: QueryObject, by rule: ModelWrite
+  ) throws -> EditedKeys {
     let changed = try baseline.changedKeys(in: fields, of: model.type, by: rule, levels: writer.limits.rowNesting)
-    log.noteSave(of: changed, in: model.pointer, updatedAt: baseline.object.updatedAt, through: root.pointer)
-    let keys = EditedKeys(from: stored, to: whole).keeping(touchedBy: changed.union(baseline.alwaysWritten))
-    if keys.filter(\.isEditable) == .nothing, baseline.hidden != baseline.maybeHidden {
-      try requireNothingUnset(by: fields, of: model, from: baseline, by: rule)
+    if let key = try baseline.unclearKey(in: fields, by: rule, hasOtherChanges: changed != .nothing) {
+      let doubt = "It is unclear whether something was removed from \(key.text.quoted) of \(model.pointer.phrase)"
+      let advice = "fetch the model and save it in one transaction"
+      throw QueryError(.unstorableObject, "\(doubt), since one fetch showed it and another left it out; \(advice).")
     }
-    return keys.copy(from: whole, to: stored)
-  }
-
-  /// A nil that may be an edit, and that is the only one, is neither dropped nor guessed at.
-  private func requireNothingUnset(
-    by fields: Fields, of model: ModelObject, from baseline: Baseline, by rule: ModelWrite
-  )
-    throws
-  {
-    let ifShown = try ModelWrite(hidden: baseline.hidden, isStored: writer.isStored).apply(fields, to: baseline.object)
-    let doubtful = EditedKeys(from: try rule.apply(fields, to: baseline.object), to: ifShown)
-    guard case .below(let keys) = doubtful, let key = keys.keys.min() else { return }
-    let cause = "one fetch showed it and another left it out"
-    throw QueryError(
-      .unstorableObject,
-      "It is unclear whether something was removed from \(key.text.quoted) of \(model.pointer.phrase), since \(cause); "
-        + "fetch the model and save it in one transaction.")
+    if changed != .nothing {
+      let edited = changed.copy(from: try rule.apply(fields, to: baseline.object), to: baseline.object)
+      changes.append((model.pointer, baseline.copy, edited))
+    }
+    // A model need not be from a fetch at all. The signs of that: it has a newer value already, or nothing else to save.
+    let newer = EditedKeys(from: try writer.withRealIds(baseline.object), to: stored)
+    let isAhead = changed.keeping(touchedBy: differing) != changed
+    let isIdle = changes.isEmpty && model.pointer == root.pointer
+    let isKnownToBeOlder = baseline.isDated && stored.updatedAt != baseline.object.updatedAt
+    let setBack = (isAhead || isIdle) && !isKnownToBeOlder ? newer : .nothing
+    return differing.keeping(touchedBy: changed.union(baseline.alwaysWritten).union(setBack))
   }
 
   /// A held model that shares no value with the stored object was a bare pointer, in which someone set a property.

@@ -39,6 +39,8 @@ indirect enum ModelValue: Sendable {
 /// One model that stands for an object of a class.
 struct ModelObject: Sendable {
   let type: Any.Type
+  /// Nil for a struct.
+  let instance: ObjectIdentifier?
   let pointer: ObjectPointer
   let fields: [(key: ExactString, value: ModelValue)]
   /// For a held model that may have been decoded from a bare pointer, the keys in which it differs from such a one.

@@ -8,6 +8,8 @@ struct ModelWrite {
   /// What the model lacks through no edit. Nil if nothing is known of its fetch.
   let hidden: HiddenParts?
   let isStored: (ObjectPointer) throws -> Bool
+  /// The keys that lead to the value at hand.
+  var path: [ExactString] = []
 
   func apply(_ fields: [(key: ExactString, value: ModelValue)], to stored: QueryObject) throws -> QueryObject {
     let given = fields.filter { key, value in
@@ -40,7 +42,8 @@ struct ModelWrite {
       QueryObject(
         try keys.compactMap { key in
           guard let field = given[key] ?? (isComplete ? .unset : nil) else { return olds[key].map { (key.text, $0) } }
-          return try apply(field, to: olds[key]).map { (key.text, $0) }
+          let inner = ModelWrite(hidden: hidden, isStored: isStored, path: path + [key])
+          return try inner.apply(field, to: olds[key]).map { (key.text, $0) }
         }))
   }
 
@@ -62,7 +65,9 @@ struct ModelWrite {
     return try news.restoringPointers(of: olds) { try wasIncluded && !isStored($0) }
   }
 
-  private func isHidden(_ pointer: ObjectPointer) -> Bool { hidden?.pointers.contains(pointer) == true }
+  private func isHidden(_ pointer: ObjectPointer) -> Bool {
+    hidden?.links.contains(PlacedPointer(path: path, pointer: pointer)) == true
+  }
 
   /// What a stored value becomes when it is decoded and encoded again.
   private static func read(_ value: QueryValue, as type: Any.Type) -> QueryValue? {

@@ -1,9 +1,9 @@
 import Wherefore
 
-/// Remembers how a store has lately handed out each object as a model.
+/// Remembers how a store has lately handed out each object as a model, and what was saved of it since.
 final class ReadingLog: @unchecked Sendable {
   private static let objectCapacity = 10_000
-  private static let readingCapacity = 8
+  private static let readingCapacity = 16
 
   private let lock = Lock()
   /// Each object's readings, the latest last.
@@ -21,10 +21,10 @@ final class ReadingLog: @unchecked Sendable {
       if entries.count > countAfterTrimming + Self.objectCapacity { trim() }
       for (pointer, var reading) in readings {
         let earlier = entries[pointer]?.readings ?? []
-        // No edit changes the cache, so its copy need not be the one that a model was last seen with.
-        if areCached, let last = earlier.last {
-          reading.saved = last.saved
-          reading.disputed = last.disputed.union(EditedKeys(from: last.object, to: reading.object))
+        // No edit changes the cache, so a model of the same date may have other values than the cached ones.
+        if areCached, let last = earlier.last(where: { $0.object.updatedAt == reading.object.updatedAt }) {
+          let edited = EditedKeys(from: last.saved[.anyValue] ?? last.object, to: reading.object)
+          reading.disputed = last.disputed.union(edited)
         }
         turn += 1
         entries[pointer] = (turn, Self.adding(reading, to: earlier))
@@ -32,26 +32,30 @@ final class ReadingLog: @unchecked Sendable {
     }
   }
 
-  func noteSave(of keys: EditedKeys, in pointer: ObjectPointer, updatedAt: String?, through root: ObjectPointer) {
-    guard keys != .nothing else { return }
+  func noteSave(of object: QueryObject, as copy: Reading.Copy, in pointer: ObjectPointer, transaction: Int?) {
     change(pointer) { reading in
-      guard reading.object.updatedAt == updatedAt else { return }
-      reading.saved[root] = keys.union(reading.saved[root] ?? .nothing)
+      guard reading.object.updatedAt == object.updatedAt else { return }
+      reading.saved[copy] = object
+      reading.saved[.anyValue] = object
+      reading.savingTransaction = transaction
     }
   }
 
-  // An edit that was fetched and then undone can be saved again, though the model is as it was fetched.
+  func noteDeletion(of pointer: ObjectPointer) { change(pointer) { $0.isDeleted = true } }
+
+  // An edit that was undone can be saved again, though the model is as it was last fetched or saved.
 
   func noteDiscard(of keys: EditedKeys, in pointer: ObjectPointer) {
     change(pointer) { $0.disputed = $0.disputed.union(keys) }
   }
 
   func noteRollback(of transaction: Int) {
-    let read = lock.holding { entries.filter { $1.readings.contains { $0.transaction == transaction } }.keys }
-    for pointer in read { change(pointer) { if $0.transaction == transaction { $0.disputed = .whole } } }
+    func isUndone(_ reading: Reading) -> Bool {
+      [reading.transaction, reading.savingTransaction].contains(transaction)
+    }
+    let undone = lock.holding { entries.filter { $1.readings.contains(where: isUndone) }.keys }
+    for pointer in undone { change(pointer) { if isUndone($0) { $0.disputed = .whole } } }
   }
-
-  func forget(_ pointer: ObjectPointer) { lock.holding { entries[pointer] = nil } }
 
   private func change(_ pointer: ObjectPointer, _ body: (inout Reading) -> Void) {
     lock.holding {
@@ -64,16 +68,21 @@ final class ReadingLog: @unchecked Sendable {
   /// Without the readings that hid something, saving their models would unset it. So those are never forgotten.
   private func trim() {
     let oldest = entries.values.map(\.turn).sorted().suffix(Self.objectCapacity).first ?? 0
-    entries = entries.filter { $1.turn >= oldest || $1.readings.contains { !$0.hidden.isEmpty } }
+    entries = entries.filter { $1.turn >= oldest || $1.readings.contains { !$0.everHidden.isEmpty } }
     countAfterTrimming = entries.count
   }
 
-  private static func adding(_ new: Reading, to earlier: [Reading]) -> [Reading] {
-    var readings = earlier.filter { $0.view != new.view || $0.object.updatedAt != new.object.updatedAt } + [new]
+  private static func adding(_ reading: Reading, to earlier: [Reading]) -> [Reading] {
+    var new = reading
+    var readings = earlier
+    if let same = readings.firstIndex(where: { $0.view == new.view && $0.object.updatedAt == new.object.updatedAt }) {
+      new.everHidden = new.everHidden.union(readings.remove(at: same).everHidden)
+    }
+    readings.append(new)
     guard readings.count > readingCapacity else { return readings }
     let spare = readings.indices.dropLast().first { index in
-      let old = readings[index]
-      return old.hidden.isEmpty || readings[(index + 1)...].contains { $0.view == old.view || $0.hidden == old.hidden }
+      let hidden = readings[index].everHidden
+      return readings[(index + 1)...].contains { $0.everHidden.union(hidden) == $0.everHidden }
     }
     if let spare { readings.remove(at: spare) }
     return readings

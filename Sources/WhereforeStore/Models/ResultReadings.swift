@@ -26,7 +26,8 @@ struct ResultReadings {
       guard isWanted || !hidden.isEmpty, let object = areCached ? storedForm(of: shown) : stored else { continue }
       var view = view
       view.path = shown.path
-      let reading = Reading(view: view, shown: shown.object, object: object, hidden: hidden, transaction: transaction)
+      let reading = Reading(
+        view: view, shown: shown.object, object: object, hidden: hidden, everHidden: hidden, transaction: transaction)
       readings.append((shown.pointer, reading))
     }
     log.add(readings, areCached: areCached)
@@ -54,7 +55,7 @@ struct ResultReadings {
     let protected = reader.protectedKeys(of: shown.className)
     return HiddenParts(
       keys: protected.filter { shown.object[$0.text] == nil && selected[$0.text] != nil },
-      pointers: Set(selected.pointers).subtracting(shown.object.pointers))
+      links: PlacedPointer.all(in: selected).subtracting(PlacedPointer.all(in: shown.object)))
   }
 
   /// Nil for a cached object that the store could not hold.
