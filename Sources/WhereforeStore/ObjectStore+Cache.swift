@@ -85,6 +85,13 @@ extension ObjectStore {
     let cache = AnswerCache(connection: writer.connection)
     try cache.markUsed(unrecordedUses.take())
     let capacity = pool.configuration.maximumCacheBytes
-    return try cache.keep(answer, for: try AnswerCache.Key(query, viewer), capacity: capacity, now: now)
+    let isKept = try cache.keep(answer, for: try AnswerCache.Key(query, viewer), capacity: capacity, now: now)
+    // Of an object that is not stored, this is the newest copy that a model can be compared with.
+    let unstored = try answer.objects.filter { object in
+      let pointer = ObjectPointer(className: query.className, objectId: object.objectId ?? "")
+      return try !readings[pointer].isEmpty && writer.slot(of: pointer) == nil
+    }
+    try pool.read { try note(unstored, of: query, model: nil, as: viewer, areCached: true, reader: $0) }
+    return isKept
   }
 }

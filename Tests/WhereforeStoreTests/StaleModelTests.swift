@@ -232,6 +232,24 @@ import WhereforeStore
     #expect(try errorCodes { try store.save(old) } == ["unstorable-object"])
   }
 
+  @Test func aModelOfANewerAnswerCanSetACachedValueAgain() throws {
+    _ = try player()
+    try store.unpinAll(label: "all")
+    try store.cache([Name(objectId: "p1", name: "Ann")], for: Name.all(), as: me)
+    _ = try store.cachedResults(for: Name.all(), as: me)
+    try store.cache([Name(objectId: "p1", name: "Anne")], for: Name.all(), as: me)
+    try store.save(Name(objectId: "p1", name: "Ann"))
+    #expect(try store.bodies == [["name": "Ann"]] && store.fetch(Name.all(), as: .anonymous).isEmpty)
+  }
+
+  @Test func aModelOfALaterDateIsNotComparedWithAnUnpinnedCopy() throws {
+    var model = try #require(try store.fetch(Dated.all(), as: me).first)
+    try store.unpinAll(label: "all")
+    (model.updatedAt, model.rank) = (model.updatedAt?.addingTimeInterval(9), 1)
+    try store.save(model)
+    #expect(try store.bodies == [["name": "Ann", "rank": 1]] && store.fetch(Dated.all(), as: .anonymous).isEmpty)
+  }
+
   @Test func theCachesOlderValueCanBeSetAgain() throws {
     try store.cache(store.run(Player.all(), as: me), for: Player.all(), as: me)
     try refresh("Player", "p1", ["name": "Anne"])

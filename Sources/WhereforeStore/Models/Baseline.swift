@@ -33,7 +33,9 @@ struct Baseline {
     guard let latest = dated.last, let likeliest = ownTransaction.last ?? possible.last else { return nil }
 
     copy = model.instance.map(Reading.Copy.instance) ?? (isHeld ? .heldBy(root.pointer) : .anyValue)
-    fetched = latest.object
+    // A model that was cached need not have had the ACL.
+    let guarded = all.last { $0.object["ACL"] != nil }?.object.keeping { key, _ in key == "ACL" }
+    fetched = (guarded ?? [:]).overwritten(by: latest.object)
     object = latest.saved[copy] ?? latest.object
     isDated = stamp != nil && stamp == latest.object.updatedAt
     isDeleted = latest.isDeleted

@@ -49,6 +49,7 @@ struct ModelSave {
 
   private mutating func save(_ model: ModelObject, from baseline: Baseline?, isHeld: Bool) throws {
     let pointer = try writer.realPointer(for: model.pointer)
+    let wasAbsent = try writer.slot(of: pointer) == nil
     let original = try originals[pointer] ?? load(pointer, orRestore: baseline)
     originals[pointer] = .some(original)
     let wasDeleted = original.map { $0.visible == nil } ?? (baseline?.isDeleted == true)
@@ -67,7 +68,8 @@ struct ModelSave {
     let form = try writer.storedForm(of: written, className: pointer.className)
     let targets = try form.included.compactMap { try writer.receive($0, as: .unknown) }
     var keys = EditedKeys(from: stored ?? [:], to: form.object)
-    if stored == nil, !pointer.isLocal {
+    let lacksServersCopy = stored == nil || wasAbsent && baseline?.alwaysWritten == .whole
+    if lacksServersCopy, !pointer.isLocal {
       // The server may have keys beside these, inside its objects too, and a value for what is nil here.
       let mapped = ModelValue.fields(fields, isComplete: false).keys
       keys = isHeld ? EditedKeys(leavesOf: form.object) : mapped.filter { $0 != "ACL" || form.object["ACL"] != nil }
