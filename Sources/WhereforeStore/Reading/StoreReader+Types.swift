@@ -43,16 +43,19 @@ extension StoreReader {
     var untyped = options
     untyped.catalog = nil
     var log = DiagnosticLog(showsPlaces: false)
-    let resolved = untyped.resolve(query, as: viewer, log: &log)
-    // The types are counted over all objects, so a viewer is told only what their own rows show.
-    let sample = DataSample(resolved) { key in
+    // The types are counted over all objects, so a viewer is told only what their own rows show. All have an id.
+    func knownTypes(under key: ExactString) -> [ValueType] {
       if directory.hasRelation(JoinClass(key: key.text, owner: query.className)) { return [.pointer] }
-      return viewer.ignoresACLs ? directory.types.valueTypes(under: key, in: query.className) : []
+      return viewer.ignoresACLs || key == "objectId" ? directory.types.valueTypes(under: key, in: query.className) : []
     }
     let elsewhere = viewer.ignoresACLs ? keysMissingElsewhere(in: query, catalog: catalog) : []
-    guard !sample.isComplete else { return elsewhere }
-    let question = SettledDoubts.Question(className: query.className, viewer: viewer, subjects: sample.subjects)
+    // What is sought does not depend on the viewer, whose access is worked out only if rows must be read.
+    let sought = DataSample(untyped.resolve(query, as: .ignoringACLs, log: &log), knownTypes: knownTypes)
+    guard !sought.isComplete else { return elsewhere }
+    let question = SettledDoubts.Question(className: query.className, viewer: viewer, subjects: sought.subjects)
     guard !settledDoubts.contains(question) else { return elsewhere }
+    let resolved = untyped.resolve(query, as: viewer, log: &log)
+    let sample = DataSample(resolved, knownTypes: knownTypes)
     try sample.limitToVisibleRows(of: resolved, executor: executor)
     try fill(sample, from: query.className)
     if sample.diagnostics.isEmpty, sample.rows > 0 || sample.isCutShort { settledDoubts.insert(question) }
