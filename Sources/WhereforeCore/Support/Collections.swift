@@ -1,8 +1,15 @@
 extension Sequence where Element: Hashable {
   /// The first of each set of equal elements, in order.
-  package func uniqued() -> [Element] {
+  @inlinable package func uniqued() -> [Element] {
+    var unique: [Element] = []
     var seen: Set<Element> = []
-    return filter { seen.insert($0).inserted }
+    for element in self {
+      // Most lists are short, and then comparing is quicker than hashing.
+      if unique.count == 8, seen.isEmpty { seen = Set(unique) }
+      let isNew = seen.isEmpty ? !unique.contains(element) : seen.insert(element).inserted
+      if isNew { unique.append(element) }
+    }
+    return unique
   }
 }
 
