@@ -9,8 +9,8 @@ extension ObjectStore {
   ///     try store.save(player)
   ///
   /// Nil unsets a key. The ACL stays, and so do the keys that the model does not map, inside arrays too. A held model
-  /// that has only its id is a pointer. If this store has not given the object, the model is written whole. An object
-  /// that was not stored is pinned with no label.
+  /// that has only its id is a pointer. If this store has not given the object, the model is written whole, unless that
+  /// would remove what a fetch may have left out. An object that was not stored is pinned with no label.
   ///
   /// - Returns: The pointer to the object, which has a local id if the model had none.
   @discardableResult
@@ -69,7 +69,22 @@ extension ObjectStore {
 
   func save(_ graph: ModelGraph) throws -> ObjectPointer {
     try transaction { _ in
-      try pool.write { try ModelSave(graph, by: $0, log: readings, transaction: pool.currentTransaction).run() }
+      try pool.write { writer in
+        try ModelSave(graph, by: writer, log: readings, transaction: pool.currentTransaction, isPublic: isPublic).run()
+      }
+    }
+  }
+
+  private func isPublic(_ pointer: ObjectPointer) throws -> Bool {
+    let query = ObjectQuery(pointer.className).get(pointer.objectId)
+    do {
+      return try pool.read { reader in
+        var reader = reader
+        reader.checksKeys = false
+        return try !reader.results(of: query, label: nil, viewer: .anonymous).objects.isEmpty
+      }
+    } catch let error as QueryError where error.isCaused(by: .permissionDenied, .unknownClass) {
+      return false
     }
   }
 

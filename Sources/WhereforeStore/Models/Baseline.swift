@@ -67,10 +67,7 @@ struct Baseline {
   {
     let surelyKept =
       hasOtherChanges ? HiddenParts(keys: maybeHidden.keys, links: maybeHidden.links.subtracting(revealed)) : hidden
-    guard surelyKept != maybeHidden else { return nil }
-    let ifShown = try ModelWrite(hidden: surelyKept, isStored: rule.isStored).apply(fields, to: object)
-    guard case .below(let keys) = EditedKeys(from: try rule.apply(fields, to: object), to: ifShown) else { return nil }
-    return keys.keys.min()
+    return try rule.firstKey(dependingOn: surelyKept, in: fields, over: object)
   }
 
   /// A decoder may give a property a value that is not stored, as `decodeIfPresent(…) ?? 0` does. That is no edit.

@@ -7,6 +7,8 @@ struct ModelSave {
   private let writer: StoreWriter
   private let log: ReadingLog
   private let transaction: Int?
+  /// Whether an object is stored, and anyone may read it.
+  private let isPublic: (ObjectPointer) throws -> Bool
   private let root: ModelObject
   private let held: [(model: ModelObject, baseline: Baseline?)]
   private let rootBaseline: Baseline?
@@ -18,13 +20,17 @@ struct ModelSave {
   /// What the changed models now are, for the log once all are written.
   private var changes: [(pointer: ObjectPointer, copy: Reading.Copy, object: QueryObject)] = []
 
-  init(_ graph: ModelGraph, by writer: StoreWriter, log: ReadingLog, transaction: Int?) {
+  init(
+    _ graph: ModelGraph, by writer: StoreWriter, log: ReadingLog, transaction: Int?,
+    isPublic: @escaping (ObjectPointer) throws -> Bool
+  ) {
     func baseline(of model: ModelObject, isHeld: Bool) -> Baseline? {
       Baseline(of: model, root: graph.root, isHeld: isHeld, among: log[model.pointer], transaction: transaction)
     }
     self.writer = writer
     self.log = log
     self.transaction = transaction
+    self.isPublic = isPublic
     root = graph.root
     rootBaseline = baseline(of: root, isHeld: false)
     held = graph.held.map { ($0, baseline(of: $0, isHeld: true)) }
@@ -57,8 +63,15 @@ struct ModelSave {
 
     let stored = original?.visible ?? original?.server
     let fields = fields(of: model, toWriteOver: stored)
-    let rule = ModelWrite(hidden: baseline?.maybeHidden, isStored: writer.isStored)
+    let rule = ModelWrite(hidden: baseline?.maybeHidden ?? HiddenParts())
     var written = try writer.withRealIds(try rule.apply(fields, to: stored ?? [:]))
+    if baseline == nil, let stored, let server = original?.server {
+      let hideable = try hideableParts(of: server, missingFrom: written, className: pointer.className)
+      if let key = try rule.firstKey(dependingOn: hideable, in: fields, over: stored) {
+        throw model.unclearRemoval(
+          from: key, since: "this store did not give the model, and a fetch may leave that out")
+      }
+    }
     if let baseline, let stored, !wasDeleted {
       let differing = EditedKeys(from: stored, to: written).filter(\.isEditable)
       let meant = try meantKeys(among: differing, in: fields, of: model, from: baseline, over: stored, by: rule)
@@ -92,6 +105,16 @@ struct ModelSave {
     return try writer.load(pointer)
   }
 
+  /// What a model from an unknown fetch may lack through no edit, of all that the server has.
+  private func hideableParts(of server: QueryObject, missingFrom written: QueryObject, className: String) throws
+    -> HiddenParts
+  {
+    let protected = Access.protectedKeys(of: className, in: writer.directory.catalog)
+    let removed = PlacedPointer.all(in: server).subtracting(PlacedPointer.all(in: written))
+    return HiddenParts(
+      keys: protected.filter { server[$0.text] != nil }, links: try removed.filter { try !isPublic($0.pointer) })
+  }
+
   /// Of the keys in which a model differs from the stored object, those that were edited and have not just gone stale.
   private mutating func meantKeys(
     among differing: EditedKeys, in fields: Fields, of model: ModelObject, from baseline: Baseline,
@@ -99,9 +122,7 @@ struct ModelSave {
   ) throws -> EditedKeys {
     let changed = try baseline.changedKeys(in: fields, of: model.type, by: rule, levels: writer.limits.rowNesting)
     if let key = try baseline.unclearKey(in: fields, by: rule, hasOtherChanges: changed != .nothing) {
-      let doubt = "It is unclear whether something was removed from \(key.text.quoted) of \(model.pointer.phrase)"
-      let advice = "fetch the model and save it in one transaction"
-      throw QueryError(.unstorableObject, "\(doubt), since one fetch showed it and another left it out; \(advice).")
+      throw model.unclearRemoval(from: key, since: "one fetch showed it and another left it out")
     }
     if changed != .nothing {
       let edited = changed.copy(from: try rule.apply(fields, to: baseline.object), to: baseline.object)
@@ -125,5 +146,12 @@ struct ModelSave {
       key.isTimestampKey || stored[key] != nil && stored[key] == value.value()
     }
     return wasFetched ? model.fields : changed
+  }
+}
+
+extension ModelObject {
+  fileprivate func unclearRemoval(from key: ExactString, since reason: String) -> QueryError {
+    let doubt = "It is unclear whether something was removed from \(key.text.quoted) of \(pointer.phrase)"
+    return QueryError(.unstorableObject, "\(doubt), since \(reason); fetch the model and save it in one transaction.")
   }
 }

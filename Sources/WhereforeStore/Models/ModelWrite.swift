@@ -5,18 +5,27 @@ import Wherefore
 ///
 ///     stored {"name":"Ann","nickname":"A","rank":3}, and Player(name: "Bo", nickname: nil)   // {"name":"Bo","rank":3}
 struct ModelWrite {
-  /// What the model lacks through no edit. Nil if nothing is known of its fetch.
-  let hidden: HiddenParts?
-  let isStored: (ObjectPointer) throws -> Bool
+  /// What the model lacks through no edit.
+  let hidden: HiddenParts
   /// The keys that lead to the value at hand.
   var path: [ExactString] = []
 
   func apply(_ fields: [(key: ExactString, value: ModelValue)], to stored: QueryObject) throws -> QueryObject {
     let given = fields.filter { key, value in
       guard case .unset = value else { return true }
-      return SchemaCatalog.standardFields[key] == nil && hidden?.keys.contains(key) != true
+      return SchemaCatalog.standardFields[key] == nil && !hidden.keys.contains(key)
     }
     return try apply(.fields(given, isComplete: false), to: .object(stored))?.object ?? stored
+  }
+
+  /// The first key that would be written otherwise if `other` were what is hidden.
+  func firstKey(
+    dependingOn other: HiddenParts, in fields: [(key: ExactString, value: ModelValue)], over stored: QueryObject
+  ) throws -> ExactString? {
+    guard other != hidden else { return nil }
+    let otherwise = try ModelWrite(hidden: other).apply(fields, to: stored)
+    guard case .below(let keys) = EditedKeys(from: try apply(fields, to: stored), to: otherwise) else { return nil }
+    return keys.keys.min()
   }
 
   private func apply(_ value: ModelValue, to old: QueryValue?) throws -> QueryValue? {
@@ -42,7 +51,7 @@ struct ModelWrite {
       QueryObject(
         try keys.compactMap { key in
           guard let field = given[key] ?? (isComplete ? .unset : nil) else { return olds[key].map { (key.text, $0) } }
-          let inner = ModelWrite(hidden: hidden, isStored: isStored, path: path + [key])
+          let inner = ModelWrite(hidden: hidden, path: path + [key])
           return try inner.apply(field, to: olds[key]).map { (key.text, $0) }
         }))
   }
@@ -56,17 +65,11 @@ struct ModelWrite {
       let respelled = news.respelled(as: olds, whichRead: olds.map { Self.read($0, as: type) ?? $0 })
       return respelled.restoringPointers(of: olds, where: isHidden)
     }
-    guard hidden == nil else { return news.restoringPointers(of: olds, where: isHidden) }
-    // Fetched models came by an include, which drops the pointers that it cannot follow.
-    let present = Set(olds.compactMap(\.pointer))
-    let wasIncluded = elements.contains { element in
-      if case .held(let pointer, let model?) = element { model.isFetched && present.contains(pointer) } else { false }
-    }
-    return try news.restoringPointers(of: olds) { try wasIncluded && !isStored($0) }
+    return news.restoringPointers(of: olds, where: isHidden)
   }
 
   private func isHidden(_ pointer: ObjectPointer) -> Bool {
-    hidden?.links.contains(PlacedPointer(path: path, pointer: pointer)) == true
+    hidden.links.contains(PlacedPointer(path: path, pointer: pointer))
   }
 
   /// What a stored value becomes when it is decoded and encoded again.
