@@ -29,13 +29,11 @@ extension ObjectStore {
   /// No pinned object is refreshed, since a model need not have all of its object.
   @discardableResult
   public func cache<Model>(_ answer: [Model], for query: ModelQuery<Model>, as viewer: Viewer) throws -> Bool {
-    var reader = ModelReader { "" }
-    let objects = try answer.compactMap { model -> QueryObject? in
-      guard case .held(_, let object) = try reader.read(model, levels: pool.configuration.options.limits.rowNesting)
-      else { return nil }
-      return object?.object(includedLevels: .max)
+    let models = try ModelAnswer(answer, levels: pool.configuration.options.limits.rowNesting)
+    guard let results = models.results(fitting: pool.configuration.maximumCacheBytes) else {
+      try removeCachedResults(for: query, as: viewer)
+      return false
     }
-    let results = QueryResults(objects: objects, count: nil)
     return try pool.write { try keep(results, for: query.untyped, as: viewer, by: $0) }
   }
 

@@ -39,6 +39,21 @@ import WhereforeStore
     #expect(try scratch.store.cachedResults(for: Player.all(), as: .anonymous) == players)
   }
 
+  /// Each node holds the two before it, so the last one's answer doubles in size with every other node.
+  @Test(arguments: [(5, true), (60, false)]) func instancesThatAreHeldTwiceCountTwice(count: Int, fits: Bool) throws {
+    let scratch = try ScratchStore()
+    let nodes = ChainNode.chain(of: count, eachHolding: 2)
+    try scratch.store.cache([nodes[0]], for: ChainNode.all(), as: .anonymous)
+    #expect(try scratch.store.cache(nodes, for: ChainNode.all(), as: .anonymous) == fits)
+    #expect(try scratch.store.cachedResults(for: ChainNode.all(), as: .anonymous)?.count == (fits ? count : nil))
+  }
+
+  @Test func aLongChainOfInstancesIsRefused() throws {
+    let scratch = try ScratchStore()
+    let nodes = ChainNode.chain(of: 1000, eachHolding: 1)
+    #expect(try errorCodes { try scratch.store.cache(nodes, for: ChainNode.all(), as: .anonymous) } == ["too-deep"])
+  }
+
   @Test func anAnswerRefreshesPinsUnderTheirEdits() throws {
     let scratch = try ScratchStore()
     let store = scratch.store

@@ -34,3 +34,19 @@ struct Player: Codable, Equatable, QueryableObject {
     \.prefs: "prefs", \.items: "items", \.team: "team", \.rivals: "rivals",
   ]
 }
+
+final class ChainNode: Codable, QueryableObject {
+  var objectId: String?
+  var name: String?
+  var earlier: [ChainNode]?
+
+  static let className = "Node"
+
+  static func chain(of count: Int, eachHolding held: Int) -> [ChainNode] {
+    (0..<count).reduce(into: []) { nodes, index in
+      let node = ChainNode()
+      (node.objectId, node.name, node.earlier) = ("n\(index)", "Node", nodes.suffix(held))
+      nodes.append(node)
+    }
+  }
+}

@@ -175,6 +175,14 @@ import WhereforeStore
     #expect(try store.ids("Node", "next.next == SELF").count == 2 && store.ids("Node").contains(saved.objectId))
   }
 
+  @Test func aListOfInstancesThatEachHoldTheOneBeforeIsSavedWhole() throws {
+    let list = ChainNode()
+    list.earlier = ChainNode.chain(of: 600, eachHolding: 1)
+    try store.save(list)
+    let earlier = try (1..<600).map { try store.object("Node", "n\($0)")?["earlier"] }
+    #expect(earlier == (0..<599).map { [link("Node", "n\($0)")] })
+  }
+
   @Test func aModelThatWouldBeIncompleteIsRefused() throws {
     struct Club: Codable, QueryableObject {
       var objectId: String

@@ -4,6 +4,8 @@ import Wherefore
 struct ModelReader {
   /// Each after the ones that it holds.
   private(set) var objects: [ModelObject] = []
+  /// Whether an instance that was read before stands as a pointer somewhere, since it would nest too deeply there.
+  private(set) var isCutShort = false
   private let newId: () -> String
   /// Instances of classes may be held twice, or hold each other.
   private var known: [ObjectIdentifier: (instance: AnyObject, value: ModelValue)] = [:]
@@ -13,21 +15,29 @@ struct ModelReader {
   mutating func read(_ model: some QueryableObject, levels: Int, isHeld: Bool = false) throws -> ModelValue {
     let type = type(of: model)
     let instance = type is AnyClass ? model as AnyObject : nil
-    if let instance, let found = known[ObjectIdentifier(instance)] { return found.value }
+    if let instance, let found = known[ObjectIdentifier(instance)] { return reuse(found.value, levels: levels) }
     let properties = try type.fieldTable.properties(of: model)
     let id = properties.first { $0.key == "objectId" }?.value as? any QueryValueConvertible
     let ownId = id?.queryValue.string.flatMap { $0.isEmpty ? nil : $0 }
     let pointer = ObjectPointer(className: type.className, objectId: ownId ?? newId())
     if let instance { known[ObjectIdentifier(instance)] = (instance, .held(pointer, nil)) }
+    let fields = try fields(properties, levels: levels)
+    let deepest = fields.flatMap(\.value.heldModels).map(\.depth).max() ?? 0
     var object = ModelObject(
-      type: type, instance: instance.map(ObjectIdentifier.init), pointer: pointer,
-      fields: try fields(properties, levels: levels))
+      type: type, instance: instance.map(ObjectIdentifier.init), pointer: pointer, fields: fields, depth: deepest + 1)
     if isHeld, ownId != nil {
       object.keysBeyondPointer = try Self.keysBeyondPointer(in: object, of: type, levels: levels)
     }
     objects.append(object)
     if let instance { known[ObjectIdentifier(instance)] = (instance, .held(pointer, object)) }
     return .held(pointer, object)
+  }
+
+  /// Instances that each hold the one before would nest without end, and releasing them would overflow the stack.
+  private mutating func reuse(_ value: ModelValue, levels: Int) -> ModelValue {
+    guard case .held(let pointer, let object?) = value, object.depth > levels else { return value }
+    isCutShort = true
+    return .held(pointer, nil)
   }
 
   /// Nil if the type cannot be decoded from a bare pointer.

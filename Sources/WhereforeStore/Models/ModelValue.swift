@@ -9,7 +9,7 @@ indirect enum ModelValue: Sendable {
   /// `isComplete` for a dictionary, which has no keys but these.
   case fields([(key: ExactString, value: ModelValue)], isComplete: Bool)
   case array([ModelValue], isOrdered: Bool)
-  /// With no object where the model is one of those that hold it.
+  /// With no object where the model is one of those that hold it, or would nest too deeply.
   case held(ObjectPointer, ModelObject?)
 
   /// With pointers for the held models, other than so many levels of them, which are included objects.
@@ -29,6 +29,16 @@ indirect enum ModelValue: Sendable {
     }
   }
 
+  /// None from inside those.
+  var heldModels: [ModelObject] {
+    switch self {
+    case .unset, .plain, .held(_, nil): []
+    case .fields(let fields, _): fields.flatMap(\.value.heldModels)
+    case .array(let elements, _): elements.flatMap(\.heldModels)
+    case .held(_, let model?): [model]
+    }
+  }
+
   /// Every key that it sets or unsets.
   var keys: EditedKeys {
     guard case .fields(let fields, isComplete: false) = self else { return .whole }
@@ -43,6 +53,8 @@ struct ModelObject: Sendable {
   let instance: ObjectIdentifier?
   let pointer: ObjectPointer
   let fields: [(key: ExactString, value: ModelValue)]
+  /// The length of the longest chain of models that starts with this one.
+  let depth: Int
   /// For a held model that may have been decoded from a bare pointer, the keys in which it differs from such a one.
   var keysBeyondPointer: Set<ExactString>?
 
