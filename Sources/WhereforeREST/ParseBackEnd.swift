@@ -1,11 +1,16 @@
 import WhereforeCore
 
 extension QueryTarget {
-  /// Parse Server's REST API: `try query.plan(for: .parseServer)`.
+  /// The REST API of a Parse Server on MongoDB: `try query.plan(for: .parseServer)`.
   public static let parseServer = parse(.server)
 
-  /// Parse Server, reached by the rules of a profile: `query.diagnostics(for: .parse(.iOSSDK))`.
-  public static func parse(_ profile: ParseProfile) -> QueryTarget { QueryTarget(ParseBackEnd(profile: profile)) }
+  /// Parse Server, reached by the rules of a profile or on another database than MongoDB.
+  ///
+  ///     query.diagnostics(for: .parse(.iOSSDK))
+  ///     try query.plan(for: .parse(database: .postgres), options: CompileOptions(catalog: schema))
+  public static func parse(_ profile: ParseProfile = .server, database: ParseDatabase = .mongodb) -> QueryTarget {
+    QueryTarget(ParseBackEnd(profile: profile, database: database))
+  }
 }
 
 /// Parse Server as a target: it writes `score > 1000` as `{"score":{"$gt":1000}}`, alone or in a request.
@@ -14,9 +19,9 @@ package struct ParseBackEnd: BackEnd {
   /// What the server does with a request, which the writer and the audits all go by.
   package let behavior: ServerBehavior
 
-  package init(profile: ParseProfile) {
+  package init(profile: ParseProfile, database: ParseDatabase) {
     self.profile = profile
-    behavior = .mongoDB
+    behavior = database.behavior
   }
 
   package var capabilities: Capabilities {
@@ -59,6 +64,8 @@ package struct ParseBackEnd: BackEnd {
   private func auditForSDK(_ compilation: Compilation, log: inout DiagnosticLog) {
     guard let sdk = profile.sdk else { return }
     SDKAudit.run(compilation.original, sdk: sdk, behavior: behavior, catalog: compilation.catalog, log: &log)
+    guard behavior.has(.storesColumns), !log.hasErrors else { return }
+    log.add(ServerAudit.findings(inSpellingForMongoDBOf: compilation, behavior: behavior))
   }
 }
 

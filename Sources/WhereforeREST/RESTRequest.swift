@@ -18,6 +18,15 @@ public struct RESTRequest: Hashable, Sendable, CustomStringConvertible {
   /// The parameters as one JSON object, which is how Parse's SDKs send them in the body of a `POST`.
   public let parameters: QueryObject
 
+  package init(path: String, parameters: QueryObject = [:]) {
+    self.path = path
+    self.parameters = parameters
+  }
+
+  package init(className: String, parameters: QueryObject) {
+    self.init(path: "/classes/" + PercentEncoding.encode(className), parameters: parameters)
+  }
+
   /// The names and values of the query string, not yet encoded.
   public var queryItems: [(name: String, value: String)] {
     parameters.map { ($0.key, $0.value.string ?? $0.value.json) }

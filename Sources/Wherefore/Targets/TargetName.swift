@@ -14,20 +14,22 @@ package enum TargetName: String, Sendable, CaseIterable {
   /// The matcher, which `wherefore filter` runs. Nothing is written for it.
   case memory
 
-  /// The options that tell one target of a kind from another: `--profile ios-sdk`, `--layout document`.
+  /// The options that tell one target of a kind from another: `--database postgres`, `--layout document`.
   package struct Settings: Sendable {
     package let profile: ParseProfile
+    package let database: ParseDatabase
     package let layout: SQLLayout
 
-    package init(profile: ParseProfile, layout: SQLLayout) {
+    package init(profile: ParseProfile, database: ParseDatabase, layout: SQLLayout) {
       self.profile = profile
+      self.database = database
       self.layout = layout
     }
   }
 
   package func target(_ settings: Settings) -> QueryTarget {
     switch self {
-    case .parse, .rest: .parse(settings.profile)
+    case .parse, .rest: .parse(settings.profile, database: settings.database)
     case .sqlite: .sql(.sqlite, layout: settings.layout)
     case .postgres: .sql(.postgres, layout: settings.layout)
     case .memory: .memory

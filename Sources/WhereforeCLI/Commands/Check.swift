@@ -13,7 +13,7 @@ extension Command {
   static let check = Command(
     name: "check", operands: "[PATH...] [--query QUERY] [--to TARGET]... [OPTION...]",
     summary: "Find bad queries in Swift and Objective-C sources and in .predicate and .json files.",
-    options: [.queryText, .target, .layout, .format, .baseline, .configuration, .listUnread] + Option.query,
+    options: [.queryText, .target, .database, .layout, .format, .baseline, .configuration, .listUnread] + Option.query,
     examples: [
       "wherefore check Sources",
       "wherefore check Sources/Sync --profile ios-sdk --format github",
@@ -59,6 +59,7 @@ extension Invocation {
     checker.rules.catalog = try compileOptions(reportingTo: console).catalog
     checker.rules.className = self[.className]
     checker.rules.profile = try profile()
+    checker.rules.database = try parseDatabase()
     checker.rules.targets = has(.target) ? try targetNames() : nil
     checker.rules.layout = has(.layout) ? try sqlLayout() : nil
     return checker

@@ -12,7 +12,7 @@ extension Command {
   static let convert = Command(
     name: "convert", operands: "[QUERY] --to TARGET [OPTION...]",
     summary: "Write a query as Parse where JSON, a REST request, SQL or a format string.",
-    options: [.to, .json, .layout] + Option.query,
+    options: [.to, .json, .database, .layout] + Option.query,
     examples: [
       #"wherefore convert "score > 1000 AND cheatMode == NO" --to parse"#,
       #"wherefore convert "name BEGINSWITH[c] %@" --arg se --class Player --order -score --limit 10 --to rest"#,

@@ -5,6 +5,7 @@ extension Option {
     "to", TargetName.allCases.map(\.rawValue).joined(separator: "|"), repeats: true, "Where the query is to run.")
   static let layout = Option(
     "layout", "columns|document", "For SQL: a column for each key (the default), or one of JSON.")
+  static let database = Option("database", "mongodb|postgres", "For Parse: the server's database; mongodb by default.")
 }
 
 extension Invocation {
@@ -16,8 +17,11 @@ extension Invocation {
 
   /// The target of that name, as the other options set it up.
   func target(_ name: TargetName, for input: QueryInput) throws(UsageError) -> QueryTarget {
-    name.target(TargetName.Settings(profile: input.profile, layout: try sqlLayout()))
+    let database = try parseDatabase() ?? .mongodb
+    return name.target(TargetName.Settings(profile: input.profile, database: database, layout: try sqlLayout()))
   }
+
+  func parseDatabase() throws(UsageError) -> ParseDatabase? { try choice(.database, of: ParseDatabase.self) }
 
   func sqlLayout() throws(UsageError) -> SQLLayout {
     try choice(.layout, among: ["columns", "document"]) == "document" ? .document() : .columns()

@@ -29,6 +29,26 @@
   ///     SchemaCatalog(["Player": ["name": .string, "friends": .pointers(to: "Player")]])
   case pointers(to: String)
 
+  /// The type of the field that holds a value: `.number` for 5, and a Relation for its mark. Nil for null.
+  package init?(of value: QueryValue) {
+    switch value {
+    case .null: return nil
+    case .bool: self = .boolean
+    case .integer, .double: self = .number
+    case .string: self = .string
+    case .date: self = .date
+    case .bytes: self = .bytes
+    case .file: self = .file
+    case .point: self = .geoPoint
+    case .polygon: self = .polygon
+    case .array: self = .array
+    case .pointer(let pointer): self = .pointer(to: pointer.className)
+    case .object(let object):
+      let memberClass = object["__type"] == "Relation" ? object["className"]?.string : nil
+      self = memberClass.map(FieldType.relation) ?? .object
+    }
+  }
+
   /// The type of the values that the field holds.
   package var valueType: ValueType {
     switch self {

@@ -47,9 +47,17 @@ struct WrittenQuery {
     guard !log.hasErrors, !log.diagnostics.contains(where: { $0.kind == .hazard }) else { return nil }
     // The writer turns a relative time into a fixed one, which would be another query tomorrow.
     guard !source.mentions("relativeTime") else { return nil }
+    guard readsAsItIsSent(request, for: query, behavior: behavior, options: options) else { return nil }
     guard parameters != nil else { return (request.parameters["where"] ?? [:]).json }
     if source.bytes.first(where: { !$0.isBlank }) == UInt8(ascii: "{") { return request.parameters.json }
     return self.query.className.isEmpty ? request.encodedQuery : request.description
+  }
+
+  /// Some spellings for PostgreSQL work only because the server misreads them. As a fix, one would be reported in turn.
+  private func readsAsItIsSent(_ request: RESTRequest, for query: ObjectQuery, behavior: ServerBehavior, options: CompileOptions) -> Bool {
+    let text = SourceText((request.parameters["where"] ?? [:]).json)
+    guard let json = try? JSONReader.read(query: text, limits: QueryLimits()) else { return false }
+    return ServerAudit.findings(in: json, of: query, behavior: behavior, catalog: options.catalog).isEmpty
   }
 }
 

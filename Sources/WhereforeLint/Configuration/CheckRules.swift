@@ -8,6 +8,7 @@ package struct CheckRules: Sendable {
   package var className: String?
   package var targets: [TargetName]?
   package var profile: ParseProfile?
+  package var database: ParseDatabase?
   package var layout: SQLLayout?
   /// A severity of nil turns a code off.
   var severities: [DiagnosticCode: QueryDiagnostic.Severity?] = [:]
@@ -20,15 +21,16 @@ package struct CheckRules: Sendable {
     rules.className = other.className ?? className
     rules.targets = other.targets ?? targets
     rules.profile = other.profile ?? profile
+    rules.database = other.database ?? database
     rules.layout = other.layout ?? layout
     rules.severities.merge(severities) { newer, _ in newer }
     return rules
   }
 
-  /// The targets to ask. A profile with no targets stands for Parse.
+  /// The targets to ask. A profile or a database with no targets stands for Parse.
   var activeTargets: [QueryTarget] {
-    let impliedTargets: [TargetName] = profile == nil ? [] : [.parse]
-    let settings = TargetName.Settings(profile: profile ?? .server, layout: layout ?? .columns())
+    let impliedTargets: [TargetName] = profile == nil && database == nil ? [] : [.parse]
+    let settings = TargetName.Settings(profile: profile ?? .server, database: database ?? .mongodb, layout: layout ?? .columns())
     return (targets ?? impliedTargets).map { $0.target(settings) }
   }
 

@@ -62,7 +62,7 @@ struct Configuration: Sendable {
     return patterns.contains { $0.matches(relativePath) }
   }
 
-  private static let ruleNames = ["schema", "class", "targets", "profile", "layout", "severity"]
+  private static let ruleNames = ["schema", "class", "targets", "profile", "database", "layout", "severity"]
 
   private func override(_ json: JSON) throws(QueryError) -> Override {
     var override = Override()
@@ -88,6 +88,7 @@ struct Configuration: Sendable {
     case "targets":
       rules.targets = try value.items.map { name throws(QueryError) in try name.choice(of: TargetName.self) }
     case "profile": rules.profile = try value.choice(of: ParseProfile.self)
+    case "database": rules.database = try value.choice(of: ParseDatabase.self)
     case "layout":
       rules.layout = try value.choice(among: ["columns", "document"]) == "columns" ? .columns() : .document()
     default:

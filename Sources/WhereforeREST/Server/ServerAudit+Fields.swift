@@ -10,14 +10,15 @@ extension ServerAudit {
       report(.misread("takes a Relation under $nor for a missing key; use $ne or $nin"), at: member.origin)
     }
     let operators = member.value.members?.filter(\.isOperator) ?? []
-    guard !operators.isEmpty else { return operand(member.value, of: nil, on: key) }
-    if member.value["__type"] != nil, position.depth > 0 {
+    if !operators.isEmpty, member.value["__type"] != nil, position.depth > 0 {
       report(.misread("drops operators beside a bare Pointer, except at the top level; use $eq"), at: member.origin)
     }
     if operators.count(where: { behavior.addsToOneList($0.key) }) > 1 {
       let union = "gives the union of $in, $inQuery and $select on one key; give each its own $and branch"
       report(.misread(union), at: member.origin)
     }
+    if behavior.has(.storesColumns), !key.isRelation { return column(member, on: key, at: position) }
+    if operators.isEmpty { operand(member.value, of: nil, on: key) }
     for constraint in operators { self.constraint(constraint, among: member.value, on: key, at: position) }
   }
 
@@ -99,7 +100,7 @@ extension ServerAudit {
     return source.dropFirst(opener.count).dropLast(closer.count)
   }
 
-  private mutating func subquery(_ member: JSON.Member, on key: StoredKey, at outer: Position) {
+  mutating func subquery(_ member: JSON.Member, on key: StoredKey, at outer: Position) {
     let isSelect = member.key == "$select" || member.key == "$dontSelect"
     guard let inner = isSelect ? member.value["query"] : member.value, let className = inner["className"]?.string else {
       return
@@ -129,6 +130,7 @@ extension ServerAudit {
     if key.isRelation, source.type?.valueType != .pointer {
       return .misread("finds the members of a Relation only by Pointer; use $inQuery")
     }
+    if behavior.has(.storesColumns) { return fault(selectingColumn: source, where: condition, for: key) }
     let selected = ResolvedPath(source.path, column: source.column)
     let tested = ResolvedPath(key.path, column: key.column)
     if let obstacle = behavior.obstacle(selecting: selected, for: tested) { return .misread(obstacle) }

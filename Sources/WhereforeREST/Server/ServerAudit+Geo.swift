@@ -14,7 +14,10 @@ extension ServerAudit {
       guard southwest.longitude > northeast.longitude else { return }
       report(.misread("takes a box across the antimeridian the other way round the globe"), at: member.origin)
     case _ where member.key == "$within": report(.rejected("any shape but $box in $within"), at: member.origin)
-    case .polygon:
+    case .polygon(let ring):
+      if behavior.fillsOverlaps(of: ring) {
+        report(.misreadByPostgres("fills a polygon that crosses itself by another rule"), at: member.origin)
+      }
       guard member.value["$polygon"]?.members != nil else { return }
       report(.misread("swaps latitude and longitude in a Polygon here; send an array of GeoPoints"), at: member.origin)
     case .circle(let center, let radius):

@@ -11,6 +11,10 @@ package struct ServerAudit {
     /// How many `$or`s, `$and`s and `$nor`s are around the object.
     var depth = 0
     var isUnderNor = false
+    /// Whether the number of `$nor`s around the object is odd.
+    var isNegated = false
+    /// The keys that the tests around the object keep from being null, where that matters.
+    var keysWithValue: Set<String> = []
     /// Whether the object is in an `$or` of two or more branches.
     var isAmongBranches = false
     /// Whether the server looks for `$relatedTo` here. It goes down only one of an object's `$or` and `$and`.
@@ -24,6 +28,14 @@ package struct ServerAudit {
   var log = DiagnosticLog()
   /// How many `$nearSphere`s the current query or sub-query has had so far.
   var nearCount = 0
+  /// The keys that no result has null under.
+  private var keysWithValue: Set<String> = []
+
+  private init(behavior: ServerBehavior, catalog: SchemaCatalog?, query: ObjectQuery) {
+    self.behavior = behavior
+    self.catalog = catalog
+    self.query = query
+  }
 
   /// Judges the `where`, if there is one, and the other parameters of a request. `query` is what they were read as.
   package static func findings(
@@ -31,7 +43,10 @@ package struct ServerAudit {
     catalog: SchemaCatalog?
   ) -> [QueryDiagnostic] {
     var audit = ServerAudit(behavior: behavior, catalog: catalog, query: query)
-    if let condition { audit.object(condition, at: Position(className: query.className)) }
+    if let condition {
+      audit.object(condition, at: Position(className: query.className))
+      audit.keysWithValue = keysWithValue(in: condition, isUnderNor: false)
+    }
     for parameter in parameters { audit.parameter(parameter) }
     return audit.log.diagnostics
   }
@@ -49,8 +64,12 @@ package struct ServerAudit {
     }
   }
 
-  mutating func object(_ json: JSON, at position: Position) {
+  mutating func object(_ json: JSON, at outer: Position) {
     let members = json.members ?? []
+    var position = outer
+    if behavior.has(.storesColumns) {
+      position.keysWithValue.formUnion(Self.keysWithValue(in: json, isUnderNor: outer.isUnderNor))
+    }
     // The one operator down which the server looks for `$relatedTo`.
     let descent = ["$or", "$and"].first { json[$0] != nil }
     var usesNor = json["$nor"] != nil
@@ -79,12 +98,19 @@ package struct ServerAudit {
     var position = outer
     position.depth += 1
     position.isUnderNor = outer.isUnderNor || member.key == "$nor"
+    position.isNegated = outer.isNegated != (member.key == "$nor")
     position.isAmongBranches = outer.isAmongBranches || (member.key == "$or" && branches.count > 1)
     position.findsRelatedTo = outer.findsRelatedTo && isSearched
     if position.depth == ServerBehavior.deepestNesting + 1 {
       report(.misread("takes twice as long for each level of nesting, and may never answer this"), at: member.keyOrigin)
     }
-    for branch in branches { object(branch, at: position) }
+    let isAllEmpty = branches.allSatisfy { $0.members?.isEmpty == true }
+    for branch in branches {
+      if branch.members?.isEmpty == true, member.key != "$and" || isAllEmpty, behavior.has(.storesColumns) {
+        report(.misreadByPostgres("skips an empty branch, and fails if no other is left"), at: branch.origin)
+      }
+      object(branch, at: position)
+    }
   }
 
   private mutating func relatedTo(_ member: JSON.Member, at position: Position, isFound: Bool) {
@@ -131,6 +157,10 @@ package struct ServerAudit {
         report(.misread("sorts by the last direction that \(path.quoted) is given, not the first"), at: origin)
       }
       if key.column == .array { arrayFields.insert(path.keys[0]) }
+      guard behavior.has(.storesColumns) else { continue }
+      let mayBeNull = !keysWithValue.contains(sortKey.key)
+      let obstacle = ServerBehavior.obstacle(toOrderByColumn: ResolvedPath(path, column: key.column), mayBeNull: mayBeNull)
+      report(obstacle.map(ServerFault.misreadByPostgres), at: origin)
     }
     if arrayFields.count > 1, behavior.has(.failsToOrderByTwoArrays) {
       report(.misread("fails if an object holds arrays under two order keys"), at: origin)

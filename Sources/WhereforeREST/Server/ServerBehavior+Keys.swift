@@ -17,6 +17,7 @@ extension ServerBehavior {
 
   /// Whether the server takes a key for one of its own in any class: `{"timesUsed":3}` misses a saved 3.
   func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
+    guard has(.renamesSomeKeys) else { return false }
     guard let key = path.keys.only else { return path.keys.first == "authData" && className != "_User" }
     if key == "expiresAt" || key == "sessionToken" { return className != "_Session" }
     return key == "lastUsed" || key == "timesUsed"

@@ -13,7 +13,12 @@ package struct ServerBehavior: Sendable {
     .comparesKeyOrder, .storesPointersAsText, .storesPointsAsPairs, .missesNestedConvertedValues,
     .missesTypedOperandsOnDottedKeys, .rewritesContainedByAsNor, .ignoresContainedByInElements, .limitsPatternSize,
     .readsPatternsByVersion, .altersPatternsInAll, .usesFlatGeoIndex, .needsNearAlone, .needsRadiusToCountNear,
-    .failsToOrderByTwoArrays,
+    .failsToOrderByTwoArrays, .renamesSomeKeys,
+  ])
+
+  /// Parse Server on PostgreSQL.
+  package static let postgres = ServerBehavior(quirks: [
+    .storesColumns, .estimatesCountsWildly, .failsToExcludeKeysOfUsers, .listsMembersOfHiddenOwner,
   ])
 
   /// The most levels of `$or`, `$and` and `$nor` to send. The server's time doubles with each.
@@ -108,4 +113,34 @@ struct ServerQuirks: OptionSet, Sendable {
   ///
   /// `order=tags,nums` gets HTTP 500.
   static let failsToOrderByTwoArrays = Self(rawValue: 1 << 13)
+
+  // MARK: Keys and counts
+
+  /// Some keys are taken for the server's own in any class, and are looked for under another name.
+  ///
+  /// `{"timesUsed":3}` misses a saved 3.
+  static let renamesSomeKeys = Self(rawValue: 1 << 14)
+
+  /// With the master key and no condition, a count is the planner's guess.
+  ///
+  /// `count=1&limit=0` gives 0 for 40 new objects.
+  static let estimatesCountsWildly = Self(rawValue: 1 << 15)
+
+  /// A projection that names the password of a `_User` fails, and `excludeKeys` names every key but those it lists.
+  ///
+  /// `/users?excludeKeys=email` gets HTTP 500.
+  static let failsToExcludeKeysOfUsers = Self(rawValue: 1 << 16)
+
+  /// `$relatedTo` gives the members of an owner that the caller may not read, and no other spelling does better.
+  ///
+  /// Parse Server 8.6.80 mends this. The answers for MongoDB follow that version, and those for PostgreSQL follow 7.4.
+  static let listsMembersOfHiddenOwner = Self(rawValue: 1 << 17)
+
+  // MARK: Columns
+
+  /// Each key is a typed SQL column, so a test on null is neither true nor false, and what an operator means depends
+  /// on the column's type. The writers in `Writing/Columns/` and ``ColumnTest`` hold the many rules that follow.
+  ///
+  /// `{"$nor":[{"score":{"$gt":5}}]}` loses the objects that have no score.
+  static let storesColumns = Self(rawValue: 1 << 18)
 }

@@ -6,6 +6,9 @@ enum ServerFault {
   case misread(String)
   /// The answer depends on the order in which an object's keys were saved, as for `{"meta.size":{"w":1,"h":2}}`.
   case keyOrder
+
+  /// A wrong answer that only a server on PostgreSQL gives. The text follows "Parse Server on PostgreSQL".
+  static func misreadByPostgres(_ how: String) -> ServerFault { .misread("on PostgreSQL " + how) }
 }
 
 /// The words that the writer and the audits share. Each follows "Parse Server" in a message.

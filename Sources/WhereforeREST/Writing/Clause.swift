@@ -38,9 +38,9 @@ indirect enum Clause: Junction {
     case .constant(let truth): .constant(!truth)
     case .not(let inner): inner
     case .any(let parts): .all(of: parts.map(\.negated))
-    case .all(let parts): contains(where: \.isRelation) ? .any(of: parts.map(\.negated)) : .not(self)
+    case .all(let parts): contains(where: \.isRelation) ? .any(of: parts.map(\.negated)) : .not(twoValued)
     case .constraint(let constraint), .relatedTo(_, let constraint):
-      constraint.negated.map(Clause.constraint) ?? .not(self)
+      constraint.negated.map(Clause.constraint) ?? .not(twoValued)
     }
   }
 
@@ -80,6 +80,8 @@ struct FieldConstraint {
   var avoidsIndex = false
   /// Whether the server rewrites this to a `$nor`, of which an object can hold only one.
   var becomesNor = false
+  /// Whether the key is an SQL column that may be null, where most tests are neither true nor false.
+  var isOnNullableColumn = false
 
   var negated: FieldConstraint? {
     guard let complement else { return nil }

@@ -50,6 +50,7 @@ extension WhereWriter {
     }
     let element = array.appending(rest)
     if leavesObject(element, at: here) { return refuse("cannot follow a pointer that is picked by index", at: here) }
+    if behavior.has(.storesColumns) { return elementOfColumn(element, test, at: here) }
     if rest.keys.count > 1 { assume(element, "is not an array", at: here) }
     return field(element, test, at: here)
   }
@@ -68,14 +69,14 @@ extension WhereWriter {
     guard requireArray(path, at: here), test.acceptsMissing == false else {
       return refuse(Self.notAnArrayRefusal, at: here)
     }
-    let key = key(for: path.path, at: here)
     let clause = Self.counting(test) { least in
-      guard least == 0 else { return .exists("\(key).\(least - 1)") }
+      guard least == 0 else { return hasElements(path, atLeast: least, at: here) }
       guard path.type == .array else {
         let remedy = "write .@count, or .#count for a stored key"
         return refuse("cannot ask whether \(path.path.quoted) is an array; \(remedy)", at: here)
       }
-      return .any(of: [.exists("\(key).0"), equality(path, [[]], at: here)])
+      if behavior.has(.storesColumns) { return column(path, .exists, at: here) }
+      return .any(of: [hasElements(path, atLeast: 1, at: here), equality(path, [[]], at: here)])
     }
     return clause ?? refuse(Self.notANumberRefusal, at: here)
   }
@@ -91,9 +92,16 @@ extension WhereWriter {
       return clause ?? refuse(Self.notANumberRefusal, at: here)
     }
     guard requireArray(path, at: here) else { return refuse(Self.notAnArrayRefusal, at: here) }
-    let key = key(for: path.path, at: here)
-    let clause = Self.counting(test) { least in least == 0 ? .constant(true) : .exists("\(key).\(least - 1)") }
+    let clause = Self.counting(test) { least in
+      least == 0 ? .constant(true) : hasElements(path, atLeast: least, at: here)
+    }
     return clause ?? refuse(Self.notANumberRefusal, at: here)
+  }
+
+  /// The test that an array is at least so long: `tags.2` exists in one of three.
+  private mutating func hasElements(_ path: ResolvedPath, atLeast least: Int, at here: Position) -> Clause {
+    if behavior.has(.storesColumns) { return arrayColumn(path, hasAtLeast: least, at: here) }
+    return .exists("\(key(for: path.path, at: here)).\(least - 1)")
   }
 
   /// A test on `name.length`, as patterns: at least three characters is `^.{3}`.
@@ -105,9 +113,9 @@ extension WhereWriter {
     if path.type == nil { assume(path, "is not an array", at: here) }
     var isTooLong = false
     let clause = Self.counting(test) { least in
-      if least == 0 { return regex(path, RegexPattern("^", options: []), at: here) }
+      if least == 0 { return field(path, .regex(RegexPattern("^", options: [])), at: here) }
       if least > Self.longestLength { isTooLong = true }
-      return regex(path, RegexPattern("^.{\(least)}", options: .dotMatchesNewline), at: here)
+      return field(path, .regex(RegexPattern("^.{\(least)}", options: .dotMatchesNewline)), at: here)
     }
     guard let clause, !isTooLong else {
       return refuse("can compare a length only with a number up to 65,534", at: here)

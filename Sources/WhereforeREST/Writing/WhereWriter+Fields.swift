@@ -9,6 +9,7 @@ extension WhereWriter {
       return refuse("tests the keys of an object, not the object itself", at: here)
     }
     if path.isRelation { return relation(path, test, at: here) }
+    if behavior.has(.storesColumns) { return column(path, test, at: here) }
     if path.keys.count > 1 { return dottedField(path, test, at: here) }
     guard let type = path.type else {
       if behavior.has(.storesPointersAsText), test.spellsStoredPointer {
@@ -84,7 +85,7 @@ extension WhereWriter {
     return refuse("cannot ignore case or diacritics here, since \(reason)", at: here)
   }
 
-  mutating func regex(_ path: ResolvedPath, _ pattern: RegexPattern, at here: Position) -> Clause {
+  private mutating func regex(_ path: ResolvedPath, _ pattern: RegexPattern, at here: Position) -> Clause {
     guard !pattern.dropsDiacritics else { return refuse("cannot ignore diacritics in a regular expression", at: here) }
     if let reason = behavior.reasonToFail(on: pattern) { return refuse(reason, at: here) }
     var operators = QueryObject(key: "$regex", value: .string(pattern.source.text))
@@ -153,7 +154,7 @@ extension WhereWriter {
   }
 
   /// A test on `team.objectId` or `team.className`, as one on `team`. A dotted key does not open a Pointer field.
-  private mutating func pointerPart(_ path: ResolvedPath, _ test: ValueTest, className: String, at here: Position)
+  mutating func pointerPart(_ path: ResolvedPath, _ test: ValueTest, className: String, at here: Position)
     -> Clause
   {
     guard let test = test.narrowed(to: .string) else { return .constant(false) }
@@ -165,7 +166,7 @@ extension WhereWriter {
     }
     switch test {
     case .exists:
-      return equality(pointer, [.null], at: here).negated
+      return field(pointer, .equal(to: .null), at: here).negated
     case .oneOf(let ids, []) where isId:
       return equality(pointer, ids.map(target), at: here)
     case .ordered(let inequality, let id, []) where isId:
@@ -173,7 +174,7 @@ extension WhereWriter {
     case .inSubquery(let inner) where isId && inner.value == .path(.objectId):
       return subquery(pointer, inner, at: here)
     case .oneOf(let names, []):
-      let isUnset = equality(pointer, [.null], at: here)
+      let isUnset = field(pointer, .equal(to: .null), at: here)
       var branches: [Clause] = []
       if names.contains(.string(className)) { branches.append(isUnset.negated) }
       if names.contains(.null) { branches.append(isUnset) }

@@ -9,8 +9,9 @@ extension WhereWriter {
       return refuse("runs geo tests only on top-level fields", at: here)
     }
     let key = key(for: path.path, at: here)
-    return .constraint(
-      FieldConstraint(key: key, form: .operators(operators), isAlone: true, avoidsIndex: avoidingIndex))
+    var constraint = FieldConstraint(key: key, form: .operators(operators), isAlone: true, avoidsIndex: avoidingIndex)
+    constraint.isOnNullableColumn = behavior.has(.storesColumns)
+    return .constraint(constraint)
   }
 
   mutating func within(_ path: ResolvedPath, _ region: Region, givesOrder: Bool, at here: Position) -> Clause {
@@ -18,8 +19,8 @@ extension WhereWriter {
     case .circle(let center, let radius):
       let circle = SphericalCircle(center: center, radius: radius)
       if givesOrder { return near(path, circle, at: here) }
-      if circle.coversGlobe, path.type == .geoPoint { return equality(path, [.null], at: here).negated }
-      let operand: QueryValue = [[.double(center.longitude), .double(center.latitude)], circle.sentRadius]
+      if circle.coversGlobe, path.type == .geoPoint { return field(path, .equal(to: .null), at: here).negated }
+      let operand: QueryValue = [[.double(center.longitude), .double(center.latitude)], behavior.sentRadius(of: circle)]
       let operators: QueryObject = ["$geoWithin": ["$centerSphere": operand]]
       return geo(path, operators, avoidingIndex: behavior.geoIndexCuts(circle), at: here)
     case .box(let southwest, let northeast):
@@ -34,6 +35,9 @@ extension WhereWriter {
       // The server's boxes do not cross the antimeridian, so this one is cut there.
       return .any(of: [box(west: southwest.longitude, east: 180), box(west: -180, east: northeast.longitude)])
     case .polygon(let ring):
+      guard !behavior.fillsOverlaps(of: ring) else {
+        return refuse("on PostgreSQL fills a polygon that crosses itself by another rule", at: here)
+      }
       return geo(path, ["$geoWithin": ["$polygon": ring.queryValue]], at: here)
     }
   }
@@ -45,12 +49,7 @@ extension WhereWriter {
     }
     var operators: QueryObject = ["$nearSphere": .point(circle.center)]
     let countNeedsRadius = here.isCounted && behavior.has(.needsRadiusToCountNear)
-    if !circle.coversGlobe || countNeedsRadius { operators["$maxDistance"] = circle.sentRadius }
+    if !circle.coversGlobe || countNeedsRadius { operators["$maxDistance"] = behavior.sentRadius(of: circle) }
     return geo(path, operators, at: here)
   }
-}
-
-extension SphericalCircle {
-  /// The radius in radians. For the whole globe it is a little over π, so that rounding cannot drop the antipode.
-  fileprivate var sentRadius: QueryValue { .double(coversGlobe ? 3.1416 : radius) }
 }

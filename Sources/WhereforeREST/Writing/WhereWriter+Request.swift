@@ -7,31 +7,48 @@ extension RESTRequest {
   /// The request for a query. It is to be used only if no error was logged.
   package init(_ query: ResolvedQuery, behavior: ServerBehavior, catalog: SchemaCatalog?, log: inout DiagnosticLog) {
     var writer = WhereWriter(behavior: behavior, catalog: catalog, log: log)
-    var top = WhereWriter.Position(className: query.className, access: query.access)
-    top.isCounted = query.shape.asksForCount
-    top.hidesRelatedTo = query.shape.order.contains { behavior.pagesRelationFirst(whenOrderedBy: $0.path.path) }
-
-    var parameters = QueryObject()
-    let condition = writer.condition(of: query, at: top)
-    if condition != [:] { parameters["where"] = condition }
-    parameters["order"] = writer.order(query.shape.order, at: top)?.queryValue
-    if query.shape.page.skip > 0 { parameters["skip"] = min(query.shape.page.skip, Self.largestCount).queryValue }
-    parameters["limit"] = query.shape.page.limit.map { min($0, Self.largestCount).queryValue }
-    for (name, keys) in writer.projection(query.shape.projection, at: top) { parameters[name] = .string(keys) }
-    if query.shape.asksForCount { parameters["count"] = 1 }
+    self = writer.request(for: query)
     log = writer.log
-    self.init(path: "/classes/" + PercentEncoding.encode(query.className), parameters: parameters)
   }
 }
 
 // The parameters besides `where`.
 extension WhereWriter {
-  /// The `order` parameter, such as `-score,name`. Nil if there is no key to sort by.
-  fileprivate mutating func order(_ orderings: [ResolvedQuery.Ordering], at here: Position) -> String? {
+  /// A condition that every object passes, and that keeps the server from estimating their count.
+  private static let countedExactly: QueryValue = ["objectId": ["$ne": .null]]
+
+  /// The request for a query or, with a start, for one of its pages.
+  mutating func request(for query: ResolvedQuery, from start: PageStart? = nil) -> RESTRequest {
+    let shape = query.shape
+    var top = Position(className: query.className, access: query.access)
+    top.isCounted = shape.asksForCount
+    top.hidesRelatedTo = shape.order.contains { behavior.pagesRelationFirst(whenOrderedBy: $0.path.path) }
+
+    var parameters = QueryObject()
+    let rest = start.map { objects(from: $0, in: shape.order, at: top) }
+    let condition = condition(of: query, and: rest, at: top)
+    if condition != [:] {
+      parameters["where"] = condition
+    } else if shape.asksForCount, start != nil || behavior.has(.estimatesCountsWildly), !lacksTable(query.className) {
+      parameters["where"] = Self.countedExactly
+    }
+    var sortKeys = behavior.has(.storesColumns) ? columnOrder(of: query, at: top) : order(shape.order, at: top)
+    if start != nil, shape.order.needsIdForPaging, shape.page.limit != 0 { sortKeys.append("objectId") }
+    if !sortKeys.isEmpty { parameters["order"] = .string(sortKeys.joined(separator: ",")) }
+    if shape.page.skip > 0 { parameters["skip"] = min(shape.page.skip, RESTRequest.largestCount).queryValue }
+    parameters["limit"] = shape.page.limit.map { min($0, RESTRequest.largestCount).queryValue }
+    for (name, keys) in projection(shape.projection, at: top) { parameters[name] = .string(keys) }
+    if shape.asksForCount { parameters["count"] = 1 }
+    return RESTRequest(className: query.className, parameters: parameters)
+  }
+
+  /// The terms of the `order` parameter, such as `["-score", "name"]`.
+  private mutating func order(_ orderings: [ResolvedQuery.Ordering], at here: Position) -> [String] {
     var sortKeys: [(key: String, isDescending: Bool)] = []
     var arrayCount = 0
     var possibleArrays: [ResolvedPath] = []
     for case .key(let path, let isDescending) in orderings {
+      if doubts != nil { noteUntypedKey(of: path, in: here.className) }
       guard let stored = storedOrderKey(path, at: here) else { continue }
       // The server would sort by the last direction that a key is given.
       if sortKeys.contains(where: { $0.key == stored.description }) { continue }
@@ -54,8 +71,7 @@ extension WhereWriter {
         assume(last, "and another order key do not both hold arrays", at: here)
       }
     }
-    guard !sortKeys.isEmpty else { return nil }
-    return sortKeys.map { ($0.isDescending ? "-" : "") + $0.key }.joined(separator: ",")
+    return sortKeys.map { ($0.isDescending ? "-" : "") + $0.key }
   }
 
   /// The key that sorts on the server as a path does here: `team` for `team.objectId`. Nil if there is none.
@@ -76,6 +92,10 @@ extension WhereWriter {
 
   /// Those of the parameters `keys`, `excludeKeys` and `include` that are needed, such as `("keys", "name,score")`.
   mutating func projection(_ projection: Projection, at here: Position) -> [(name: String, keys: String)] {
+    // A projection follows pointers, so where they lie is of no concern.
+    let doubtsSoFar = doubts
+    defer { doubts = doubtsSoFar }
+    if behavior.has(.failsToExcludeKeysOfUsers) { checkKeysOfUsers(in: projection, at: here) }
     let narrowing = (projection.selected ?? []) + projection.excluded
     for path in narrowing { checkNarrowing(path, at: here) }
     for path in projection.included where leadsToRowRule(path, at: here) {
@@ -105,6 +125,28 @@ extension WhereWriter {
     if !projection.excluded.isEmpty { add("excludeKeys", projection.excluded) }
     if !projection.included.isEmpty { add("include", projection.included) }
     return parameters
+  }
+
+  private mutating func checkKeysOfUsers(in projection: Projection, at here: Position) {
+    for path in projection.excluded where mayReachUsers(path, from: here.className) {
+      let reason = "on PostgreSQL fails to exclude a key of a user, as \(path.quoted) may be; select the others"
+      reportRefusal(reason, as: .unsupportedProjection, at: here)
+    }
+    for path in projection.selected ?? [] where path.keys.contains("password") {
+      guard mayReachUsers(path, from: here.className) else { continue }
+      reportRefusal("on PostgreSQL fails to select a user's password", as: .unsupportedProjection, at: here)
+    }
+  }
+
+  /// Whether a key of a path may be one of a `_User`. An Array or an Object can hold a pointer to any class.
+  private func mayReachUsers(_ path: FieldPath, from className: String) -> Bool {
+    var className = className
+    for key in path.keys.dropLast() where className != "_User" {
+      let type = catalog.storedType(of: key, in: className)
+      guard let target = type?.targetClass else { return type == nil || type == .array || type == .object }
+      className = target
+    }
+    return className == "_User"
   }
 
   /// Whether a path leads through a class of which a row rule hides some objects.

@@ -11,10 +11,16 @@ extension WhereWriter {
     guard !query.shape.page.isPartial else {
       return refuse("\(ServerWording.ignoresSubqueryPaging); run it first", at: here)
     }
+    if lacksTable(query.className) { return .constant(false) }
     guard let value = subquery.value else { return pointers(path, to: query, at: here) }
     guard let selected = value.path, !selected.isRelation, !followsPointer(selected.path, from: query.className) else {
       return refuse("cannot select a key that other objects hold", at: here)
     }
+    if path.type == .array, subquery.idsPointTo != nil, selected.type?.valueType != .pointer {
+      return refuse("does not take a selected string for the id of a pointer in an array", at: here)
+    }
+    if doubts != nil { noteUntypedKey(of: selected, in: query.className) }
+    if behavior.has(.storesColumns) { return columnSelect(selected, in: query, for: path, at: here) }
     if let reason = behavior.obstacle(selecting: selected, for: path) { return refuse(reason, at: here) }
     let mayHoldArray = selected.type == nil || selected.type?.valueType == .array
     if path.keys.count > 1, mayHoldArray { assume(selected, "holds no pointers", at: here) }
@@ -57,11 +63,12 @@ extension WhereWriter {
     return .any(of: branches)
   }
 
-  private mutating func select(
+  mutating func select(
     _ selected: FieldPath, where condition: Clause, in query: ResolvedQuery, for path: ResolvedPath, at here: Position
   ) -> Clause {
-    let selectedKey = key(for: selected, at: here)
+    let selectedKey = key(for: selected, at: here.entering(query))
     let operand: QueryValue = ["query": Self.json(query.className, condition), "key": .string(selectedKey)]
+    if behavior.has(.storesColumns) { return columnInList(path, ["$select": operand], at: here) }
     return .operators(
       key(for: path.path, at: here), ["$select": operand], complement: ["$dontSelect": operand], isAlone: true)
   }
@@ -74,6 +81,7 @@ extension WhereWriter {
     }
     guard path.keys.count == 1 else { return nestedPointers(path, to: query, at: here) }
     let operand = Self.json(query.className, visibleRows(of: query, at: here.entering(query)))
+    if behavior.has(.storesColumns), !path.isRelation { return columnInList(path, ["$inQuery": operand], at: here) }
     return .constraint(
       FieldConstraint(
         key: key(for: path.path, at: here), form: .operators(["$inQuery": operand]),
@@ -97,7 +105,12 @@ extension WhereWriter {
 
   /// `relatedTo(pointer('Team', 't01'), 'members')` as `$relatedTo`, or as a `$select` of the members' ids.
   mutating func relatedTo(_ owner: ObjectPointer, key: ExactString, at here: Position) -> Clause {
-    guard ResolvedQuery(getting: owner, access: here.access).visibility == .constant(true) else {
+    if doubts != nil {
+      doubts?.insert(.owner(owner))
+    } else if behavior.has(.listsMembersOfHiddenOwner) {
+      let remedy = "run the query with the client or with fetch, which look at the owner first"
+      return refuseColumn("lists the members of a relation even if its owner is hidden; \(remedy)", at: here)
+    } else if ResolvedQuery(getting: owner, access: here.access).visibility != .constant(true) {
       return refuse("cannot hold the owner of a relation to a row rule", at: here)
     }
     var className = here.className

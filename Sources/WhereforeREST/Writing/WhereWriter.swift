@@ -38,6 +38,8 @@ package struct WhereWriter {
   let behavior: ServerBehavior
   let catalog: SchemaCatalog?
   var log: DiagnosticLog
+  /// What the spellings so far take on trust. Nil if no one asked.
+  var doubts: Set<DataDoubt>?
 
   /// The `where` object. It is to be used only if no error was logged.
   package static func condition(
@@ -48,8 +50,11 @@ package struct WhereWriter {
     return writer.condition(of: query, at: Position(className: query.className, access: query.access))
   }
 
-  mutating func condition(of query: ResolvedQuery, at here: Position) -> QueryValue {
-    let json = WhereObject.json(visibleRows(of: query, at: here))
+  /// The `where` of a query's objects, or of those among them that pass a further clause.
+  mutating func condition(of query: ResolvedQuery, and further: Clause? = nil, at here: Position) -> QueryValue {
+    let rows = visibleRows(of: query, at: here)
+    let json = WhereObject.json(further.map { .all(of: [rows, $0]) } ?? rows)
+    if behavior.has(.storesColumns) { checkStatement(json, of: query, at: here) }
     let deepest = ServerBehavior.deepestNesting
     if json.arrayDepth > deepest {
       let reason = "Parse Server's time doubles with each level"
@@ -68,6 +73,7 @@ package struct WhereWriter {
   }
 
   mutating func clause(_ condition: ResolvedCondition, at outer: Position) -> Clause {
+    if doubts != nil { noteUntypedKeys(in: condition, at: outer) }
     switch condition {
     case .constant(let truth): return .constant(truth)
     case .all(let parts): return .all(of: clauses(parts, at: outer))
@@ -109,6 +115,7 @@ package struct WhereWriter {
       let assumption = "is a key of a plain object, not the tag of a pointer or another value"
       assume(ResolvedPath(path, column: nil), assumption, at: here)
     }
+    if doubts != nil { noteHolders(on: path, at: here) }
     return path.description
   }
 

@@ -115,9 +115,3 @@ struct DialectTraits {
 
   func isInnerColumn(_ name: String) -> Bool { name.hasPrefix("_") || innerColumns.contains(name.lowercased()) }
 }
-
-/// Why a database cannot do something exactly, such as a back-reference in a regular expression.
-struct Refusal: Error {
-  var code = DiagnosticCode.unsupportedClause
-  let message: String
-}

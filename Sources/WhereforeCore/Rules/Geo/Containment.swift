@@ -23,9 +23,7 @@ extension Coordinate {
     for b in ring {
       defer { a = b }
       guard min(a.latitude, b.latitude) <= latitude, latitude <= max(a.latitude, b.latitude) else { continue }
-      // The sign tells on which side of the edge the point is, and zero that it is in line with it.
-      let side =
-        (longitude - a.longitude) * (b.latitude - a.latitude) - (latitude - a.latitude) * (b.longitude - a.longitude)
+      let side = side(of: (a, b))
       if side == 0, min(a.longitude, b.longitude) <= longitude, longitude <= max(a.longitude, b.longitude) {
         return true
       }
@@ -33,6 +31,33 @@ extension Coordinate {
       if crosses, (side < 0) == (b.latitude > a.latitude) { isInside.toggle() }
     }
     return isInside
+  }
+
+  /// Whether two edges of a flat, open ring cross or touch, other than where one ends and the next begins.
+  package static func ringMeetsItself(_ ring: [Coordinate]) -> Bool {
+    let edges = Array(zip(ring, ring.dropFirst() + ring.prefix(1))).filter { $0 != $1 }
+    for first in edges.indices {
+      // The last edge is a neighbour of the first.
+      let others = edges.dropFirst(first + 2).dropLast(first == 0 ? 1 : 0)
+      if others.contains(where: { meet(edges[first], $0) }) { return true }
+    }
+    return false
+  }
+
+  private static func meet(_ one: (Coordinate, Coordinate), _ other: (Coordinate, Coordinate)) -> Bool {
+    let sides = [one.0.side(of: other), one.1.side(of: other), other.0.side(of: one), other.1.side(of: one)]
+    guard sides.allSatisfy({ $0 == 0 }) else { return sides[0] * sides[1] <= 0 && sides[2] * sides[3] <= 0 }
+    // Edges on one line meet only if they overlap.
+    return [\Coordinate.latitude, \.longitude].allSatisfy { axis in
+      max(one.0[keyPath: axis], one.1[keyPath: axis]) >= min(other.0[keyPath: axis], other.1[keyPath: axis])
+        && max(other.0[keyPath: axis], other.1[keyPath: axis]) >= min(one.0[keyPath: axis], one.1[keyPath: axis])
+    }
+  }
+
+  /// The sign tells on which side of an edge the point is, and zero that it is in line with it.
+  private func side(of edge: (Coordinate, Coordinate)) -> Double {
+    let (a, b) = edge
+    return (longitude - a.longitude) * (b.latitude - a.latitude) - (latitude - a.latitude) * (b.longitude - a.longitude)
   }
 
   package func isInBox(southwest: Coordinate, northeast: Coordinate) -> Bool {

@@ -14,8 +14,8 @@ extension Postgres {
   }
 
   private func droppingDiacritics(of text: Fragment, alphabet: Set<UInt32>?) -> Fragment {
-    let bare: Fragment =
-      "regexp_replace(normalize(\(bytewise(text)), NFD), \(bind(ScalarSet.diacritics.pattern)), '', 'g')"
+    let diacritic = bind(PostgresSyntax.direct.atom(.diacritics))
+    let bare: Fragment = "regexp_replace(normalize(\(bytewise(text)), NFD), \(diacritic), '', 'g')"
     // `normalize` loses this old Hangul vowel after a syllable, so a diacritic that does not move stands in for it.
     let vowel: UInt32 = 0x11A7
     let hangulLetters: ClosedRange<UInt32> = 0x1100...0x11FF
@@ -105,7 +105,8 @@ extension Postgres {
   private func matchesByRegex(_ text: Fragment, _ pattern: TextPattern) throws(Refusal) -> SQLCondition {
     let diacritics = pattern.options.intersection(.diacriticInsensitive)
     let cased = TextPattern(pattern.folded.pieces, options: pattern.options.subtracting(diacritics))
-    guard let regex = cased.spellings.flatMap({ SpellingTranslator.regex(for: $0, joinsMarks: !diacritics.isEmpty) })
+    guard let spellings = cased.spellings,
+      let regex = SpellingTranslator.regex(for: spellings, joinsMarks: !diacritics.isEmpty, syntax: .direct)
     else {
       throw Refusal(code: .targetLimit, message: "With ? and its options, this pattern is too large for PostgreSQL.")
     }
@@ -114,6 +115,6 @@ extension Postgres {
   }
 
   func matches(_ text: Fragment, _ pattern: RegexPattern) throws(Refusal) -> SQLCondition {
-    .atom("\(bytewise(text)) ~ \(bind(try RegexTranslator.translate(pattern)))")
+    .atom("\(bytewise(text)) ~ \(bind(try RegexTranslator.translate(pattern, syntax: .direct)))")
   }
 }

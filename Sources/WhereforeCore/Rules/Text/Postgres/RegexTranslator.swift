@@ -1,16 +1,16 @@
-import WhereforeCore
-
 /// Respells a PCRE2 pattern for PostgreSQL, whose syntax looks the same and often means something else.
 ///
 /// The `\b(\d+)` of PCRE2 becomes `\y(?:[0-9]+)`.
 ///
 /// Only whether there is a match is asked, so captures and laziness are dropped. Whatever depends on the order in
 /// which a backtracking engine tries things, as back-references and atomic groups do, is refused.
-struct RegexTranslator {
+package struct RegexTranslator {
   /// A bracket that is open, such as `(?i:`, or else the whole pattern.
   private struct Group {
     var options: RegexOptions
     var isAssertion = false
+    /// Whether it is a look-behind, or stands in one.
+    var looksBehind = false
     /// About how many states the automaton has for it so far.
     var size = 0
     /// The states of the last atom. Nil where a quantifier may not follow.
@@ -21,16 +21,21 @@ struct RegexTranslator {
   static let limits = (count: 255, size: 2000, depth: 50)
   /// An assertion multiplies the states around it, so it counts as this many.
   private static let assertionSize = 20
+  /// From this count on, a repeated group beside an assertion could hold up a server that others share.
+  private static let oftenRepeated = 9
 
+  private let syntax: PostgresSyntax
   private var tokens: ArraySlice<RegexToken>
   private var group: Group
   private var enclosing: [Group] = []
   private var hasUnicodeClasses = false
+  private var hasAssertion = false
+  private var repeatsGroupOften = false
   private var output = ""
 
-  static func translate(_ pattern: RegexPattern) throws(Refusal) -> String {
+  package static func translate(_ pattern: RegexPattern, syntax: PostgresSyntax) throws(Refusal) -> String {
     var translator = Self(
-      tokens: pattern.tokens.filter { $0.kind != .ignored }[...], group: Group(options: pattern.options))
+      syntax: syntax, tokens: pattern.tokens.filter { $0.kind != .ignored }[...], group: Group(options: pattern.options))
     while let token = translator.tokens.popFirst() {
       try translator.translate(token)
       guard translator.group.size <= limits.size, translator.enclosing.count <= limits.depth else {
@@ -38,6 +43,10 @@ struct RegexTranslator {
       }
     }
     guard translator.enclosing.isEmpty else { throw refusal(of: "an unclosed group") }
+    guard syntax == .direct || !translator.hasAssertion || !translator.repeatsGroupOften else {
+      let message = "PostgreSQL may take exponential time on a group that is repeated so often beside an anchor."
+      throw Refusal(code: .targetLimit, message: message)
+    }
     return translator.output
   }
 
@@ -48,24 +57,25 @@ struct RegexTranslator {
   private mutating func translate(_ token: RegexToken) throws(Refusal) {
     let isMultiline = group.options.contains(.multiline)
     switch token.kind {
-    case .literal(let scalar): add(atom: cased(ScalarSet([scalar.value...scalar.value])).pattern)
+    case .literal(let scalar): add(atom: syntax.atom(cased(ScalarSet(of: [scalar.value]))))
     case .symbol("."): add(atom: group.options.contains(.dotMatchesNewline) ? "." : #"[^\n]"#)
     case .symbol("^") where isMultiline: add(assertion: #"(?:^|(?<=\n)(?=.))"#)
     case .symbol("$") where isMultiline: add(assertion: #"(?=\n|$)"#)
     case .symbol("^"), .escape("A"): add(assertion: "^")
     case .symbol("$"), .escape("Z"): add(assertion: #"(?=\n?$)"#)
     case .escape("z"): add(assertion: "$")
-    case .escape("b") where !hasUnicodeClasses: add(assertion: #"\y"#)
-    case .escape("B") where !hasUnicodeClasses: add(assertion: #"\Y"#)
-    case .wordEdge(let isStart) where !hasUnicodeClasses: add(assertion: isStart ? #"\m"# : #"\M"#)
+    case .escape("b") where !hasUnicodeClasses: add(assertion: syntax.wordBoundary(isNegated: false))
+    case .escape("B") where !hasUnicodeClasses: add(assertion: syntax.wordBoundary(isNegated: true))
+    case .wordEdge(let isStart) where !hasUnicodeClasses: add(assertion: syntax.wordEdge(isStart: isStart))
     case .symbol("|"):
+      guard syntax == .direct || !group.looksBehind else { throw Self.refusal(of: "alternatives in a look-behind") }
       output += "|"
       group.lastAtom = nil
     case .symbol(")"): try closeGroup()
     case .group: try openGroup(token.text)
     case .quantifier: try repeatAtom(token.text)
-    case .classStart: add(atom: try characterClass(isInverted: token.text == "[^").pattern)
-    default: add(atom: try namedSet(token).pattern)
+    case .classStart: add(atom: syntax.atom(try characterClass(isInverted: token.text == "[^")))
+    default: add(atom: syntax.atom(try namedSet(token)))
     }
   }
 
@@ -76,6 +86,8 @@ struct RegexTranslator {
   }
 
   private mutating func add(assertion: String) {
+    // A leading `^` is no hindrance.
+    if assertion != "^" || !output.isEmpty { hasAssertion = true }
     output += assertion
     group.size += Self.assertionSize
     group.lastAtom = nil
@@ -91,6 +103,8 @@ struct RegexTranslator {
       return
     }
     var inner = Group(options: group.options, isAssertion: ["(?=", "(?!", "(?<=", "(?<!"].contains(text))
+    inner.looksBehind = group.looksBehind || text == "(?<=" || text == "(?<!"
+    if inner.isAssertion { hasAssertion = true }
     if text == "(?", tokens.first?.text == "<" {
       // A named group, whose name is dropped.
       tokens = tokens.drop { $0.text != ">" }.dropFirst()
@@ -137,6 +151,7 @@ struct RegexTranslator {
     guard counts.allSatisfy({ $0 <= Self.limits.count }), counts == counts.inOrder() else {
       throw Self.refusal(of: "a count above \(Self.limits.count)")
     }
+    if atom > 1, counts.contains(where: { $0 >= Self.oftenRepeated }) { repeatsGroupOften = true }
     output += greedy
     group.size += atom * (counts.last ?? 1)
     group.lastAtom = nil
