@@ -35,6 +35,7 @@ let package = Package(
     // The API check sees only the modules that a product lists, and most public types are in the re-exported ones.
     .library(name: "Wherefore", targets: ["Wherefore"] + parts),
     .library(name: "WhereforeStore", targets: ["WhereforeStore"]),
+    .library(name: "WhereforeClient", targets: ["WhereforeClient"]),
     .library(name: "WhereforeLint", targets: ["WhereforeLint"]),
     .plugin(name: "CheckQueries", targets: ["WhereforeCheckQueries"]),
   ] + toolNames.map { Product.executable(name: $0, targets: ["WhereforeCLI"]) },
@@ -63,8 +64,9 @@ let package = Package(
     .target(name: "WhereforeModels", dependencies: ["WhereforeCore", "WhereforeMatch", "WhereforeAnalysis"]),
     .target(name: "Wherefore", dependencies: parts.map { .target(name: $0) }),
     .target(name: "WhereforeStore", dependencies: ["Wherefore", "WhereforeCSQLite"]),
+    .target(name: "WhereforeClient", dependencies: ["WhereforeStore"]),
     .target(name: "WhereforeLint", dependencies: ["Wherefore"]),
-    .executableTarget(name: "WhereforeCLI", dependencies: ["Wherefore", "WhereforeStore", "WhereforeLint"]),
+    .executableTarget(name: "WhereforeCLI", dependencies: ["Wherefore", "WhereforeStore", "WhereforeClient", "WhereforeLint"]),
     .plugin(
       name: "WhereforeCheckQueries",
       capability: .command(

@@ -29,7 +29,7 @@ public struct CompileOptions: Sendable {
   public var onDiagnostic: (@Sendable (QueryDiagnostic) -> Void)?
 
   /// What a typed query's model says of its keys, for a target that sees neither a schema nor the objects.
-  var modelTypes: SchemaCatalog?
+  package var modelTypes: SchemaCatalog?
 
   /// Creates options: `CompileOptions(catalog: schema, isStrict: true)`.
   public init(
@@ -73,11 +73,13 @@ public struct CompileOptions: Sendable {
     if log.hasErrors { try log.finish() }
     review(query, resolved: resolved, log: &log)
     let output = try backEnd(resolved, &log)
-    let diagnostics = try log.finish(strict: isStrict)
-    for diagnostic in diagnostics {
-      if let onDiagnostic { onDiagnostic(diagnostic) } else { SystemLog.shared.report(diagnostic) }
-    }
+    for diagnostic in try log.finish(strict: isStrict) { report(diagnostic) }
     return output
+  }
+
+  /// Hands on a warning or a note.
+  package func report(_ diagnostic: QueryDiagnostic) {
+    if let onDiagnostic { onDiagnostic(diagnostic) } else { SystemLog.shared.report(diagnostic) }
   }
 
   /// Resolves a query for one of the targets, and has that write it.

@@ -12,16 +12,24 @@ extension ObjectStore {
   /// - Returns: False if the answer alone is larger than that, and so was not kept.
   @discardableResult
   public func cache(_ answer: QueryResults, for query: some QueryRepresentable, as viewer: Viewer) throws -> Bool {
-    let extent = try CopyExtent(of: answer.query ?? query.untyped)
-    return try pool.write { writer in
+    try pool.write { writer in
       let isKept = try keep(answer, for: query.untyped, as: viewer, by: writer)
-      for object in answer.objects where object.objectId != nil {
-        // An object that the store cannot hold is skipped, so that the answer is still cached.
-        guard let form = try? writer.storedForm(of: object, className: query.untyped.className) else { continue }
-        try writer.refresh(with: form, as: extent)
-      }
+      try refresh(answer.objects, of: answer.query ?? query.untyped, by: writer)
       return isKept
     }
+  }
+
+  /// Brings up to date the pinned copies of what a server gave for a query, and caches nothing.
+  package func refresh(_ objects: [QueryObject], of query: ObjectQuery) throws {
+    try pool.write { try refresh(objects, of: query, by: $0) }
+  }
+
+  /// The models of what a server gave for a query. The store notes them, so that saving one writes only its changes.
+  package func models<Model: Decodable>(of objects: [QueryObject], for query: ModelQuery<Model>, as viewer: Viewer) throws
+    -> [Model]
+  {
+    try pool.read { try note(objects, of: query.untyped, model: Model.self, as: viewer, areCached: true, reader: $0) }
+    return try query.decode(objects)
   }
 
   /// Keeps the models that a server gave for a query: `try store.cache(players, for: top, as: .user("u1"))`.
@@ -58,8 +66,7 @@ extension ObjectStore {
   {
     try query.requireWholeModels()
     guard let objects = try cachedResults(for: query.untyped, as: viewer, maxAge: maxAge)?.objects else { return nil }
-    try pool.read { try note(objects, of: query.untyped, model: Model.self, as: viewer, areCached: true, reader: $0) }
-    return try query.decode(objects)
+    return try models(of: objects, for: query, as: viewer)
   }
 
   /// Removes the answer to one query for one viewer: `try store.removeCachedResults(for: top, as: .user("u1"))`.
@@ -76,6 +83,15 @@ extension ObjectStore {
   }
 
   private var now: Timestamp { pool.configuration.options.now ?? .now }
+
+  private func refresh(_ objects: [QueryObject], of query: ObjectQuery, by writer: StoreWriter) throws {
+    let extent = try CopyExtent(of: query)
+    for object in objects where object.objectId != nil {
+      // An object that the store cannot hold has no pinned copy either.
+      guard let form = try? writer.storedForm(of: object, className: query.className) else { continue }
+      try writer.refresh(with: form, as: extent)
+    }
+  }
 
   private func keep(_ answer: QueryResults, for query: ObjectQuery, as viewer: Viewer, by writer: StoreWriter) throws
     -> Bool

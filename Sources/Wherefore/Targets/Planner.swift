@@ -79,7 +79,7 @@ struct Planner {
   private func split() -> (pushed: ObjectQuery, remainder: ObjectQuery) {
     let sortingNear = query.shape.order.isEmpty ? query.condition.node.conjuncts.first(where: \.isNear) : nil
     var conjuncts = query.condition.node.conjuncts.flatMap { $0.spreadingNots() }.map { node in
-      let (pushed, isExact) = loosened(node, isNegated: false)
+      let (pushed, isExact) = node.loosened(to: runnable)
       return Conjunct(whole: node, pushed: pushed, isExact: isExact)
     }
     var pushed = fitting(&conjuncts)
@@ -94,25 +94,11 @@ struct Planner {
     return (pushed, remainder)
   }
 
-  /// A node, or its negation, with each clause that the target cannot run taken to pass.
-  private func loosened(_ node: Node, isNegated: Bool) -> (node: Node, isExact: Bool) {
-    switch node {
-    case .constant(let truth) where truth != isNegated:
-      return (.constant(true), true)
-    case .not(let inner):
-      return loosened(inner, isNegated: !isNegated)
-    case .all(let nodes), .any(let nodes):
-      let parts = nodes.map { loosened($0, isNegated: isNegated) }
-      let kept = parts.map(\.node).filter { $0 != .constant(true) }
-      let isExact = parts.allSatisfy(\.isExact)
-      let isAnd = if case .all = node { !isNegated } else { isNegated }
-      if isAnd { return (.all(of: kept), isExact) }
-      // One branch that always passes makes the whole OR pass.
-      return (kept.count < parts.count ? .constant(true) : .any(of: kept), isExact)
-    case .constant, .comparison, .constraint, .related, .invalid:
-      let clause = isNegated ? Node.not(node.withoutOrder) : node.withoutOrder
-      return runs(query(clause)) ? (clause, true) : (.constant(true), false)
-    }
+  /// A clause, or its negation, as the target is to be sent it. Nil if the target cannot run that.
+  private func runnable(_ node: Node, isNegated: Bool) -> Node? {
+    if node == .constant(!isNegated) { return .constant(true) }
+    let clause = isNegated ? Node.not(node.withoutOrder) : node.withoutOrder
+    return runs(query(clause)) ? clause : nil
   }
 
   /// The query of as many conjuncts as the target takes together. The others are marked as remaining.

@@ -43,6 +43,13 @@ struct ResultPrinter {
     hasStarted = true
   }
 
+  /// Ends lines that are incomplete with Parse's form of an error, so that `store import` does not take them for all.
+  /// The other forms of output show it by what they lack.
+  func breakOff(code: Int, reason: String) throws {
+    guard hasStarted, !isREST, !Process.Stream.output.isTerminal else { return }
+    try console.write(line: QueryValue.object(["code": code.queryValue, "error": .string(reason)]).json)
+  }
+
   func finish(count: Int?) throws {
     guard !printsCount else { return try console.write(line: String(count ?? 0)) }
     guard isREST else { return }

@@ -103,6 +103,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
   case hostedBound = "hosted-bound"
   case limitCapped = "limit-capped"
   case incompleteAnswer = "incomplete-answer"
+  case downloadLimit = "download-limit"
 
   // The objects or the files are at fault.
   case malformedRow = "malformed-row"
@@ -113,6 +114,9 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
   case notRESTJSON = "not-rest-json"
   case keyNeverSeen = "key-never-seen"
   case typeNeverSeen = "type-never-seen"
+
+  // A server does not give what was asked for.
+  case requestFailed = "request-failed"
 
   // A store cannot be opened, read or written.
   case foreignStore = "foreign-store"
@@ -149,11 +153,11 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
       .sdkMisreads:
       .hazard
     case .textTooLong, .tooDeep, .tooManyNodes, .tooManyItems, .rowTooLarge, .regexLimit, .loopLimit, .targetLimit,
-      .matchedRowByRow, .hostedBound, .limitCapped, .incompleteAnswer:
+      .matchedRowByRow, .hostedBound, .limitCapped, .incompleteAnswer, .downloadLimit:
       .limit
     case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .notRESTJSON,
       .keyNeverSeen, .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeReadOnly, .storeFailed,
-      .unstorableObject, .notInStore:
+      .unstorableObject, .notInStore, .requestFailed:
       .data
     }
   }

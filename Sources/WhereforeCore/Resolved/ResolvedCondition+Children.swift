@@ -61,12 +61,45 @@ extension ResolvedCondition {
     ResolvedPart.condition(self).forEach { part, _ in
       guard case .condition(let condition) = part else { return }
       visit(condition)
-      switch condition {
-      case .field(_, let test, _), .value(_, let test, _):
-        if case .inSubquery(let subquery) = test { subquery.query.filter.forEachTest(visit) }
-      case .constant, .all, .any, .not, .relation, .some: break
-      }
+      if case .inSubquery(let subquery) = condition.valueTest { subquery.query.filter.forEachTest(visit) }
     }
+  }
+
+  /// The tests of a key or a value in this condition, each once. Those of a sub-query are not among them.
+  package var tests: [ResolvedCondition] {
+    var tests: [ResolvedCondition] = []
+    ResolvedPart.condition(self).forEach { part, _ in
+      if case .condition(let condition) = part, condition.valueTest != nil { tests.append(condition) }
+    }
+    return tests.uniqued()
+  }
+
+  /// The `> 3` of `level > 3`. Nil for a condition that is no test of a key or a value.
+  package var valueTest: ValueTest? {
+    switch self {
+    case .field(_, let test, _), .value(_, let test, _): test
+    case .constant, .all, .any, .not, .relation, .some: nil
+    }
+  }
+
+  /// The same key or value with another test. Any other condition stays as it is.
+  package func testing(_ test: ValueTest) -> ResolvedCondition {
+    switch self {
+    case .field(let path, _, let origin): .field(path, test, origin)
+    case .value(let operand, _, let origin): .value(operand, test, origin)
+    case .constant, .all, .any, .not, .relation, .some: self
+    }
+  }
+
+  /// The condition with others in the place of some of its ``tests``.
+  package func replacing(_ replacements: [ResolvedCondition: ResolvedCondition]) -> ResolvedCondition {
+    guard !replacements.isEmpty else { return self }
+    func replaced(_ operand: ResolvedOperand) -> ResolvedOperand {
+      operand.mapChildren(conditions: { $0.replacing(replacements) }, operands: replaced)
+    }
+    // A replacement may keep an operand, and that may hold tests of its own.
+    let condition = valueTest == nil ? self : replacements[self] ?? self
+    return condition.mapChildren(conditions: { $0.replacing(replacements) }, operands: replaced)
   }
 
   /// Whether this, as a loop's body, reads a key of the object that the element points to.

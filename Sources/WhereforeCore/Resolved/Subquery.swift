@@ -12,4 +12,19 @@ package struct Subquery: Hashable, Sendable {
     self.value = value
     self.idsPointTo = idsPointTo
   }
+
+  /// What is read from each of the query's objects.
+  package var taken: ResolvedOperand { value ?? .path(.objectId) }
+
+  /// The values that a key is compared with, given what was ``taken`` from each object.
+  package func values(from found: [QueryValue]) -> [QueryValue] {
+    guard value != nil else { return found.compactMap { Self.pointer(to: query.className, id: $0) } }
+    let values = found.flatMap { $0.array ?? [$0] }
+    guard let idsPointTo else { return values }
+    return values.map { Self.pointer(to: idsPointTo, id: $0) ?? $0 }
+  }
+
+  private static func pointer(to className: String, id: QueryValue) -> QueryValue? {
+    id.string.map { .pointer(ObjectPointer(className: className, objectId: $0)) }
+  }
 }

@@ -49,6 +49,15 @@ public struct SchemaCatalog: Hashable, Sendable {
     storedClasses = [:]
   }
 
+  /// The catalog with the types of more keys. A type that it has already stays, and no class becomes fully described.
+  package func adding(_ types: [ExactString: [ExactString: FieldType]]) -> SchemaCatalog {
+    var catalog = self
+    for (name, fields) in types where storedClasses[name] == nil {
+      catalog.classes[name, default: Self.standardFields].merge(fields) { declared, _ in declared }
+    }
+    return catalog
+  }
+
   /// The fields that every object has, with or without a catalog.
   package static let standardFields = Dictionary(uniqueKeysWithValues: standardList)
   private static let standardList: [(ExactString, FieldType)] = [

@@ -7,6 +7,8 @@ package struct Executor {
   let catalog: SchemaCatalog?
   let regexCompiler: RegexCompiler
   let limits: QueryLimits
+  /// Is told all that is read from the source, if that has only a part of the objects.
+  package var demands: DemandLog?
 
   package init(source: (any RowSource)?, catalog: SchemaCatalog?, regexCompiler: RegexCompiler, limits: QueryLimits) {
     self.source = source
@@ -89,11 +91,13 @@ package struct Executor {
 
   /// What an operand gives for each result of a sub-query.
   func values(of operand: ResolvedOperand, in query: ResolvedQuery, at origin: Origin) throws -> [QueryValue] {
+    try values(of: operand, for: query, in: try requireSource(for: query.className, at: origin))
+  }
+
+  /// What an operand gives for each result of a query on some rows.
+  package func values(of operand: ResolvedOperand, for query: ResolvedQuery, in rows: some RowSource) throws -> [QueryValue] {
     var values: [QueryValue] = []
-    _ = try page(query, giving: .value(operand), counts: false, in: try requireSource(for: query.className, at: origin))
-    {
-      values += $0.values
-    }
+    _ = try page(query, giving: .value(operand), counts: false, in: rows) { values += $0.values }
     return values
   }
 
@@ -108,6 +112,7 @@ package struct Executor {
   /// The visible objects of a class that have these ids.
   func objects(in className: String, withIds ids: [String], access: Access?) throws -> [QueryObject] {
     if let refusal = access?.refusal(of: className, for: .get, at: .unknown) { throw refusal }
+    for id in ids { demands?.note(.object(ObjectPointer(className: className, objectId: id))) }
     let hasId = ResolvedCondition.field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown)
     let query = ResolvedQuery(className: className, filter: hasId, access: access, operation: .get)
     var objects: [QueryObject] = []

@@ -42,6 +42,7 @@ final class ObjectGraph: @unchecked Sendable {
 
   /// The object that a pointer or an included object stands for, as a row. Nil if it is gone or hidden.
   func object(for value: Cell, className: String, id: ExactString) throws -> Cell? {
+    executor.demands?.note(.object(ObjectPointer(className: className, objectId: id.text)))
     if executor.canRead(className), let stored = try table(of: className)[id] { return stored }
     guard case .included = value, try !isInSource(id, className: className) else { return nil }
     return try passesVisibility(value, className: className, for: .find) ? value.asRow : nil
@@ -54,7 +55,8 @@ final class ObjectGraph: @unchecked Sendable {
   }
 
   func isInSource(_ id: ExactString, className: String) throws -> Bool {
-    try executor.canRead(className) && ids(of: className, readableBy: nil).contains(id)
+    executor.demands?.note(.object(ObjectPointer(className: className, objectId: id.text)))
+    return try executor.canRead(className) && ids(of: className, readableBy: nil).contains(id)
   }
 
   /// The pointers to the members of one object's Relation.
@@ -63,6 +65,7 @@ final class ObjectGraph: @unchecked Sendable {
   )
     throws -> Cell
   {
+    executor.demands?.note(.members(of: join, memberClass: ExactString(memberClass), owner: owner))
     let isFiltered = access != nil && reading != .namedMembers
     let view = RelationView(join: join, memberClass: ExactString(memberClass), isFiltered: isFiltered)
     let members = try remembering(view, in: \.relations) { try readRelation(view, at: origin) }[owner]

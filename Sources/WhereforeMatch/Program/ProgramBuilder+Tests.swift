@@ -62,28 +62,21 @@ extension ProgramBuilder {
   }
 
   private func values(of subquery: Subquery) throws -> [QueryValue] {
-    let found = try executor.values(of: subquery.value ?? .path(.objectId), in: subquery.query, at: origin)
-    guard subquery.value != nil else {
-      return found.compactMap { Self.pointer(to: subquery.query.className, id: $0) }
-    }
-    let values = found.flatMap { $0.array ?? [$0] }
-    guard let className = subquery.idsPointTo else { return values }
-    return values.map { Self.pointer(to: className, id: $0) ?? $0 }
+    executor.demands?.note(.everyObject(className: ExactString(subquery.query.className)))
+    return subquery.values(from: try executor.values(of: subquery.taken, in: subquery.query, at: origin))
   }
 
   /// The ids of the members of one object's Relation. An owner that the viewer may not read has none.
   private func members(of owner: ObjectPointer, key: ExactString) throws -> [QueryValue] {
-    let links = try executor.links(
-      of: JoinClass(key: key.text, owner: owner.className), owner: owner.objectId, at: origin)
+    let join = JoinClass(key: key.text, owner: owner.className)
+    executor.demands?.note(.object(owner))
+    executor.demands?.note(.members(of: join, memberClass: ExactString(className), owner: ExactString(owner.objectId)))
+    let links = try executor.links(of: join, owner: owner.objectId, at: origin)
     let query = ResolvedQuery(getting: owner, access: access)
-    if query.visibility != .constant(true), try executor.values(of: .path(.objectId), in: query, at: origin).isEmpty {
-      return []
-    }
+    // A source that is filled on demand lacks the owner if a server hides it.
+    let mayBeHidden = query.visibility != .constant(true) || executor.demands != nil
+    if mayBeHidden, try executor.values(of: .path(.objectId), in: query, at: origin).isEmpty { return [] }
     return links.map { .string($0.member) }
-  }
-
-  private static func pointer(to className: String, id: QueryValue) -> QueryValue? {
-    id.string.map { .pointer(ObjectPointer(className: className, objectId: $0)) }
   }
 
   private func cell(_ value: QueryValue) -> Cell { Cell(constant: value, in: &storage.arena) }

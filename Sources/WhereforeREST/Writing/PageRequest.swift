@@ -1,7 +1,7 @@
 import WhereforeCore
 
 /// Where a page of a query's objects begins.
-package enum PageStart: Sendable {
+package enum PageStart: Equatable, Sendable {
   /// At the first object.
   case first
   /// After the object that has this id, and these values under the keys of the order: `[1337]` for `-score`.

@@ -3,7 +3,7 @@ import Wherefore
 extension ModelQuery where Model: Decodable {
   /// Refuses a query that leaves out one of the model's keys. The model would have nil there, and saving would unset
   /// it.
-  func requireWholeModels() throws(QueryError) {
+  package func requireWholeModels() throws(QueryError) {
     guard let key = try Self.keyLeftOut(of: Model.self, by: ProjectionTree(untyped.shape.projection)) else { return }
     let advice = "fetch a model that has only the selected keys, or use run"
     throw QueryError(
@@ -24,7 +24,7 @@ extension ModelQuery where Model: Decodable {
     return nil
   }
 
-  func decode(_ objects: [QueryObject]) throws -> [Model] {
+  package func decode(_ objects: [QueryObject]) throws -> [Model] {
     try objects.map { object in
       do { return try object.decode(Model.self) } catch DecodingError.keyNotFound(let key, let context) {
         throw Self.pointerFault(at: context.codingPath, in: object) ?? missing(key, context, in: object)
