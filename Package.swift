@@ -66,7 +66,8 @@ let package = Package(
     .target(name: "WhereforeStore", dependencies: ["Wherefore", "WhereforeCSQLite"]),
     .target(name: "WhereforeClient", dependencies: ["WhereforeStore"]),
     .target(name: "WhereforeLint", dependencies: ["Wherefore"]),
-    .executableTarget(name: "WhereforeCLI", dependencies: ["Wherefore", "WhereforeStore", "WhereforeClient", "WhereforeLint"]),
+    .executableTarget(
+      name: "WhereforeCLI", dependencies: ["Wherefore", "WhereforeStore", "WhereforeClient", "WhereforeLint"]),
     .plugin(
       name: "WhereforeCheckQueries",
       capability: .command(
@@ -84,6 +85,10 @@ let package = Package(
       name: "WhereforeTestSupport", dependencies: ["Wherefore"], path: "Tests/TestSupport",
       swiftSettings: [.define("WHEREFORE_TEST_SUPPORT")]),
     .testTarget(name: "WhereforeTests", dependencies: ["WhereforeTestSupport", "WhereforeStore", "WhereforeCLI"]),
+    .testTarget(
+      name: "WhereforeClientTests",
+      dependencies: ["WhereforeClient", "WhereforeDatabaseSupport", "WhereforeTestSupport", "WhereforeCLI"],
+      exclude: ["scripted_server.py"]),
     .testTarget(name: "WhereforeCheckTests", dependencies: ["WhereforeDatabaseSupport", "WhereforeTestSupport"]),
     .testTarget(
       name: "WhereforeLintTests",

@@ -47,7 +47,8 @@ extension ParseClient {
   }
 
   func cachedThenFresh<Element>(
-    _ query: some QueryRepresentable, maxAge: Duration?, as element: @escaping @Sendable (QueryResults) async throws -> Element
+    _ query: some QueryRepresentable, maxAge: Duration?,
+    as element: @escaping @Sendable (QueryResults) async throws -> Element
   ) -> FetchSequence<Element> {
     FetchSequence {
       var hasTriedCache = false

@@ -88,7 +88,8 @@ public struct ParseClient: Sendable {
   }
 
   private init(
-    _ server: URL, _ applicationId: String, _ database: ParseDatabase, _ credentials: Credentials, _ store: ObjectStore?,
+    _ server: URL, _ applicationId: String, _ database: ParseDatabase, _ credentials: Credentials,
+    _ store: ObjectStore?,
     _ configuration: Configuration
   ) {
     self.address = ServerAddress(server)
@@ -102,4 +103,12 @@ public struct ParseClient: Sendable {
   var server: Server {
     Server(address: address, applicationId: applicationId, credentials: credentials, configuration: configuration)
   }
+}
+
+extension ParseClient: CustomStringConvertible, CustomReflectable {
+  /// The server and the application, and no key or token: `ParseClient(https://example.com/parse, app)`.
+  public var description: String { "ParseClient(\(address.mount), \(applicationId))" }
+
+  /// Keeps the client's insides out of `dump(client)`.
+  public var customMirror: Mirror { Mirror(self, children: [:]) }
 }

@@ -25,7 +25,8 @@ extension ObjectStore {
   }
 
   /// The models of what a server gave for a query. The store notes them, so that saving one writes only its changes.
-  package func models<Model: Decodable>(of objects: [QueryObject], for query: ModelQuery<Model>, as viewer: Viewer) throws
+  package func models<Model: Decodable>(of objects: [QueryObject], for query: ModelQuery<Model>, as viewer: Viewer)
+    throws
     -> [Model]
   {
     try pool.read { try note(objects, of: query.untyped, model: Model.self, as: viewer, areCached: true, reader: $0) }

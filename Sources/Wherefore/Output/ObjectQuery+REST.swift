@@ -7,7 +7,9 @@ extension Condition {
   ///
   /// Throws, with the place of each, for clauses that the server cannot run. Under an SDK's profile it also throws for
   /// what that SDK refuses, and warns where the SDK would send something else.
-  public func parseWhere(profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()) throws -> String {
+  public func parseWhere(
+    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()
+  ) throws -> String {
     try ObjectQuery(unnamed: self).parseWhere(profile: profile, database: database, options: options)
   }
 }
@@ -17,7 +19,9 @@ extension ObjectQuery {
   /// that would drop a policy's restrictions or an exclusion.
   ///
   ///     try ObjectQuery("Player").where(Field("level") == 3).parseWhere()  // {"level":3}
-  public func parseWhere(profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()) throws -> String {
+  public func parseWhere(
+    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()
+  ) throws -> String {
     let backEnd = ParseBackEnd(profile: profile, database: database)
     return try options.compile(self, for: backEnd, as: .ignoringACLs, backEnd.condition)
   }
@@ -29,7 +33,8 @@ extension ObjectQuery {
   ///
   /// The server applies ACLs and class permissions, by the session. `viewer` only gives a policy's `$viewer` its value.
   public func restRequest(
-    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, as viewer: Viewer = .anonymous, options: CompileOptions = CompileOptions()
+    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, as viewer: Viewer = .anonymous,
+    options: CompileOptions = CompileOptions()
   ) throws -> RESTRequest {
     let backEnd = ParseBackEnd(profile: profile, database: database)
     return try options.compile(self, for: backEnd, as: viewer, backEnd.request)

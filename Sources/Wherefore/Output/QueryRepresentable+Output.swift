@@ -31,14 +31,17 @@ extension QueryRepresentable {
   public func cacheKey() throws -> String { try untyped.cacheKey() }
 
   /// The condition as Parse's `where` JSON: `try query.parseWhere()`.
-  public func parseWhere(profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()) throws -> String {
+  public func parseWhere(
+    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()
+  ) throws -> String {
     let options = addingTypes(to: options, for: .parseServer)
     return try untyped.parseWhere(profile: profile, database: database, options: options)
   }
 
   /// The request that asks Parse Server for the query's objects: `try query.restRequest().description`.
   public func restRequest(
-    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, as viewer: Viewer = .anonymous, options: CompileOptions = CompileOptions()
+    profile: ParseProfile = .server, database: ParseDatabase = .mongodb, as viewer: Viewer = .anonymous,
+    options: CompileOptions = CompileOptions()
   ) throws -> RESTRequest {
     let options = addingTypes(to: options, for: .parseServer)
     return try untyped.restRequest(profile: profile, database: database, as: viewer, options: options)

@@ -65,7 +65,8 @@ extension Invocation {
       throw UsageError("--server needs a URL, such as https://example.com/parse.")
     }
     guard let database = try parseDatabase() else {
-      throw UsageError("fetch needs --database mongodb or --database postgres, since a server does not say which it has.")
+      throw UsageError(
+        "fetch needs --database mongodb or --database postgres, since a server does not say which it has.")
     }
     var configuration = ParseClient.Configuration()
     configuration.maximumLocalObjects = try count(.maximumLocal) ?? configuration.maximumLocalObjects
@@ -73,14 +74,16 @@ extension Invocation {
     let token = Self.secret("PARSE_SESSION_TOKEN")
     guard let masterKey = Self.secret("PARSE_MASTER_KEY") else {
       return ParseClient(
-        server: server, applicationId: applicationId, database: database, sessionToken: token, configuration: configuration)
+        server: server, applicationId: applicationId, database: database, sessionToken: token,
+        configuration: configuration)
     }
     if token != nil {
       let message = "PARSE_MASTER_KEY is set, so PARSE_SESSION_TOKEN is not used and every object is shown."
       console.report([QueryDiagnostic(.invalidConfiguration, message, severity: .warning)])
     }
     return ParseClient(
-      server: server, applicationId: applicationId, database: database, masterKey: masterKey, configuration: configuration)
+      server: server, applicationId: applicationId, database: database, masterKey: masterKey,
+      configuration: configuration)
   }
 
   /// A variable of the environment, without the line break that a file may have left on it. Nil if it is empty.

@@ -55,7 +55,8 @@ extension Fetch {
     for (asked, objects) in zip(queries, answers) { fetched[asked.demand] = objects }
   }
 
-  private func objects(in className: String, withIds ids: [String], isForLocalWork: Bool) async throws -> [QueryObject] {
+  private func objects(in className: String, withIds ids: [String], isForLocalWork: Bool) async throws -> [QueryObject]
+  {
     func objects(withIds groups: [[String]]) async throws -> [QueryObject] {
       let queries = groups.map { ResolvedQuery(className: className, filter: .hasId(among: $0)) }
       return try await everyObject(of: queries, isForLocalWork: isForLocalWork).flatMap(\.self)

@@ -41,7 +41,9 @@ extension Fetch {
 
   private func values(of subquery: Subquery) async throws -> [QueryValue] {
     var query = subquery.query
-    if let path = subquery.taken.path, let key = path.keys.first { query.shape.projection.selected = [FieldPath([key])] }
+    if let path = subquery.taken.path, let key = path.keys.first {
+      query.shape.projection.selected = [FieldPath([key])]
+    }
     let run = try await QueryRun(query, in: self, isForLocalWork: true)
     let everyRow = query.alone(.constant(true))
     var found: [QueryValue] = []

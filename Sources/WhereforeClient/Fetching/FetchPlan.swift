@@ -69,7 +69,8 @@ struct FetchPlan {
       keptCount /= 2
       pushed.filter = .all(of: loosened.prefix(keptCount).map(\.condition))
     }
-    remainder.filter = .all(of: conjuncts.indices.filter { $0 >= keptCount || !loosened[$0].isExact }.map { conjuncts[$0] })
+    remainder.filter = .all(
+      of: conjuncts.indices.filter { $0 >= keptCount || !loosened[$0].isExact }.map { conjuncts[$0] })
     serverTests = remainder.filter.tests.filter {
       $0.readsOtherObjects(from: query.className, catalog: catalog) && serverRuns(query.alone($0))
     }
@@ -94,7 +95,8 @@ struct FetchPlan {
     sent.shape.projection.excluded.removeAll { $0.keys.only.map(leftOut.contains) == true }
 
     // An include drops a pointer that leads nowhere, which the matcher must still see.
-    let changesOrderKey = orderKeys.contains { tree.below[$0] != nil } || (tree.includesAll && !order.allSatisfy(\.isResumable))
+    let changesOrderKey =
+      orderKeys.contains { tree.below[$0] != nil } || (tree.includesAll && !order.allSatisfy(\.isResumable))
     guard remainder == nil, !wanted.isConfidential, !changesOrderKey, serverRuns(sent) else {
       localProjection = wanted
       return Projection()

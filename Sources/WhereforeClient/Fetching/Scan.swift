@@ -39,7 +39,10 @@ struct Scan: Sendable {
     if !resumesByKey || (movesObjects && seen.count < Self.mostRemembered) {
       seen.formUnion(objects.map { ExactString($0.objectId ?? "") })
     }
-    let next = resumesByKey ? PageStart.after(values: try sortValues(of: last), objectId: last.objectId ?? "") : .excluding(seen.inOrder().map(\.text))
+    let next =
+      resumesByKey
+      ? PageStart.after(values: try sortValues(of: last), objectId: last.objectId ?? "")
+      : .excluding(seen.inOrder().map(\.text))
     guard next != start else { throw Self.fault("The server gave the same page again") }
     start = next
     received += fresh.count
@@ -56,7 +59,8 @@ struct Scan: Sendable {
       // JavaScript prints a large double as a whole number that is not quite it.
       if let number = value.double { value = .double(number) }
       guard value == .null || value.type == ordering.path.type?.valueType else {
-        throw Self.fault("The server has \(value.type.phrase) under \(key.quoted), which is declared to hold another type")
+        throw Self.fault(
+          "The server has \(value.type.phrase) under \(key.quoted), which is declared to hold another type")
       }
       return value
     }

@@ -39,7 +39,8 @@ extension Server {
     // An object that is too deep would be so again.
     if let found, found.kind == .limit { return QueryError(found.cause, found.message) }
     // The rest is what a connection leaves when it is cut, or what a hotel's login page sends.
-    let message = "The answer from \(address.host) is cut short, or is not Parse Server's. " + shown(found?.message ?? "")
+    let message =
+      "The answer from \(address.host) is cut short, or is not Parse Server's. " + shown(found?.message ?? "")
     return ParseClientError(code: Code.connectionFailed, status: 200, message: message)
   }
 

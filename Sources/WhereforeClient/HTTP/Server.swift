@@ -72,7 +72,8 @@ struct Server: Sendable {
     var headers = configuration.secretHeaders.merging(credentials.headers) { _, own in own }
     headers["X-Parse-Application-Id"] = Secret(applicationId)
     for (name, value) in headers where !(name + value.text).utf8.allSatisfy({ (0x20...0x7E).contains($0) }) {
-      throw QueryError(.invalidConfiguration, "The header \(name.quoted) may hold only printable ASCII, and no line break.")
+      throw QueryError(
+        .invalidConfiguration, "The header \(name.quoted) may hold only printable ASCII, and no line break.")
     }
     let target = request.description
     let holdsSecret = secrets.contains { target.contains(PercentEncoding.encode($0)) }
@@ -85,7 +86,8 @@ struct Server: Sendable {
     // Without this header the server would create an object.
     headers["Content-Type"] = Secret("application/json")
     let url = try address.url(of: request.path)
-    return ParseHTTPRequest(url: url, body: Data(parameters.json.utf8), timeout: configuration.timeout, secretHeaders: headers)
+    return ParseHTTPRequest(
+      url: url, body: Data(parameters.json.utf8), timeout: configuration.timeout, secretHeaders: headers)
   }
 
   private func followingRedirects(_ first: ParseHTTPRequest) async throws -> ParseHTTPResponse {

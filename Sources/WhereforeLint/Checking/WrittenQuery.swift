@@ -54,7 +54,9 @@ struct WrittenQuery {
   }
 
   /// Some spellings for PostgreSQL work only because the server misreads them. As a fix, one would be reported in turn.
-  private func readsAsItIsSent(_ request: RESTRequest, for query: ObjectQuery, behavior: ServerBehavior, options: CompileOptions) -> Bool {
+  private func readsAsItIsSent(
+    _ request: RESTRequest, for query: ObjectQuery, behavior: ServerBehavior, options: CompileOptions
+  ) -> Bool {
     let text = SourceText((request.parameters["where"] ?? [:]).json)
     guard let json = try? JSONReader.read(query: text, limits: QueryLimits()) else { return false }
     return ServerAudit.findings(in: json, of: query, behavior: behavior, catalog: options.catalog).isEmpty

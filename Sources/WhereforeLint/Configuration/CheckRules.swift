@@ -30,7 +30,8 @@ package struct CheckRules: Sendable {
   /// The targets to ask. A profile or a database with no targets stands for Parse.
   var activeTargets: [QueryTarget] {
     let impliedTargets: [TargetName] = profile == nil && database == nil ? [] : [.parse]
-    let settings = TargetName.Settings(profile: profile ?? .server, database: database ?? .mongodb, layout: layout ?? .columns())
+    let settings = TargetName.Settings(
+      profile: profile ?? .server, database: database ?? .mongodb, layout: layout ?? .columns())
     return (targets ?? impliedTargets).map { $0.target(settings) }
   }
 

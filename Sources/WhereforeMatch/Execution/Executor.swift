@@ -95,7 +95,9 @@ package struct Executor {
   }
 
   /// What an operand gives for each result of a query on some rows.
-  package func values(of operand: ResolvedOperand, for query: ResolvedQuery, in rows: some RowSource) throws -> [QueryValue] {
+  package func values(of operand: ResolvedOperand, for query: ResolvedQuery, in rows: some RowSource) throws
+    -> [QueryValue]
+  {
     var values: [QueryValue] = []
     _ = try page(query, giving: .value(operand), counts: false, in: rows) { values += $0.values }
     return values

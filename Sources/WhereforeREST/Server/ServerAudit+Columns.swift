@@ -31,8 +31,9 @@ extension ServerAudit {
   }
 
   /// Judges the operators whose faults depend on the rest of the request.
-  private mutating func besideColumn(_ member: JSON.Member, among siblings: JSON, on key: StoredKey, at position: Position)
-  {
+  private mutating func besideColumn(
+    _ member: JSON.Member, among siblings: JSON, on key: StoredKey, at position: Position
+  ) {
     switch member.key {
     case "$inQuery", "$notInQuery", "$select", "$dontSelect":
       subquery(member, on: key, at: position)

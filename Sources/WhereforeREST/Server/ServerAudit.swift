@@ -159,7 +159,8 @@ package struct ServerAudit {
       if key.column == .array { arrayFields.insert(path.keys[0]) }
       guard behavior.has(.storesColumns) else { continue }
       let mayBeNull = !keysWithValue.contains(sortKey.key)
-      let obstacle = ServerBehavior.obstacle(toOrderByColumn: ResolvedPath(path, column: key.column), mayBeNull: mayBeNull)
+      let obstacle = ServerBehavior.obstacle(
+        toOrderByColumn: ResolvedPath(path, column: key.column), mayBeNull: mayBeNull)
       report(obstacle.map(ServerFault.misreadByPostgres), at: origin)
     }
     if arrayFields.count > 1, behavior.has(.failsToOrderByTwoArrays) {

@@ -3,7 +3,8 @@ import WhereforeCore
 // What a server on PostgreSQL can compare and sort. Its writer and its audit both go by these.
 extension ServerBehavior {
   /// The dates whose ISO text the database reads: the years 1 to 9999.
-  static let datesOfColumns = Timestamp(milliseconds: -62_135_596_800_000)..<Timestamp(milliseconds: 253_402_300_800_000)
+  static let datesOfColumns =
+    Timestamp(milliseconds: -62_135_596_800_000)..<Timestamp(milliseconds: 253_402_300_800_000)
 
   /// Whether the values of one column are found in another as they should be. The database casts them, and sees only
   /// the id of a pointer.

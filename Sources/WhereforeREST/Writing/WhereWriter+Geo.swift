@@ -20,7 +20,9 @@ extension WhereWriter {
       let circle = SphericalCircle(center: center, radius: radius)
       if givesOrder { return near(path, circle, at: here) }
       if circle.coversGlobe, path.type == .geoPoint { return field(path, .equal(to: .null), at: here).negated }
-      let operand: QueryValue = [[.double(center.longitude), .double(center.latitude)], behavior.sentRadius(of: circle)]
+      let operand: QueryValue = [
+        [.double(center.longitude), .double(center.latitude)], behavior.sentRadius(of: circle),
+      ]
       let operators: QueryObject = ["$geoWithin": ["$centerSphere": operand]]
       return geo(path, operators, avoidingIndex: behavior.geoIndexCuts(circle), at: here)
     case .box(let southwest, let northeast):

@@ -11,13 +11,17 @@ extension WhereWriter {
   }
 
   /// `town IN select('city', query(…))`. The server drops a null from the list, or fails on it.
-  mutating func columnSelect(_ selected: ResolvedPath, in query: ResolvedQuery, for path: ResolvedPath, at here: Position)
+  mutating func columnSelect(
+    _ selected: ResolvedPath, in query: ResolvedQuery, for path: ResolvedPath, at here: Position
+  )
     -> Clause
   {
     let inside = here.entering(query)
     guard let type = path.type, selected.keys.count == 1, let selected = typed(selected, as: type, at: inside),
       let selectedType = selected.type, ServerBehavior.canSelect(selectedType, forColumn: type)
-    else { return refuseColumn("cannot look for the values of \(selected.path.quoted) in \(path.path.quoted)", at: here) }
+    else {
+      return refuseColumn("cannot look for the values of \(selected.path.quoted) in \(path.path.quoted)", at: here)
+    }
     guard path.isNeverNull || query.rulesOutNull(at: selected) else {
       let remedy = "add \(selected.path) != nil to the sub-query"
       return refuseColumn("does not match a selected nil with a nil; \(remedy)", at: here)

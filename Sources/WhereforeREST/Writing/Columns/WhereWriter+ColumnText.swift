@@ -45,7 +45,8 @@ extension WhereWriter {
   private mutating func regex(_ path: ResolvedPath, spellings: [[SpellingStep]]?, joinsMarks: Bool, at here: Position)
     -> Clause
   {
-    guard let spellings, let source = SpellingTranslator.regex(for: spellings, joinsMarks: joinsMarks, syntax: .throughParse)
+    guard let spellings,
+      let source = SpellingTranslator.regex(for: spellings, joinsMarks: joinsMarks, syntax: .throughParse)
     else { return refuseColumn("would need too large a pattern to list all the text that passes", at: here) }
     return constraint(path, .operators(["$regex": .string(source)]), at: here)
   }

@@ -61,7 +61,9 @@ package enum PostgresSyntax: Sendable {
     let held = set.subtracting(unstorable)
     let lacked = set.inverted.subtracting(unstorable)
     if lacked.isEmpty { return "." }
-    if let only = held.only, !needsHexadecimal(only) { return spellingThroughParse(of: only, followsHexadecimal: false) }
+    if let only = held.only, !needsHexadecimal(only) {
+      return spellingThroughParse(of: only, followsHexadecimal: false)
+    }
     let isInverted = held.isEmpty || held.isOpenEnded
     var items = isInverted ? "^" : ""
     var followsHexadecimal = false

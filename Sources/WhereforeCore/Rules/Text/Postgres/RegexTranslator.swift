@@ -35,7 +35,8 @@ package struct RegexTranslator {
 
   package static func translate(_ pattern: RegexPattern, syntax: PostgresSyntax) throws(Refusal) -> String {
     var translator = Self(
-      syntax: syntax, tokens: pattern.tokens.filter { $0.kind != .ignored }[...], group: Group(options: pattern.options))
+      syntax: syntax, tokens: pattern.tokens.filter { $0.kind != .ignored }[...], group: Group(options: pattern.options)
+    )
     while let token = translator.tokens.popFirst() {
       try translator.translate(token)
       guard translator.group.size <= limits.size, translator.enclosing.count <= limits.depth else {

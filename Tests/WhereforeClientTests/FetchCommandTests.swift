@@ -1,0 +1,57 @@
+import Testing
+import WhereforeClient
+import WhereforeTestSupport
+
+@Suite struct FetchCommandTests {
+  @Test func itsOutputCanBeImported() async throws {
+    let server = try ScriptedServer(.postgres)
+    let shell = try Shell()
+    let fetch = "PARSE_SESSION_TOKEN=r:u2 wherefore fetch 'weight * 2 > 1' --class Note \(server.options)"
+    let expected = try query("weight * 2 > 1", in: "Note").expected(as: .user("u2")).objects.count
+    for output in ["lines", "rest"] {
+      let imported = try shell.run(
+        "\(fetch) --output \(output) | wherefore store import \(output).sqlite - --class Note")
+      #expect(imported.status == 0, "\(imported.errors)")
+      #expect(
+        try shell.run("wherefore store query \(output).sqlite TRUEPREDICATE --class Note --count").output
+          == "\(expected)\n")
+    }
+    #expect(try shell.run("\(fetch) --count").output == "\(expected)\n")
+    #expect(try await !server.log().requests.isEmpty)
+  }
+
+  @Test(arguments: ["lines", "rest"]) func aFetchThatFailsMidwayReplacesNothing(output: String) async throws {
+    let server = try ScriptedServer()
+    let shell = try Shell()
+    let fetch = "wherefore fetch TRUEPREDICATE --class Player --output \(output) \(server.options)"
+    let pipeline = "\(fetch) | wherefore store import app.sqlite - --class Player --label all --replace"
+    #expect(try shell.run(pipeline).status == 0)
+    try await server.script([:], reply(400, ["code": 209, "error": "Invalid session token"]))
+    let failed = try shell.run(pipeline)
+    #expect(failed.status == 1)
+    #expect(failed.errors.contains("(code 209, HTTP 400). [request-failed]"))
+    #expect(try shell.run("wherefore store query app.sqlite TRUEPREDICATE --class Player --count").output == "120\n")
+  }
+
+  @Test func aRequestKeepsItsDefaultLimitAndAConditionHasNone() async throws {
+    let server = try ScriptedServer()
+    let shell = try Shell()
+    #expect(
+      try shell.run("wherefore fetch '{}' --from rest --class Player \(server.options) | grep -c .").output
+        == "100\n")
+    #expect(try shell.run("wherefore fetch '{}' --class Player \(server.options) | grep -c .").output == "120\n")
+    #expect(try await server.log().objectsSent == 220)
+  }
+
+  @Test func mistakesAreNamed() async throws {
+    let server = try ScriptedServer()
+    let shell = try Shell()
+    let noDatabase = try shell.run("wherefore fetch TRUEPREDICATE --class Player --server \(server.url) --app-id app")
+    #expect(noDatabase.status == 2 && noDatabase.errors.contains("--database"))
+    let tooMany = try shell.run("wherefore fetch 'score > level' --class Player --max-local 10 \(server.options)")
+    #expect(tooMany.status == 1 && tooMany.output.isEmpty && tooMany.errors.contains("[download-limit]"))
+    let wrongKey = try shell.run("PARSE_MASTER_KEY=s3cret wherefore fetch TRUEPREDICATE --class Note \(server.options)")
+    #expect(wrongKey.status == 1 && wrongKey.errors.contains("master key") && !wrongKey.errors.contains("s3cret"))
+    #expect(try await !server.log().requests.isEmpty)
+  }
+}
