@@ -13,9 +13,14 @@ import WhereforeTestSupport
       _ = try waiting { try await server.control(data).objectsSent }
       return { query, viewer in
         var client = try viewer.ignoresACLs ? server.master() : server.client(as: viewer.userId)
-        client.configuration.options = CompileOptions(catalog: hasSchema ? world.catalog : nil, now: world.clock) { _ in
-        }
+        let options = CompileOptions(catalog: hasSchema ? world.catalog : nil, now: world.clock) { _ in }
+        client.configuration.options = options
         client.configuration.retries = 0
+        // A few queries mean something else in memory too, once the schema is taken away.
+        let inMemory = try [options, world.options].map {
+          try query.run(on: world.objects, as: viewer, options: $0).ids
+        }
+        guard inMemory[0] == inMemory[1] else { return nil }
         do {
           return try waiting { [client] in try await client.fetch(query).ids }
         } catch let error as ParseClientError where error.message.contains("rounding decides") {

@@ -105,7 +105,8 @@ import WhereforeTestSupport
     let teams = try await client.fetch(Team.where { $0.wins > 9 })
     #expect(try await server.log().objectsSent == teams.count)
     _ = try await client.count(query("wins > 9", in: "Team"))
-    #expect(try await server.log().objectsSent == 1)
+    // The first team has no wins, so a second is asked for.
+    #expect(try await server.log().objectsSent == 2)
     #expect(try await client.count(query("wins > 9", in: "Team")) == teams.count)
     #expect(try await server.log().requests.count == 1)
   }

@@ -82,10 +82,12 @@ import WhereforeTestSupport
     #expect(try await error { try await server.client().fetch(one) }.status == 503)
   }
 
-  @Test func aTimeOutIsTriedAgain() async throws {
+  @Test(.timeLimit(.minutes(4))) func aTimeOutIsTriedAgain() async throws {
     let server = try ScriptedServer()
     var client = try server.client()
-    client.configuration.timeout = .seconds(1)
+    client.configuration.timeout = .seconds(Int64.max)
+    #expect(try await client.fetch(one).ids == ["t01"])
+    client.configuration.timeout = .milliseconds(1500)
     client.configuration.retries = 1
     try await server.always(["sleep": 600])
     #expect(try await error { try await client.fetch(one) }.code == 124)

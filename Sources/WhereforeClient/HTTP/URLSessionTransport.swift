@@ -15,9 +15,11 @@ public final class URLSessionTransport: ParseTransport {
   /// Clients share one, and so their connections.
   static let shared = URLSessionTransport(configuration: .ephemeral)
 
+  private static let secondsInDay = 86_400.0
+
   private let session: URLSession
 
-  /// Creates a transport with a session of its own: `URLSessionTransport(configuration: .ephemeral)`.
+  /// Creates a transport with a session of its own, to be made once and shared: `URLSessionTransport(configuration: .ephemeral)`.
   public init(configuration: URLSessionConfiguration) {
     let settings = configuration.copy() as? URLSessionConfiguration ?? .ephemeral
     settings.urlCache = nil
@@ -30,7 +32,9 @@ public final class URLSessionTransport: ParseTransport {
 
   /// Sends one request: `try await transport.send(request)`.
   public func send(_ request: ParseHTTPRequest) async throws -> ParseHTTPResponse {
-    var sent = URLRequest(url: request.url, timeoutInterval: request.timeout / .seconds(1))
+    var sent = URLRequest(url: request.url)
+    // Linux passes over a time-out that is given to the initializer, drops a fraction, and traps on a huge one.
+    sent.timeoutInterval = min(max(1, (request.timeout / .seconds(1)).rounded(.up)), Self.secondsInDay)
     sent.httpMethod = request.method
     sent.allHTTPHeaderFields = request.headers
     sent.httpBody = request.body
