@@ -5,7 +5,8 @@ import WhereforeTestSupport
 
 @Suite struct VerdictTests {
   private static let targets: [QueryTarget] = [
-    .memory, .parseServer, .parse(.iOSSDK), .parse(.las), .sql(.sqlite), .sql(.postgres),
+    .memory, .parseServer, .parse(.server, database: .postgres), .parse(.iOSSDK), .parse(.las), .sql(.sqlite),
+    .sql(.postgres),
   ]
 
   @Test func theDocumentedTableIsTrue() throws {

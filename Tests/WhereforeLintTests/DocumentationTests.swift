@@ -25,6 +25,7 @@ import WhereforeTestSupport
   /// These need another build, another process or a model type, and are provoked by the tests of their own modules.
   private static let notRunHere: Set = [
     "regex-unavailable", "newer-store", "store-busy", "store-full", "store-read-only", "unmapped-key-path",
+    "download-limit", "request-failed",
   ]
 
   private static func swiftExample(of code: String) throws -> [QueryDiagnostic]? {

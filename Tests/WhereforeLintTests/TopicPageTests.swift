@@ -74,6 +74,15 @@ import WhereforeTestSupport
     #expect(results.objects.map(\.objectId) == ["p1"])
   }
 
+  @Test func parseServerOnPostgres() throws {
+    let notLow = ObjectQuery("Player").where(try Condition(format: "NOT (score < 5)"))
+    let request = try notLow.restRequest(database: .postgres, options: CompileOptions(catalog: schema))
+    let plan = try notLow.plan(for: .parse(.server, database: .postgres))
+
+    #expect(request.parameters.json == #"{"where":{"$nor":[{"score":{"$lt":5,"$exists":true}}]}}"#)
+    #expect(plan.remainder == nil)
+  }
+
   @Test func policies() throws {
     let userId = "u1"
     let source = ["Player": try Self.players.split(separator: "\n").map { try QueryObject(json: String($0)) }]
