@@ -1,5 +1,6 @@
 // The part of Foundation that Wherefore uses. Add only what iOS 17 has, with Apple's signature.
 // swift-format-ignore-file
+import _Concurrency
 @_exported import Darwin
 @_exported import Dispatch
 @_exported import ObjectiveC
@@ -32,7 +33,72 @@ public struct UUID: Hashable, Codable, Sendable {
 
 public struct URL: Hashable, Codable, Sendable {
   public init?(string: String) {}
+  public init?(string: String, relativeTo: URL?) {}
   public var absoluteString: String { fatalError() }
+}
+
+public struct URLComponents: Sendable {
+  public var scheme: String?
+  public var user: String?
+  public var password: String?
+  public var host: String?
+  public var port: Int?
+  public var query: String?
+  public var percentEncodedQuery: String?
+  public var fragment: String?
+
+  public init?(url: URL, resolvingAgainstBaseURL: Bool) {}
+  public var string: String? { fatalError() }
+  public var url: URL? { fatalError() }
+}
+
+public struct URLError: Error {
+  public enum Code: Sendable { case timedOut, badServerResponse }
+
+  public init(_ code: Code) {}
+  public var code: Code { fatalError() }
+  public var localizedDescription: String { fatalError() }
+}
+
+public struct URLRequest: Sendable {
+  public var timeoutInterval: Double = 60
+  public var httpMethod: String?
+  public var allHTTPHeaderFields: [String: String]?
+  public var httpBody: Data?
+
+  public init(url: URL) {}
+}
+
+open class NSObject {
+  public init() {}
+  open func copy() -> Any { fatalError() }
+}
+
+public final class OperationQueue {}
+public final class URLCache {}
+public final class HTTPCookieStorage {}
+public final class URLSessionTask {}
+public protocol URLSessionDelegate: AnyObject, Sendable {}
+public protocol URLSessionTaskDelegate: URLSessionDelegate {}
+open class URLResponse: @unchecked Sendable {}
+
+public final class HTTPURLResponse: URLResponse, @unchecked Sendable {
+  public var statusCode: Int { fatalError() }
+  public var allHeaderFields: [AnyHashable: Any] { fatalError() }
+}
+
+public final class URLSessionConfiguration: NSObject {
+  public static var ephemeral: URLSessionConfiguration { fatalError() }
+
+  public var urlCache: URLCache?
+  public var httpCookieStorage: HTTPCookieStorage?
+  public var httpShouldSetCookies = true
+}
+
+public final class URLSession: Sendable {
+  public init(configuration: URLSessionConfiguration, delegate: (any URLSessionDelegate)?, delegateQueue: OperationQueue?) {}
+  public func data(for request: URLRequest) async throws -> (Data, URLResponse) { fatalError() }
+  public func finishTasksAndInvalidate() {}
 }
 
 public final class JSONEncoder {

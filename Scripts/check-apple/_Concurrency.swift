@@ -14,6 +14,29 @@ public struct Task<Success: Sendable, Failure: Error>: Sendable {}
 
 extension Task where Success == Never, Failure == Never {
   public static func checkCancellation() throws {}
+  public static func sleep(for duration: Duration) async throws {}
+}
+
+public struct ThrowingTaskGroup<Child: Sendable, Failure: Error> {
+  public mutating func addTask(operation: sending @escaping () async throws -> Child) {}
+  public mutating func next() async throws -> Child? { fatalError() }
+}
+
+public func withThrowingTaskGroup<Child, Result>(
+  of child: Child.Type, body: (inout ThrowingTaskGroup<Child, any Error>) async throws -> Result
+) async rethrows -> Result {
+  fatalError()
+}
+
+public protocol AsyncIteratorProtocol {
+  associatedtype Element
+  mutating func next() async throws -> Element?
+}
+
+public protocol AsyncSequence {
+  associatedtype AsyncIterator: AsyncIteratorProtocol
+  associatedtype Element where AsyncIterator.Element == Element
+  func makeAsyncIterator() -> AsyncIterator
 }
 
 public struct CheckedContinuation<Value, Failure: Error>: Sendable {
