@@ -7,6 +7,6 @@ let package = Package(
   platforms: [.macOS(.v14)],
   dependencies: [.package(name: "Wherefore", path: "../..")],
   targets: [
-    .executableTarget(name: "OfflineApp", dependencies: [.product(name: "WhereforeStore", package: "Wherefore")])
+    .executableTarget(name: "OfflineApp", dependencies: [.product(name: "WhereforeClient", package: "Wherefore")])
   ]
 )

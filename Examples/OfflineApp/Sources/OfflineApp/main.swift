@@ -1,7 +1,7 @@
-// An offline-first app: it reads typed models from a server, edits them offline, refreshes, and sends the edit.
+// An offline-first app: it fetches typed models from a server, reads and edits them offline, refreshes, and sends the edit.
 
 import Foundation
-import WhereforeStore
+import WhereforeClient
 
 struct Team: Codable, QueryableObject {
   var objectId: String?
@@ -25,23 +25,28 @@ try FileManager.default.createDirectory(at: folder, withIntermediateDirectories:
 defer { try? FileManager.default.removeItem(at: folder) }
 
 let store = try ObjectStore(path: folder.appending(path: "offline.sqlite").path)
-var server = Server()
+let server = Server()
+guard let url = URL(string: "https://example.com/parse") else { exit(1) }
+var client = ParseClient(server: url, applicationId: "app", database: .mongodb, sessionToken: "r:u1", cache: store)
+client.configuration.transport = server
+client.configuration.retries = 1
+
 let me = Viewer.user("u1")
 let leaders = Player.where { $0.score > 1000 && $0.team.city == "Oslo" }.order(by: .descending(\.score)).include(\.team)
 
-@MainActor func refresh() throws {
-  let answer = try QueryResults(restResponse: server.get(try leaders.restRequest()), for: leaders)
-  try store.replaceContents(ofLabel: "leaders", with: answer)
-}
-
-@MainActor func show(_ title: String) async throws {
+func show(_ title: String, _ players: [Player]) {
   print(title)
-  for player in try await store.async.fetch(leaders, as: me) {
+  for player in players {
     print(" ", player.name, player.nickname ?? "-", player.score, player.team?.city ?? "no team")
   }
 }
 
-try refresh()
+// The cache keeps the server's answer as it was. Pinned objects can be queried in any way, and edited.
+let answer = try await client.fetch(leaders.untyped, cachePolicy: .networkOnly)
+try store.replaceContents(ofLabel: "leaders", with: answer)
+
+await server.setReachable(false)
+show("Offline, from the cache:", try await client.fetch(leaders, cachePolicy: .networkElseCache))
 
 try store.transaction { store in
   guard var sean = try store.fetch(leaders.where { $0.name == "Sean" }, as: me).first else { return }
@@ -49,13 +54,15 @@ try store.transaction { store in
   sean.nickname = nil
   try store.save(sean)
 }
-try await show("Edited offline:")
+show("Edited offline:", try await store.async.fetch(leaders, as: me))
 
-server.renameSean(to: "Seán")
-try refresh()
-try await show("Refreshed, with the edit on top:")
+await server.setReachable(true)
+await server.renameSean(to: "Seán")
+// Any fetch refreshes the pinned copies of its objects.
+show("Online, from the server:", try await client.fetch(leaders))
+show("Refreshed, with the edit on top:", try await store.async.fetch(leaders, as: me))
 
 while let change = try store.nextPendingChange() {
-  try store.markSaved(change, response: server.put(change.body, at: change.pointer))
+  try store.markSaved(change, response: await server.put(change.body, at: change.pointer))
 }
 print("Pending:", try store.pendingChanges().count)
