@@ -22,8 +22,8 @@ PREFIX ?= /usr/local
 SECONDS ?= 60
 QUERIES ?= 200000
 
-.PHONY: demo dependencies test-dependencies build debug lint format unicode docs dist install
-.PHONY: test test-slow test-sqlite test-threads test-portable test-foundation-regex conformance examples
+.PHONY: demo dependencies test-dependencies static-dependencies build debug lint format unicode docs dist install
+.PHONY: test test-slow test-sqlite test-threads test-portable test-foundation-regex conformance conformance-parse examples
 .PHONY: check-apple check-packages api-check fuzz fuzz-briefly fuzz-differential limits bench release-check
 
 demo: debug
@@ -36,6 +36,10 @@ dependencies:
 
 test-dependencies: dependencies
 	@$(NEED) postgresql libpq-dev python3
+
+# With Swift's runtime linked in, the tool links libcurl itself, for URLSession.
+static-dependencies: dependencies
+	@$(NEED) libcurl4-openssl-dev
 
 debug: dependencies
 	@echo "Building for debugging. The first time takes a minute or two."
@@ -73,6 +77,10 @@ check-apple: dependencies
 
 conformance: test-dependencies $(TOOL)
 	Tests/Conformance/run.py $(TOOL) $(TARGETS)
+
+# The runner leaves these out unless they are named.
+conformance-parse:
+	$(MAKE) conformance TARGETS="parse-postgres fetch fetch-postgres"
 
 # What is too slow for every commit. `.ci/run` has the rest.
 release-check: test-threads test-portable test-foundation-regex check-packages
@@ -132,13 +140,13 @@ docs: debug
 
 api-check: dependencies
 	@test -n "$(BASE)" || { echo "Name the commit to compare with: make api-check BASE=COMMIT" >&2; exit 2; }
-	swift package diagnose-api-breaking-changes $(BASE) --targets Wherefore WhereforeStore WhereforeLint $$(sed -n "s,^@_exported import ,,p" Sources/Wherefore/Exports.swift)
+	swift package diagnose-api-breaking-changes $(BASE) --targets Wherefore WhereforeStore WhereforeClient WhereforeLint $$(sed -n "s,^@_exported import ,,p" Sources/Wherefore/Exports.swift)
 
-dist: dependencies
+dist: static-dependencies
 	rm -rf .build/dist
 	Scripts/package.sh .build/dist/wherefore
 	cp -R README.md CHANGELOG.md docs .build/dist/wherefore
 	tar -C .build/dist -czf .build/dist/wherefore-$$(uname -s | tr A-Z a-z)-$$(uname -m).tar.gz wherefore
 
-install: dependencies
+install: static-dependencies
 	Scripts/package.sh "$(DESTDIR)$(PREFIX)"

@@ -8,7 +8,7 @@ products=$(swift build --show-bin-path)
 triple=$(swiftc -print-target-info | sed -n 's/.*"triple": "\(.*\)".*/\1/p' | head -n 1)
 parts=$(sed -n 's/^@_exported import //p' Sources/Wherefore/Exports.swift | paste -sd, -)
 
-for module in Wherefore WhereforeStore WhereforeLint; do
+for module in Wherefore WhereforeStore WhereforeClient WhereforeLint; do
   graphs=.build/symbol-graphs/$module
   rm -rf "$graphs"
   mkdir -p "$graphs" .build/docs

@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        goals: [test test-slow conformance, test-foundation-regex, lint check-apple]
+        goals: [test test-slow conformance conformance-parse, test-foundation-regex, lint check-apple]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends make
       - uses: actions/checkout@v5
@@ -38,7 +38,7 @@ jobs:
       - name: Choose the newest Xcode
         run: sudo xcode-select --switch "$(printf '%s\n' /Applications/Xcode_*.app | grep -vi beta | sort -V | tail -n 1)"
       - name: Build with nothing from Homebrew
-        run: swift build --target WhereforeStore
+        run: swift build --target WhereforeClient
       - name: Install PostgreSQL for the tests
         run: |
           brew install postgresql@17
@@ -60,6 +60,6 @@ jobs:
         run: sudo xcode-select --switch "$(printf '%s\n' /Applications/Xcode_*.app | grep -vi beta | sort -V | tail -n 1)"
       - name: Build the libraries
         run: |
-          for scheme in WhereforeStore WhereforeLint; do
+          for scheme in WhereforeClient WhereforeLint; do
             xcodebuild build -quiet -scheme "$scheme" -destination 'generic/platform=${{ matrix.platform }}'
           done
