@@ -51,6 +51,15 @@ import WhereforeTestSupport
     #expect(try players("level == 3").codes(for: postgres) == [])
   }
 
+  @Test func withNoSchemaAQuantifierStillSaysThatItsKeyIsAnArray() throws {
+    let options = CompileOptions { _ in }
+    #expect(
+      try players("ANY tags == 'a'").parseWhere(database: .postgres, options: options) == #"{"tags":{"$in":["a"]}}"#)
+    for format in ["ANY nums > 1", "NONE nums > 1", "ANY tags BEGINSWITH 'a'"] {
+      #expect(try players(format).codes(for: postgres, options: options).contains("unsupported-clause"), "\(format)")
+    }
+  }
+
   @Test func whatIsTooLargeIsRefused() {
     let players = ObjectQuery("Player")
     #expect(errors(players.where(Field("name") > String(repeating: "a", count: 60)), on: postgres) == [])
