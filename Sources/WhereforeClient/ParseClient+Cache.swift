@@ -9,10 +9,15 @@ extension ParseClient {
     try await cachedResults(for: query, maxAge: maxAge) != nil
   }
 
-  /// Removes this caller's answer to one query: `try await client.clearCachedResult(for: top)`.
+  /// Removes this caller's answers to one query, from `fetch`, `first` and `count`.
+  ///
+  ///     try await client.clearCachedResult(for: top)
   public func clearCachedResult(for query: some QueryRepresentable) async throws {
     let viewer = cacheViewer
-    try await requireStore().async.transaction { try $0.removeCachedResults(for: query, as: viewer) }
+    let queries = [query.untyped, query.untyped.first(), query.untyped.countAlone]
+    try await requireStore().async.transaction { store in
+      for query in queries { try store.removeCachedResults(for: query, as: viewer) }
+    }
   }
 
   /// Removes every cached answer, whoever it was for, and no pin or edit: `try await client.clearAllCachedResults()`.
@@ -34,7 +39,8 @@ extension ParseClient {
     case .networkOnly:
       return try await downloadAndCache(query)
     case .cacheElseNetwork:
-      if let cached = try await cachedResults(for: query, maxAge: maxAge) { return cached }
+      // A cache that cannot be read must not keep the server from being asked.
+      if let cached = try? await cachedResults(for: query, maxAge: maxAge) { return cached }
       return try await downloadAndCache(query)
     case .networkElseCache:
       do {
@@ -46,34 +52,20 @@ extension ParseClient {
     }
   }
 
-  func cachedThenFresh<Element>(
-    _ query: some QueryRepresentable, maxAge: Duration?,
-    as element: @escaping @Sendable (QueryResults) async throws -> Element
-  ) -> FetchSequence<Element> {
+  func cachedThenFresh<Element>(_ fetch: @escaping @Sendable (CachePolicy) async throws -> Element) -> FetchSequence<
+    Element
+  > {
     FetchSequence {
       var hasTriedCache = false
       var hasAskedServer = false
       return {
         if !hasTriedCache {
           hasTriedCache = true
-          if let cached = try await cachedResults(for: query, maxAge: maxAge) { return [try await element(cached)] }
+          if let cached = try? await fetch(.cacheOnly) { return [cached] }
         }
         guard !hasAskedServer else { return nil }
         hasAskedServer = true
-        return [try await element(try await downloadAndCache(query))]
-      }
-    }
-  }
-
-  func pages<Element>(
-    of query: some QueryRepresentable, as elements: @escaping @Sendable ([QueryObject]) async throws -> [Element]
-  ) -> FetchSequence<Element> {
-    FetchSequence {
-      let answer = Answer(to: TypedObjectQuery(query).changing(\.withoutCount), from: self)
-      return {
-        guard let objects = try await answer.next() else { return nil }
-        await refresh(objects, of: query.untyped)
-        return try await elements(objects)
+        return [try await fetch(.networkOnly)]
       }
     }
   }
@@ -84,13 +76,6 @@ extension ParseClient {
     let caller: [[String]] = [[address.mount, applicationId], credentials.identity] + headers
     let digest = SHA256.hexDigest(of: caller.queryValue.json.utf8)
     return Viewer(ignoresACLs: credentials.isMaster, userId: "client:" + digest, roles: [])
-  }
-
-  private func download(_ query: some QueryRepresentable) async throws -> QueryResults {
-    let answer = Answer(to: query, from: self)
-    var objects: [QueryObject] = []
-    while let page = try await answer.next() { objects += page }
-    return QueryResults(objects: objects, count: answer.count, of: query.untyped)
   }
 
   private func downloadAndCache(_ query: some QueryRepresentable) async throws -> QueryResults {
@@ -107,7 +92,7 @@ extension ParseClient {
     return try await requireStore().async.read { try $0.cachedResults(for: query.untyped, as: viewer, maxAge: maxAge) }
   }
 
-  private func refresh(_ objects: [QueryObject], of query: ObjectQuery) async {
+  func refresh(_ objects: [QueryObject], of query: ObjectQuery) async {
     if !objects.isEmpty { await updateStore { try $0.refresh(objects, of: query) } }
   }
 
@@ -129,8 +114,4 @@ extension ParseClient {
     }
     return store
   }
-}
-
-extension ObjectQuery {
-  fileprivate var withoutCount: ObjectQuery { changing { $0.shape.asksForCount = false } }
 }

@@ -9,7 +9,13 @@ extension ParseClient {
     _ query: ModelQuery<Model>, cachePolicy: CachePolicy = .ignoreCache, maxAge: Duration? = nil
   ) async throws -> sending [Model] {
     try query.requireWholeModels()
-    let answer = try await results(of: query, cachePolicy: cachePolicy, maxAge: maxAge)
+    var policy = cachePolicy
+    if policy == .cacheElseNetwork {
+      // An answer that an older version of the app cached may not fit the model, and is then as good as none.
+      if let cached = try? await fetch(query, cachePolicy: .cacheOnly, maxAge: maxAge) { return cached }
+      policy = .networkOnly
+    }
+    let answer = try await results(of: query, cachePolicy: policy, maxAge: maxAge)
     return try await models(of: answer.objects, for: query)
   }
 
@@ -19,10 +25,7 @@ extension ParseClient {
   public func fetch<Model: Decodable>(
     _ query: ModelQuery<Model>, cachePolicy: CachePolicy.TwoAnswers, maxAge: Duration? = nil
   ) -> FetchSequence<[Model]> {
-    cachedThenFresh(query, maxAge: maxAge) { answer in
-      try query.requireWholeModels()
-      return try await models(of: answer.objects, for: query)
-    }
+    cachedThenFresh { try await fetch(query, cachePolicy: $0, maxAge: maxAge) }
   }
 
   /// The first model, or nil if there is none: `try await client.first(top)`.
@@ -45,10 +48,7 @@ extension ParseClient {
   ///
   ///     for try await player in client.all(Player.where { $0.score > 0 }) { print(player.name) }
   public func all<Model: Decodable>(_ query: ModelQuery<Model>) -> FetchSequence<Model> {
-    pages(of: query) { objects in
-      try query.requireWholeModels()
-      return try await models(of: objects, for: query)
-    }
+    pages(of: query, check: { try query.requireWholeModels() }, as: { try await models(of: $0, for: query) })
   }
 
   private func models<Model: Decodable>(of objects: [QueryObject], for query: ModelQuery<Model>) async throws

@@ -19,7 +19,7 @@ extension ParseClient {
   public func fetch(_ query: ObjectQuery, cachePolicy: CachePolicy.TwoAnswers, maxAge: Duration? = nil)
     -> FetchSequence<QueryResults>
   {
-    cachedThenFresh(query, maxAge: maxAge) { $0 }
+    cachedThenFresh { try await fetch(query, cachePolicy: $0, maxAge: maxAge) }
   }
 
   /// The first result, or nil if there is none: `try await client.first(query.order(by: .descending("score")))`.
@@ -49,8 +49,17 @@ extension ParseClient {
   /// A query's results one by one. A page is fetched when the one before it is used up, and none is kept or cached.
   ///
   ///     for try await player in client.all(ObjectQuery("Player")) { print(player["name"] ?? .null) }
-  public func all(_ query: ObjectQuery) -> FetchSequence<QueryObject> { pages(of: query) { $0 } }
+  public func all(_ query: ObjectQuery) -> FetchSequence<QueryObject> { pages(of: query, as: { $0 }) }
 
   /// The server's classes, which it shows only to the master key: `options.catalog = try await client.schema()`.
   public func schema() async throws -> SchemaCatalog { try await server.schema() }
+
+  /// A warning if the master key finds no such class. The server answers for one as it does for an empty class.
+  package func warnings(ofClass name: String) async throws -> [QueryDiagnostic] {
+    guard credentials.isMaster, configuration.options.catalog == nil else { return [] }
+    let schema = try await schema()
+    guard schema.lacks(name) else { return [] }
+    let hint = Spelling.hint(for: name, among: schema.classNames)
+    return [QueryDiagnostic(.unknownClass, "The server has no class \(name.quoted).\(hint)")]
+  }
 }

@@ -30,7 +30,7 @@ public struct ParseClient: Sendable {
     /// How often a request is sent again after a time-out, a dropped connection, a 429 or a 5xx: 3 by default.
     public var retries = 3
 
-    /// About how long the first retry waits, and half as long as the second: `.milliseconds(250)` by default.
+    /// About how long the first retry waits: `.milliseconds(250)` by default. Each later one waits twice as long.
     public var retryDelay = Duration.milliseconds(250)
 
     /// More headers for every request, such as `["X-Parse-Client-Key": key]`. Their values are kept as secret as a token.

@@ -136,6 +136,32 @@ import WhereforeTestSupport
     #expect(try await client.count(Team.all(), cachePolicy: .networkElseCache) == 40)
   }
 
+  @Test func clearingAQueryClearsItsCountAndItsFirst() async throws {
+    _ = try await client.count(Team.all(), cachePolicy: .networkOnly)
+    _ = try await client.first(Team.all(), cachePolicy: .networkOnly)
+    try await client.clearCachedResult(for: Team.all())
+    #expect(try await error { try await client.count(Team.all(), cachePolicy: .cacheOnly) }.code == 120)
+    #expect(try await error { try await client.first(Team.all(), cachePolicy: .cacheOnly) }.code == 120)
+  }
+
+  @Test func anAnswerFromBeforeAModelGainedAKeyCountsAsNone() async throws {
+    struct NewerTeam: Codable, QueryableObject {
+      var wins: Int
+      static let className = "Team"
+    }
+    let newer = NewerTeam.all().get("t01")
+    func cacheATeamWithNoWins() async throws {
+      try await server.control(["objects": ["Team": [["objectId": "t01"]]]])
+      _ = try await client.fetch(pikes, cachePolicy: .networkOnly)
+      try await rename(to: "new")
+    }
+    try await cacheATeamWithNoWins()
+    #expect(try await client.fetch(newer, cachePolicy: .cacheElseNetwork).map(\.wins) == [1])
+    try await cacheATeamWithNoWins()
+    let answers = client.fetch(newer, cachePolicy: .cacheThenNetwork)
+    #expect(try await answers.reduce(into: []) { $0.append($1.map(\.wins)) } == [[1]])
+  }
+
   @Test func fetchedObjectsRefreshTheirPinnedCopiesUnderAnyEdit() async throws {
     try store.pin(try await client.fetch(pikes.untyped), label: "teams")
     var team = try #require(try await client.first(pikes))
