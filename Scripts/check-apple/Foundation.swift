@@ -10,6 +10,19 @@ public protocol LocalizedError: Error {}
 public struct Date: Hashable, Codable, Sendable {
   public init(timeIntervalSince1970: Double) {}
   public var timeIntervalSinceReferenceDate: Double { fatalError() }
+  public var timeIntervalSinceNow: Double { fatalError() }
+}
+
+public struct Locale: Sendable {
+  public init(identifier: String) {}
+}
+
+public final class DateFormatter {
+  public var locale: Locale!
+  public var dateFormat: String!
+
+  public init() {}
+  public func date(from text: String) -> Date? { fatalError() }
 }
 
 public struct Data: RandomAccessCollection, Hashable, Codable, Sendable {

@@ -111,6 +111,18 @@ import WhereforeTestSupport
     #expect(try await server.log().requests.count == 1)
   }
 
+  @Test(arguments: ParseDatabase.allCases) func aServerErrorWhileLearningATypeIsTriedAgain(on database: ParseDatabase)
+    async throws
+  {
+    let server = try ScriptedServer(database)
+    var client = try server.client(hasSchema: false)
+    client.configuration.maximumLocalObjects = 5
+    let winners = try query("wins > 9", in: "Team")
+    // The first team has no wins, so the second request asks for one that has.
+    try await server.script([:], reply(500))
+    #expect(try await client.fetch(winners).ids == winners.expected().ids)
+  }
+
   @Test func aKeyOfAModelThatPostgresHasNoColumnForIsNil() async throws {
     struct Club: Codable, QueryableObject {
       var motto: String?
@@ -132,9 +144,22 @@ import WhereforeTestSupport
     #expect(try await client.get("nope", from: Team.all()) == nil)
     #expect(try await client.count(best.limit(1)) == 40)
     #expect(try await client.all(best).reduce(into: []) { $0.append($1) } == expected)
-    let error = try await error(QueryError.self) { try await client.fetch(best.select("name")) }
-    #expect(error.diagnostics[0].code == "unsupported-projection")
     #expect(try await server.master().schema() == corpus.get().catalog)
+  }
+
+  @Test func aQueryForPartOfAModelIsRefusedBeforeAnythingIsSent() async throws {
+    let server = try ScriptedServer()
+    let client = try server.client()
+    let names = Team.all().select("name")
+    let errors = [
+      try await error(QueryError.self) { try await client.fetch(names) },
+      try await error(QueryError.self) { try await client.all(names).contains { _ in true } },
+      try await error(QueryError.self) {
+        try await client.fetch(names, cachePolicy: .cacheThenNetwork).contains { _ in true }
+      },
+    ]
+    #expect(errors.allSatisfy { $0.diagnostics[0].code == "unsupported-projection" })
+    #expect(try await server.log().requests.isEmpty)
   }
 
   @Test func aSequenceFetchesAPageOnlyWhenItIsNeeded() async throws {
@@ -161,12 +186,14 @@ import WhereforeTestSupport
     #expect(ids.contains("z999"))
   }
 
-  @Test func anObjectThatMovesBetweenPagesComesOnce() async throws {
-    let server = try ScriptedServer()
+  /// On PostgreSQL, an object that loses its score moves to another scan.
+  @Test(arguments: ParseDatabase.allCases, [-1e300, .null] as [QueryValue])
+  func anObjectThatMovesBetweenPagesComesOnce(on database: ParseDatabase, to score: QueryValue) async throws {
+    let server = try ScriptedServer(database)
     let query = ObjectQuery("Player").order(by: .descending("score"), .ascending("objectId"))
     let before = try query.expected().ids
     var players = try #require(corpus.get().objects["Player"])
-    for index in players.indices where players[index].objectId == before[0] { players[index]["score"] = -1e300 }
+    for index in players.indices where players[index].objectId == before[0] { players[index]["score"] = score }
     try await server.script([:], ["objects": ["Player": players.queryValue]])
     #expect(try await server.client().fetch(query).ids == before)
   }
@@ -181,9 +208,10 @@ import WhereforeTestSupport
     let server = try ScriptedServer(.postgres)
     var client = try server.client()
     client.configuration.maximumLocalObjects = 119
-    for query in [try query("score > level"), ObjectQuery("Player").order(by: .ascending("name")).limit(1)] {
-      #expect(
-        try await error(QueryError.self) { try await client.fetch(query) }.diagnostics[0].code == "download-limit")
+    let byName = ObjectQuery("Player").order(by: .ascending("name")).limit(1)
+    for (query, cause) in [(try query("score > level"), "condition"), (byName, "sort by 'name'")] {
+      let refusal = try await error(QueryError.self) { try await client.fetch(query) }.diagnostics[0]
+      #expect(refusal.code == "download-limit" && refusal.message.contains(cause))
       #expect(try await server.log().objectsSent == 1)
     }
     let rare = try query("score * 0 > 1").limit(1)

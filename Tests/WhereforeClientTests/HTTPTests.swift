@@ -78,8 +78,12 @@ import WhereforeTestSupport
     let start = ContinuousClock.now
     #expect(try await server.client().fetch(one).ids == ["t01"])
     #expect(ContinuousClock.now - start >= .seconds(1))
-    try await server.script(reply(503, headers: ["Retry-After": "3600"]))
-    #expect(try await error { try await server.client().fetch(one) }.status == 503)
+    for tooLate: QueryValue in ["3600", "Thu, 01 Jan 2099 00:00:00 GMT"] {
+      try await server.script(reply(503, headers: ["Retry-After": tooLate]))
+      #expect(try await error { try await server.client().fetch(one) }.status == 503)
+    }
+    try await server.script(reply(503, headers: ["Retry-After": "Sat, 01 Jan 2000 00:00:00 GMT"]))
+    #expect(try await server.client().fetch(one).ids == ["t01"])
   }
 
   @Test(.timeLimit(.minutes(4))) func aTimeOutIsTriedAgain() async throws {

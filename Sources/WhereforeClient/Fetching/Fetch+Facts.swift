@@ -59,9 +59,8 @@ extension Fetch {
     switch doubt {
     case .type(let key, let className):
       guard try await learnType(of: key, in: className) == .unset else { return false }
-      var log = DiagnosticLog()
-      log.report(.keyNeverSeen, "No object of \(className.text.quoted) has a value under \(key.text.quoted).")
-      for warning in try log.finish(strict: options.isStrict) { options.report(warning) }
+      let message = "No object of \(className.text.quoted) has a value under \(key.text.quoted)."
+      try warn(of: [QueryDiagnostic(.keyNeverSeen, message)])
       return true
     case .pointers(let path, let className):
       // A model says what its arrays hold, and one of pointers is followed by a sub-query.
@@ -88,11 +87,12 @@ extension Fetch {
     if facts.fullyKnownClasses.contains(className) { return .unset }
     do {
       let request = RESTRequest.sample(of: className.text, having: key.text, database: database)
-      // PostgreSQL fails on a column that it lacks, and would do so again.
-      guard let object = try await server.find(request, retriesServerError: false).objects.first else { return .unset }
+      // PostgreSQL fails on a column that it lacks, and not every server says that this is the cause.
+      let found = try await server.find(request, expectsServerError: database == .postgres)
+      guard let object = found.objects.first else { return .unset }
       learnedTypes.add(keysOf: object, to: className)
       return isLearned ? .learned : .unknown
-    } catch let error as ParseClientError where error.status == 500 {
+    } catch let error as ParseClientError where error.status == 500 && database == .postgres {
       return error.namesMissingColumn ? .unset : .unknown
     }
   }

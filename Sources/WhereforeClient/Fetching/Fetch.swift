@@ -37,8 +37,28 @@ final class Fetch {
     while true {
       options.catalog = declared.adding(learnedTypes.all)
       let resolved = try options.silent.resolve(query, as: viewer)
-      guard try await settleDoubts(about: resolved) else { return resolved }
+      if try await settleDoubts(about: resolved) { continue }
+      if declared.isInferred { try warnOfMismatchedTypes(in: query) }
+      return resolved
     }
+  }
+
+  /// Warns of `score == '5'`, as a schema would have. A column has one type, so what was learned is as sure as that.
+  private func warnOfMismatchedTypes(in query: ObjectQuery) throws {
+    func mismatches(by catalog: SchemaCatalog?) -> [QueryDiagnostic] {
+      var log = DiagnosticLog()
+      _ = CompileOptions(catalog: catalog, now: options.now).resolve(query, log: &log)
+      return log.diagnostics.filter { $0.cause == .typeMismatch }
+    }
+    let reported = mismatches(by: options.catalog)
+    try warn(of: mismatches(by: options.catalog?.trusted).filter { !reported.contains($0) })
+  }
+
+  /// Hands on warnings or, if the options are strict, throws them.
+  func warn(of warnings: [QueryDiagnostic]) throws(QueryError) {
+    var log = DiagnosticLog()
+    log.add(warnings)
+    for warning in try log.finish(strict: options.isStrict) { options.report(warning) }
   }
 
   var pages: PageReader { PageReader(server: server, database: database, catalog: options.catalog) }
@@ -58,15 +78,18 @@ final class Fetch {
     downloads += count
     onProgress?(downloads)
     guard isForLocalWork else { return }
-    guard count <= allowance else { throw tooManyDownloads }
+    guard count <= allowance else { throw tooManyDownloads() }
     localDownloads += count
   }
 
-  var tooManyDownloads: QueryError {
+  /// `key` is the one that the server cannot sort by, if that is why the objects are needed.
+  func tooManyDownloads(toSortBy key: FieldPath? = nil) -> QueryError {
     let bound = server.configuration.maximumLocalObjects
+    let need =
+      key.map { "The server cannot sort by \($0.quoted) exactly, and sorting here needs more than \(bound) objects" }
+      ?? "The query needs more than \(bound) objects downloaded, to filter or sort them here"
     let advice = "add a condition that the server can run, or raise maximumLocalObjects (--max-local)"
-    return QueryError(
-      .downloadLimit, "The query needs more than \(bound) objects downloaded, to filter or sort them here; \(advice).")
+    return QueryError(.downloadLimit, "\(need); \(advice).")
   }
 }
 

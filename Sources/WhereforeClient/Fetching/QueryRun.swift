@@ -71,6 +71,7 @@ final class QueryRun {
     let isPageWhole = !stage.scan.resumesByKey && stage.scan.received >= needed
     guard !isPageWhole, let page = try await stage.scan.next(pageSize(for: stage), from: fetch.pages) else {
       stages.removeFirst()
+      if !stages.isEmpty { stages[stages.startIndex].scan.passOver(objectsOf: stage.scan) }
       defer { ties = Ties() }
       return try await sorted(ties.objects)
     }
@@ -103,7 +104,8 @@ final class QueryRun {
   private func refuseAtOnceIfTooLarge(_ stage: FetchPlan.Stage) async throws {
     guard stage.scan.resumesByKey, readsEverything(stage), isForLocalWork || stage.sortsEverything else { return }
     let allowed = min(fetch.allowance, .max - plan.skippedByServer) + plan.skippedByServer
-    if try await fetch.pages.hasMore(than: allowed, matching: stage.scan.query) { throw fetch.tooManyDownloads }
+    guard try await fetch.pages.hasMore(than: allowed, matching: stage.scan.query) else { return }
+    throw fetch.tooManyDownloads(toSortBy: isForLocalWork ? nil : query.shape.order.first?.path.path)
   }
 
   /// The matcher would refuse a text search only once it had an object to test.
@@ -141,7 +143,9 @@ final class QueryRun {
     }
     ties.downloads += try page.count { try scan.sortValues(of: $0) == last }
     let bound = max(fetch.server.configuration.maximumLocalObjects, scan.resumesByKey ? 0 : Self.mostExcluded)
-    guard ties.downloads <= bound else { throw fetch.tooManyDownloads }
+    guard ties.downloads <= bound else {
+      throw fetch.tooManyDownloads(toSortBy: query.shape.order.dropFirst(last.count).first?.path.path)
+    }
     // Of those that wait, only the first few can be results.
     if ties.objects.count / 2 > needed { ties.objects = Array(try await sorted(ties.objects).prefix(needed)) }
     return try await sorted(ready)

@@ -23,7 +23,10 @@ struct Scan: Sendable {
     self.resumesByKey = resumesByKey
   }
 
-  /// At most `size` more objects, or nil if there are none.
+  /// Leaves out what the scan before this one gave, since an object can move from one to the other.
+  mutating func passOver(objectsOf earlier: Scan) { seen = earlier.seen }
+
+  /// At most `size` more objects, or nil at the end. A page is empty if all of its objects have been given before.
   mutating func next(_ size: Int, from pages: PageReader) async throws -> [QueryObject]? {
     guard !isAtEnd, received < query.mostMatches else { return nil }
     var page = query
@@ -35,8 +38,7 @@ struct Scan: Sendable {
       return nil
     }
     let fresh = objects.filter { !seen.contains(ExactString($0.objectId ?? "")) }
-    let movesObjects = !query.shape.order.isEmpty
-    if !resumesByKey || (movesObjects && seen.count < Self.mostRemembered) {
+    if !resumesByKey || seen.count < Self.mostRemembered {
       seen.formUnion(objects.map { ExactString($0.objectId ?? "") })
     }
     let next =

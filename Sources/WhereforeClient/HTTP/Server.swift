@@ -17,12 +17,13 @@ struct Server: Sendable {
   let configuration: ParseClient.Configuration
 
   /// The objects and the count in the answer to a query. Each object has an id.
-  func find(_ request: RESTRequest, retriesServerError: Bool = true) async throws -> QueryResults {
+  /// With `expectsServerError`, a 500 is likely to come again, and is tried only once more.
+  func find(_ request: RESTRequest, expectsServerError: Bool = false) async throws -> QueryResults {
     var limits = configuration.options.limits
     // The limits are for one object, and a page has many, two levels down.
     limits.rowBytes = .max
     limits.rowNesting = min(limits.rowNesting, .max - 2) + 2
-    return try await send(request, retriesServerError: retriesServerError) { [limits] body in
+    return try await send(request, expectsServerError: expectsServerError) { [limits] body in
       let answer = try QueryResults(restResponse: body, limits: limits)
       let lacksCount = request.parameters["count"] != nil && answer.count == nil
       guard !lacksCount, answer.objects.allSatisfy({ $0.objectId != nil }) else {
@@ -44,7 +45,7 @@ struct Server: Sendable {
     }
   }
 
-  private func send<Value>(_ request: RESTRequest, retriesServerError: Bool = true, read: ([UInt8]) throws -> Value)
+  private func send<Value>(_ request: RESTRequest, expectsServerError: Bool = false, read: ([UInt8]) throws -> Value)
     async throws -> Value
   {
     let request = try httpRequest(for: request)
@@ -57,15 +58,23 @@ struct Server: Sendable {
         response = received
         return try value(in: received, read: read)
       } catch let error as ParseClientError {
-        let askedWait = response?.header("retry-after").flatMap { Int($0) }.map(Duration.seconds) ?? .zero
-        let mayHelp = error.isTemporary && (retriesServerError || error.status != 500)
-        guard mayHelp, retriesLeft > 0, askedWait <= Self.longestWait else { throw error }
+        let askedWait = response?.header("retry-after").flatMap(Self.wait) ?? .zero
+        guard error.isTemporary, retriesLeft > 0, askedWait <= Self.longestWait else { throw error }
         // Clients that failed together should not come back together.
         try await Task.sleep(for: max(askedWait, delay * Double.random(in: 0.75...1.25)))
-        retriesLeft -= 1
+        retriesLeft = expectsServerError && error.status == 500 ? 0 : retriesLeft - 1
         delay = min(delay * 2, Self.longestWait)
       }
     }
+  }
+
+  /// The wait that a `Retry-After` header asks for: `120`, or until `Fri, 31 Dec 2027 23:59:59 GMT`.
+  private static func wait(askedBy header: String) -> Duration? {
+    if let seconds = Int(header) { return .seconds(seconds) }
+    let format = DateFormatter()
+    format.locale = Locale(identifier: "en_US_POSIX")
+    format.dateFormat = "EEE, dd MMM yyyy HH:mm:ss zzz"
+    return format.date(from: header).map { .seconds($0.timeIntervalSinceNow) }
   }
 
   private func httpRequest(for request: RESTRequest) throws(QueryError) -> ParseHTTPRequest {

@@ -58,6 +58,13 @@ public struct SchemaCatalog: Hashable, Sendable {
     return catalog
   }
 
+  /// The catalog with its types taken as declared, so that a test which they rule out draws a warning.
+  package var trusted: SchemaCatalog {
+    var catalog = self
+    catalog.isInferred = false
+    return catalog
+  }
+
   /// The fields that every object has, with or without a catalog.
   package static let standardFields = Dictionary(uniqueKeysWithValues: standardList)
   private static let standardList: [(ExactString, FieldType)] = [
