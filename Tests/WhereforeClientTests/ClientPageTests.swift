@@ -87,5 +87,8 @@ import WhereforeTestSupport
     #expect(try shell.run(command.replacing("r:0123abcd", with: "r:u1")).errors == "")
     #expect(try shell.run("wherefore store query app.sqlite {} --class Club --label winners --count").output == "3\n")
     #expect(try await server.log().objectsSent >= 4)
+    try await server.control(["objects": ["Club": []]])
+    #expect(try shell.run(command.replacing("r:0123abcd", with: "r:u1")).status == 0)
+    #expect(try shell.run("wherefore store query app.sqlite {} --class Club --label winners --count").output == "0\n")
   }
 }

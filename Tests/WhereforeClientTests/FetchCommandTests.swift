@@ -33,6 +33,28 @@ import WhereforeTestSupport
     #expect(try shell.run("wherefore store query app.sqlite TRUEPREDICATE --class Player --count").output == "120\n")
   }
 
+  @Test(arguments: ["lines", "rest"]) func aFetchThatIsKilledReplacesNothing(output: String) async throws {
+    let server = try ScriptedServer()
+    let shell = try Shell()
+    try await server.script([:], ["sleep": 600])
+    let fetch = "wherefore fetch TRUEPREDICATE --class Player --output \(output) \(server.options)"
+    _ = try shell.run("\(fetch) > cut.json & until [ -s cut.json ]; do sleep 0.1; done; kill -9 $!")
+    #expect(try shell.run("cat cut.json").output.contains("p025"))
+    #expect(
+      try shell.run("wherefore store import app.sqlite cut.json --class Player --label all --replace").status == 1)
+    #expect(try shell.run("wherefore filter TRUEPREDICATE cut.json --count").status == 1)
+    #expect(try await !server.log().requests.isEmpty)
+  }
+
+  @Test func theMasterKeyIsToldOfAClassThatDoesNotExist() async throws {
+    let server = try ScriptedServer()
+    let shell = try Shell()
+    let fetch = "PARSE_MASTER_KEY=master wherefore fetch \(server.options)"
+    #expect(try shell.run("\(fetch) TRUEPREDICATE --class Playr").errors.contains("Did you mean 'Player'?"))
+    #expect(try shell.run("\(fetch) 'score > 1e300' --class Player").errors == "")
+    #expect(try await !server.log().requests.isEmpty)
+  }
+
   @Test func aRequestKeepsItsDefaultLimitAndAConditionHasNone() async throws {
     let server = try ScriptedServer()
     let shell = try Shell()
@@ -50,6 +72,8 @@ import WhereforeTestSupport
     #expect(noDatabase.status == 2 && noDatabase.errors.contains("--database"))
     let tooMany = try shell.run("wherefore fetch 'score > level' --class Player --max-local 10 \(server.options)")
     #expect(tooMany.status == 1 && tooMany.output.isEmpty && tooMany.errors.contains("[download-limit]"))
+    let wrongType = try shell.run("wherefore fetch \"score == '5'\" --class Player --strict \(server.options)")
+    #expect(wrongType.status == 1 && wrongType.errors.contains("'score' holds a number"))
     let wrongKey = try shell.run("PARSE_MASTER_KEY=s3cret wherefore fetch TRUEPREDICATE --class Note \(server.options)")
     #expect(wrongKey.status == 1 && wrongKey.errors.contains("master key") && !wrongKey.errors.contains("s3cret"))
     #expect(try await !server.log().requests.isEmpty)

@@ -30,28 +30,31 @@ extension Command {
     if !printer.printsCount, !printer.showsCount { query.shape.asksForCount = false }
     // With --strict a warning is an error.
     guard !console.hasErrors else { return }
-    try Process.wait { [client, query] in try await print(Answer(to: query, from: client), with: printer, console) }
+    try Process.wait { [client, query] in
+      do {
+        let foundAny = try await print(Answer(to: query, from: client), with: printer, console)
+        if !foundAny { console.report(try await client.warnings(ofClass: query.className)) }
+      } catch let error as ParseClientError {
+        throw QueryError(.requestFailed, error.description + ".")
+      }
+    }
   }
 
-  private static func print(_ answer: Answer, with printer: ResultPrinter, _ console: Console) async throws {
+  /// Gives whether the query has any match.
+  private static func print(_ answer: Answer, with printer: ResultPrinter, _ console: Console) async throws -> Bool {
     var printer = printer
+    var foundAny = false
     let progress = ProgressLine()
     defer { progress.erase() }
-    answer.onProgress = { progress.show("Fetching: \($0) objects so far") }
-    do {
-      while let objects = try await answer.next() {
-        if Process.Stream.output.isTerminal { progress.erase() }
-        for object in objects { try printer.print(json: object.json.utf8) }
-        try console.flush()
-      }
-    } catch let error as ParseClientError {
-      try printer.breakOff(code: error.code, reason: error.message)
-      throw QueryError(.requestFailed, error.description + ".")
-    } catch let error as QueryError {
-      try printer.breakOff(code: -1, reason: error.diagnostics.first?.message ?? "")
-      throw error
+    answer.onProgress = { if !printer.isInMidLine { progress.show("Fetching: \($0) objects so far") } }
+    while let objects = try await answer.next() {
+      if Process.Stream.output.isTerminal { progress.erase() }
+      for object in objects { try printer.print(downloaded: object) }
+      try console.flush()
+      foundAny = true
     }
     try printer.finish(count: answer.count)
+    return foundAny || (answer.count ?? 0) > 0
   }
 }
 

@@ -15,6 +15,7 @@ struct ResultPrinter {
   private let isREST: Bool
   private let console: Console
   private var hasStarted = false
+  private var heldBack = ""
 
   init(_ invocation: Invocation, _ console: Console) throws(UsageError) {
     self.console = console
@@ -24,6 +25,9 @@ struct ResultPrinter {
 
   /// Whether there is a place for a count that the query asks for.
   var showsCount: Bool { isREST }
+
+  /// Whether a terminal's cursor stands after results, where nothing else may be written.
+  var isInMidLine: Bool { isREST && hasStarted && Process.Stream.output.isTerminal }
 
   mutating func print(_ hits: Hits) throws {
     if isREST {
@@ -43,16 +47,17 @@ struct ResultPrinter {
     hasStarted = true
   }
 
-  /// Ends lines that are incomplete with Parse's form of an error, so that `store import` does not take them for all.
-  /// The other forms of output show it by what they lack.
-  func breakOff(code: Int, reason: String) throws {
-    guard hasStarted, !isREST, !Process.Stream.output.isTerminal else { return }
-    try console.write(line: QueryValue.object(["code": code.queryValue, "error": .string(reason)]).json)
+  /// Prints an object of a download, which may break off at any time. The line's last brace waits for the next object
+  /// or the end, so that lines which stop short are not valid JSON and no program takes them for all the results.
+  mutating func print(downloaded object: QueryObject) throws {
+    guard !isREST, !Process.Stream.output.isTerminal else { return try print(json: object.json.utf8) }
+    try console.write(Array(heldBack.utf8) + object.json.utf8.dropLast())
+    heldBack = "}\n"
   }
 
   func finish(count: Int?) throws {
     guard !printsCount else { return try console.write(line: String(count ?? 0)) }
-    guard isREST else { return }
+    guard isREST else { return try console.write(heldBack.utf8) }
     var ending = hasStarted ? "]" : #"{"results":[]"#
     if let count { ending += #","count":\#(count)"# }
     try console.write(line: ending + "}")

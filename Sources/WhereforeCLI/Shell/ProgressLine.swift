@@ -15,7 +15,10 @@ final class ProgressLine {
     write(text().printable)
   }
 
-  func erase() { if isShown { write("") } }
+  func erase() {
+    if isShown { write("") }
+    isShown = false
+  }
 
   /// Clears the line, writes the text and puts the cursor back at the start, so that a diagnostic writes over it.
   private func write(_ text: String) { try? Process.send(Array("\u{1B}[K\(text)\r".utf8), to: .error) }
