@@ -55,7 +55,7 @@ import WhereforeTestSupport
     let options = CompileOptions { _ in }
     #expect(
       try players("ANY tags == 'a'").parseWhere(database: .postgres, options: options) == #"{"tags":{"$in":["a"]}}"#)
-    for format in ["ANY nums > 1", "NONE nums > 1", "ANY tags BEGINSWITH 'a'"] {
+    for format in ["ANY nums > 1", "NONE nums > 1", "ANY tags BEGINSWITH 'a'", "ANY items.sku == 'cap'"] {
       #expect(try players(format).codes(for: postgres, options: options).contains("unsupported-clause"), "\(format)")
     }
   }

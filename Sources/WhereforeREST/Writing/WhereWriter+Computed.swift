@@ -165,8 +165,8 @@ extension WhereWriter {
     guard var path = collection.path, path.element == nil else {
       return refuse("can range only over an array that is stored in a field", at: here)
     }
-    // A test on the elements would otherwise take the column for one of its constant's type.
-    if behavior.has(.storesColumns), path.isUntypedKey { path = typed(path, as: .array, at: here) ?? path }
+    // A test on the elements would otherwise take the column for an Object, or for one of its constant's type.
+    if behavior.has(.storesColumns) { path = typed(path, as: .array, at: here) ?? path }
     switch body {
     case .constant(true):
       return count(of: path, .ordered(.greater, 0, []), at: here)
