@@ -46,6 +46,16 @@ import WhereforeTestSupport
     #expect(try await !server.log().requests.isEmpty)
   }
 
+  @Test(arguments: [#"{"a":1"#, #"{"a":"cu"#, #"{"a":{"b":1}"#, #"{"a":tr"#])
+  func filterPassesOnInputThatBreaksOff(ending: String) throws {
+    let shell = try Shell()
+    let rows = #"{"objectId":"p1","a":1}\n{"objectId":"p2","a":1}\n"#
+    let rest = "wherefore filter 'a == 1' | wherefore store import app.sqlite - --class P --label all --replace"
+    #expect(try shell.run(#"printf '\#(rows){"objectId":"p3","a":1}' | \#(rest)"#).status == 0)
+    #expect(try shell.run("printf '\(rows)\(ending)' | \(rest)").status == 1)
+    #expect(try shell.run("wherefore store query app.sqlite TRUEPREDICATE --class P --count").output == "3\n")
+  }
+
   @Test func theMasterKeyIsToldOfAClassThatDoesNotExist() async throws {
     let server = try ScriptedServer()
     let shell = try Shell()

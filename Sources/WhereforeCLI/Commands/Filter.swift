@@ -35,14 +35,21 @@ extension Command {
     let viewer = try executor.addingRoles(to: input.viewer)
     var query = try input.options.resolve(asked, as: viewer)
     settings.sample = try DataSample(query, executor: executor)
+    var inputBreaksOff = false
+    settings.didBreakOff = { inputBreaksOff = true }
     let rows = JSONFiles(settings: settings) { _ in paths }
     if printer.printsCount {
       try printer.finish(count: try executor.count(query, in: rows))
     } else {
       // Counting reads every row, so without a place to show the count, stop as soon as the page is full.
       if !printer.showsCount { query.shape.asksForCount = false }
-      let count = try executor.run(query, in: rows) { try printer.print($0) }
-      try printer.finish(count: count)
+      do {
+        let count = try executor.run(query, in: rows) { try printer.print($0) }
+        try printer.finish(count: count)
+      } catch let error where inputBreaksOff {
+        try printer.breakOff()
+        throw error
+      }
     }
     try console.flush()
     console.report(settings.sample?.diagnostics ?? [])

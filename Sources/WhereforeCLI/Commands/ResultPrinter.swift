@@ -36,6 +36,7 @@ struct ResultPrinter {
       try console.write(hits.lines.bytes)
       // A program that reads our pipe should get each line without delay.
       try console.flush()
+      hasStarted = true
     }
     for value in hits.values { try print(json: value.json.utf8) }
   }
@@ -53,6 +54,12 @@ struct ResultPrinter {
     guard !isREST, !Process.Stream.output.isTerminal else { return try print(json: object.json.utf8) }
     try console.write(Array(heldBack.utf8) + object.json.utf8.dropLast())
     heldBack = "}\n"
+  }
+
+  /// Leaves a line open after the whole ones, so that the next program does not take them for all the results.
+  func breakOff() throws {
+    guard hasStarted, !isREST, !Process.Stream.output.isTerminal else { return }
+    try console.write("{".utf8)
   }
 
   func finish(count: Int?) throws {

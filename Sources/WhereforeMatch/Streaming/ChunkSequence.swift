@@ -74,7 +74,10 @@ struct ChunkSequence {
       counted.lines += chunk.bytes[counted.offset..<rowError.offset].count { $0 == "\n" }
       counted.offset = rowError.offset
       let error = placed(rowError, in: chunk, line: place.line + counted.lines)
-      guard rowError.isSkippable, let skip = settings.skipInvalid else { throw error }
+      guard rowError.isSkippable, let skip = settings.skipInvalid else {
+        if chunk.isLast, !chunk.bytes[rowError.offset...].contains(UInt8(ascii: "\n")) { settings.didBreakOff?() }
+        throw error
+      }
       skip(error)
     }
     return try hand(upTo: chunk.hits.count)

@@ -11,6 +11,8 @@ package struct ScanSettings {
   package var sample: DataSample?
   /// Called for an input that is a whole array or export, which unlike lines shows that it was not cut off.
   package var didCloseContainer: (() -> Void)?
+  /// Called before an error is thrown for a last line that has no end, as a download leaves when it breaks off.
+  package var didBreakOff: (() -> Void)?
 
   package init() {}
 }
