@@ -73,8 +73,13 @@ public struct CompileOptions: Sendable {
     if log.hasErrors { try log.finish() }
     review(query, resolved: resolved, log: &log)
     let output = try backEnd(resolved, &log)
-    for diagnostic in try log.finish(strict: isStrict) { report(diagnostic) }
+    try finish(log)
     return output
+  }
+
+  /// Throws a log's errors, or hands on its warnings and notes. With `isStrict` those are thrown too.
+  package func finish(_ log: DiagnosticLog) throws(QueryError) {
+    for diagnostic in try log.finish(strict: isStrict) { report(diagnostic) }
   }
 
   /// Hands on a warning or a note.

@@ -52,9 +52,9 @@ extension ParseClient {
     }
   }
 
-  func cachedThenFresh<Element>(_ fetch: @escaping @Sendable (CachePolicy) async throws -> Element) -> FetchSequence<
-    Element
-  > {
+  func cachedThenFresh<Element>(
+    _ fetch: @escaping @Sendable (CachePolicy) async throws -> Element
+  ) -> FetchSequence<Element> {
     FetchSequence {
       var hasTriedCache = false
       var hasAskedServer = false

@@ -58,8 +58,6 @@ extension ParseClient {
   package func warnings(ofClass name: String) async throws -> [QueryDiagnostic] {
     guard credentials.isMaster, configuration.options.catalog == nil else { return [] }
     let schema = try await schema()
-    guard schema.lacks(name) else { return [] }
-    let hint = Spelling.hint(for: name, among: schema.classNames)
-    return [QueryDiagnostic(.unknownClass, "The server has no class \(name.quoted).\(hint)")]
+    return schema.lacks(name) ? [.noClass(name, in: "server", among: schema.classNames)] : []
   }
 }

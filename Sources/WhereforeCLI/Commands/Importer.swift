@@ -66,8 +66,7 @@ final class Importer {
   func check(classes: [String], against catalog: SchemaCatalog?) {
     guard let catalog else { return }
     for name in classes.uniqued() where JoinClass(name: name) == nil && catalog.fields(of: name) == nil {
-      let hint = Spelling.hint(for: name, among: catalog.classNames)
-      console.report([QueryDiagnostic(.unknownClass, "The schema has no class \(name.quoted).\(hint)")])
+      console.report([.noClass(name, in: "schema", among: catalog.classNames)])
     }
   }
 

@@ -159,8 +159,7 @@ extension ObjectStore {
   fileprivate func checkClass(_ name: String, reportingTo console: Console) throws {
     let known = try pool.read(\.classNames)
     guard !known.contains(name) else { return }
-    let hint = Spelling.hint(for: name, among: known)
-    console.report([QueryDiagnostic(.unknownClass, "The store has no class \(name.quoted).\(hint)")])
+    console.report([.noClass(name, in: "store", among: known)])
   }
 
   /// Refuses a label that the store lacks, since a mistyped one would otherwise look like an empty one.

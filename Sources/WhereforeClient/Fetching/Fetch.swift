@@ -58,7 +58,7 @@ final class Fetch {
   func warn(of warnings: [QueryDiagnostic]) throws(QueryError) {
     var log = DiagnosticLog()
     log.add(warnings)
-    for warning in try log.finish(strict: options.isStrict) { options.report(warning) }
+    try options.finish(log)
   }
 
   var pages: PageReader { PageReader(server: server, database: database, catalog: options.catalog) }

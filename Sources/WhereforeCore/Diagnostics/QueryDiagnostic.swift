@@ -74,3 +74,11 @@ public struct QueryDiagnostic: Hashable, Sendable {
     if let source = origin.source { place(at: origin.range, in: source) }
   }
 }
+
+extension QueryDiagnostic {
+  /// The warning that the schema, the store or the server has no such class, with the nearest name that it has.
+  package static func noClass(_ name: String, in holder: String, among known: [String]) -> QueryDiagnostic {
+    let hint = Spelling.hint(for: name, among: known)
+    return QueryDiagnostic(.unknownClass, "The \(holder) has no class \(name.quoted).\(hint)")
+  }
+}
