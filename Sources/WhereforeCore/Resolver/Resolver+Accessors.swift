@@ -110,7 +110,7 @@ extension Resolver {
   }
 
   /// Like any field test, one on `tags.length` holds if it holds for any element.
-  private mutating func test(_ value: Typed, _ test: ValueTest, at origin: Origin) -> ResolvedCondition {
+  mutating func test(_ value: Typed, _ test: ValueTest, at origin: Origin) -> ResolvedCondition {
     guard value.isMany else { return apply(test, toValue: value, at: origin) }
     let level = scope.variables.count
     let passes = ResolvedCondition.field(

@@ -18,6 +18,27 @@ extension Resolver {
     return each ?? typed(operand, at: origin)
   }
 
+  /// A function that gives a collection. In `books.@unionOfObjects.tags` it is given one value for each book.
+  mutating func call(_ function: CollectionFunction, on arguments: [Operand], at origin: Origin) -> Typed {
+    var values: [Typed] = []
+    for argument in arguments where spend() {
+      let each = function.collectsKey ? forEachHolder(of: argument, at: origin) { _, value in value } : nil
+      values.append(each ?? typed(argument, at: origin))
+    }
+    var result = call(.collection(function), values, at: origin)
+    result.type = Self.elementType(of: function, given: values)
+    result.isMany = true
+    result.collectedBy = function
+    return result
+  }
+
+  private static func elementType(of function: CollectionFunction, given values: [Typed]) -> KnownType {
+    if function == .keys { return .field(.string) }
+    guard function != .values, let first = values.first else { return .unknown }
+    let keepsArrays = (function == .objects || function == .distinctObjects) && first.isMany && first.type.isArray
+    return keepsArrays ? .unknown : .common(to: values.map(\.type.element))
+  }
+
   /// An accessor such as the `count` of `books.tags.count`, for each holder. Nil if the step is a stored key.
   private mutating func forEachHolder(taking step: AccessorStep, at origin: Origin) -> Typed? {
     let meaning = meaning(of: step.accessor, after: locate(step.base, at: origin))
@@ -63,7 +84,7 @@ extension Operand {
     case .member(let base, let path):
       guard let last = path.keys.last, last.arrayIndex == nil else { return nil }
       return (base.appending(FieldPath(path.keys.dropLast())), FieldPath([last]))
-    case .value, .list, .call, .filter, .now:
+    case .value, .list, .call, .filter, .choice, .now:
       return nil
     }
   }

@@ -120,7 +120,7 @@ extension Resolver {
       switch comparison.right {
       case .list(let items): items
       case .value(let value): value.array?.map(Operand.value) ?? []
-      case .key, .member, .call, .filter, .now: [0, 1].map { .call(.element, [comparison.right, .value($0)]) }
+      case .key, .member, .call, .filter, .choice, .now: [0, 1].map { .call(.element, [comparison.right, .value($0)]) }
       }
     if bounds.count == 2 { return (bounds[0], bounds[1]) }
     log.report(.betweenNeedsBounds, "BETWEEN needs a list of two bounds, such as {1, 9}.", at: comparison.origin)
@@ -131,6 +131,7 @@ extension Resolver {
   private mutating func relate(_ left: Side, _ binaryTest: BinaryTest, _ right: Side, _ context: Context)
     -> ResolvedCondition
   {
+    if binaryTest == .equal, let same = haveSameMembers(left, right, at: context.origin) { return same }
     if let leftValue = left.constant, let rightValue = right.constant, binaryTest != .matches {
       let truth = binaryTest.holds(leftValue, rightValue, options: context.options)
       if truth == nil { log.add(QueryLimits.patternTooHard.diagnostics) }
@@ -158,6 +159,17 @@ extension Resolver {
     let rightValue = value(of: right, beside: rightMayBePointer ? left : nil, at: context.origin)
     checkTypes(leftValue, binaryTest, rightValue, at: context.origin)
     return .relation(leftValue.operand, binaryTest, rightValue.operand, context.options, context.origin)
+  }
+
+  /// Equality of a set with another collection, whose order and repeats do not count. Nil for any other equality.
+  private mutating func haveSameMembers(_ left: Side, _ right: Side, at origin: Origin) -> ResolvedCondition? {
+    let sides = [left, right]
+    guard sides.contains(where: { $0.value?.collectedBy?.givesSet == true }),
+      sides.allSatisfy({ $0.constant == nil || $0.constant?.type == .array })
+    else { return nil }
+    let unshared = call(.collection(.symmetricDifference), sides.map { value(of: $0, at: origin) }, at: origin)
+    let count = call(.aggregate(.count), [unshared], at: origin).operand
+    return count.constant.map { .constant($0 == 0) } ?? .value(count, .equal(to: 0), origin)
   }
 
   /// The test that a comparison with a constant comes to, or nil if nothing passes it.
@@ -191,7 +203,10 @@ extension Resolver {
 
   private mutating func apply(_ test: ValueTest, to side: Side, at origin: Origin) -> ResolvedCondition {
     if let key = side.key, side.isField || (key.isRow && test.namesPointers) { return self.test(key, test, at: origin) }
-    return apply(test, toValue: value(of: side, at: origin), at: origin)
+    let value = value(of: side, at: origin)
+    // `stock.@allKeys == 'north'` is written like a field test, and so holds for any element.
+    if value.collectedBy != nil { return self.test(value, test, at: origin) }
+    return apply(test, toValue: value, at: origin)
   }
 
   /// A test of one computed value. A count of a SUBQUERY, or a distance, becomes a simpler test where it can.

@@ -28,6 +28,8 @@ extension Resolver {
     case .call(.aggregate(let function), let arguments) where function != .count && arguments.count == 1:
       guard spend() else { return Typed(operand: .constant(.null)) }
       return call(.aggregate(function), [collection(arguments[0], at: origin)], at: origin)
+    case .call(.collection(let function), let arguments): return call(function, on: arguments, at: origin)
+    case .choice(let condition, let first, let second): return choice(condition, [first, second], at: origin)
     case .call(let function, let arguments): return call(function, typed(arguments, at: origin), at: origin)
     case .filter(let collection, let name, let condition):
       let elements = typed(collection, at: origin)
@@ -38,6 +40,17 @@ extension Resolver {
           isMany: true)
       }
     }
+  }
+
+  /// A TERNARY. One whose condition is constant is the value that it picks.
+  private mutating func choice(_ node: Node, _ alternatives: [Operand], at origin: Origin) -> Typed {
+    let condition = resolve(node)
+    let values = typed(alternatives, at: origin)
+    guard let first = values.first, let second = values.last else { return Typed(operand: .constant(.null)) }
+    if let truth = condition.truth { return Typed(operand: (truth ? first : second).operand) }
+    let types = values.map { value in value.operand.constant.flatMap(FieldType.init(of:)) ?? value.type.fieldType }
+    let choice = ResolvedOperand.choice(condition, first.operand, otherwise: second.operand)
+    return Typed(operand: choice, mayBeBoolean: types.contains(.boolean))
   }
 
   /// Reports a use of SELF as a whole if the viewer may not query every key, since it has the protected keys in it.

@@ -12,6 +12,8 @@ extension Resolver {
     var mayBeBoolean = false
     /// Whether every class on the way to it is declared.
     var isDeclared = false
+    /// The function that made this collection, as in `stock.@allKeys`.
+    var collectedBy: CollectionFunction?
 
     /// The operand's path, or the empty path if it is computed.
     var path: ResolvedPath { operand.path ?? ResolvedPath(FieldPath(), column: nil) }

@@ -45,7 +45,7 @@ extension Resolver {
       let ownType = constant?.type ?? type.fieldType?.valueType
       guard let given = isArray ? .array : ownType, !wanted.contains(given) else { continue }
       if given == .date, wanted == [.number], constant != nil {
-        let message = "Arithmetic on a date has no answer; write relativeTime('1 hour ago'), or pass a date."
+        let message = "Arithmetic on a date has no answer; write relativeTime('1 hour ago'), or CAST it to 'NSNumber'."
         log.report(.nilResult, message, at: origin, severity: .error)
       } else if constant == nil, isChecked(argument), argument.type.fieldType != nil {
         let message = "\(name(of: argument)) holds \(given.phrase), where \(wanted[0].phrase) is needed."

@@ -9,6 +9,13 @@ enum KnownType {
 
   init(_ type: FieldType?) { self = type.map(KnownType.field) ?? .unknown }
 
+  /// What is known of a value that has one of several types.
+  static func common(to types: [KnownType]) -> KnownType {
+    guard let first = types.first, types.allSatisfy({ $0.fieldType == first.fieldType }) else { return .unknown }
+    // Two models may be stored alike and still have different keys.
+    return types.count == 1 ? first : KnownType(first.fieldType)
+  }
+
   var fieldType: FieldType? {
     switch self {
     case .unknown: nil

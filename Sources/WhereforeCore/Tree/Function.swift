@@ -13,6 +13,8 @@ package enum Function: Hashable, Sendable {
   case text(TextFunction)
   /// A function that makes or measures points: `distance(home, work)`.
   case geo(GeoFunction)
+  /// A function that gives a collection: `stock.@allKeys`, `tags UNION labels`.
+  case collection(CollectionFunction)
   /// A step of a key path that Foundation answers with a method: `price.doubleValue`.
   case accessor(Accessor)
   /// A subscript: `tags[0]`, `stats['hp']`.
@@ -21,12 +23,14 @@ package enum Function: Hashable, Sendable {
   case lastElement
   /// A date from Foundation's count of seconds: `CAST(700000000, 'NSDate')`.
   case dateSince2001
+  /// A number from a date, which is its seconds since 2001, or from a Boolean or a string: `CAST(due, 'NSNumber')`.
+  case number
 
   /// The functions that a format string can call by name, as in `sqrt(x)`.
   package static var callable: [Function] {
     let families: [[Function]] = [
       MathFunction.allCases.map(math), BitFunction.allCases.map(bits), AggregateFunction.allCases.map(aggregate),
-      TextFunction.allCases.map(text), GeoFunction.allCases.map(geo),
+      TextFunction.allCases.map(text), GeoFunction.allCases.map(geo), CollectionFunction.allCases.map(collection),
     ]
     return families.joined().filter { !$0.declaration.names.isEmpty }
   }
@@ -38,10 +42,12 @@ package enum Function: Hashable, Sendable {
     case .aggregate(let function): function.declaration
     case .text(let function): function.declaration
     case .geo(let function): function.declaration
+    case .collection(let function): function.declaration
     case .accessor(let accessor): accessor.declaration
     case .element: FunctionDeclaration(arity: 2, takes: nil, gives: .element)
     case .lastElement: FunctionDeclaration(takes: [.array], gives: .element)
-    case .dateSince2001: FunctionDeclaration(takes: [.number], gives: .value(.date))
+    case .dateSince2001: FunctionDeclaration(takes: [.number, .date], gives: .value(.date))
+    case .number: FunctionDeclaration(takes: [.date, .number, .boolean, .string], gives: .value(.number))
     }
   }
 }

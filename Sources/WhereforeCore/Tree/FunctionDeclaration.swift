@@ -49,6 +49,11 @@ package struct FunctionDeclaration: Sendable {
     return declaration
   }
 
+  /// A step of a key path that gives a collection, which Wherefore can also call: `.collection("allKeys")`.
+  static func collection(_ name: String, of types: [ValueType]? = nil) -> Self {
+    aggregate(name, step: name, of: types, gives: .value(.array)).unknownToFoundation
+  }
+
   /// The same declaration, marked as an addition to Foundation's language.
   var unknownToFoundation: Self {
     var declaration = self

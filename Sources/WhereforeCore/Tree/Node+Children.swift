@@ -25,11 +25,12 @@ extension Node {
 }
 
 extension Operand {
-  /// The operands that this one is computed from. A SUBQUERY's condition is not among them.
+  /// The operands that this one is computed from. The condition of a SUBQUERY or a TERNARY is not among them.
   package var children: [Operand] {
     switch self {
     case .member(let base, _), .filter(let base, _, _): [base]
     case .list(let items), .call(_, let items): items
+    case .choice(_, let first, let second): [first, second]
     case .value, .key, .now: []
     }
   }
@@ -41,6 +42,8 @@ extension Operand {
     case .list(let items): .list(items.map(operands))
     case .call(let function, let arguments): .call(function, arguments.map(operands))
     case .filter(let collection, let variable, let body): .filter(operands(collection), variable: variable, nodes(body))
+    case .choice(let condition, let first, let second):
+      .choice(nodes(condition), operands(first), otherwise: operands(second))
     case .value, .key, .now: self
     }
   }

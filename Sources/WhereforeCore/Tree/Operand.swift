@@ -12,6 +12,8 @@ package indirect enum Operand: Hashable, Sendable {
   case call(Function, [Operand])
   /// The elements of a collection for which a condition holds: `SUBQUERY(items, $i, $i.qty > 1)`.
   case filter(Operand, variable: ExactString, Node)
+  /// The first value where a condition holds, and otherwise the second: `TERNARY(stock != nil, stock, 0)`.
+  case choice(Node, Operand, otherwise: Operand)
   /// The instant of compilation, moved by a number of seconds: `now()`, `relativeTime('3 days ago')`.
   case now(offset: Int64)
 

@@ -60,6 +60,7 @@ private struct PartWalk {
       inner.collections[variable] = collection.key.flatMap(wholePath)
       inner.walk(body, visit)
     }
+    if case .choice(let condition, _, _) = operand { walk(condition, visit) }
     if !operand.children.isEmpty { visit(.computation(operand), className, origin) }
   }
 

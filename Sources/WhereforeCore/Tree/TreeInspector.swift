@@ -55,6 +55,9 @@ struct TreeInspector {
     case .filter(let collection, _, let condition):
       try visit(collection, depth: descend(from: depth))
       try visit(condition, depth: descend(from: depth))
+    case .choice(let condition, _, _):
+      try visit(condition, depth: descend(from: depth))
+      for child in operand.children { try visit(child, depth: descend(from: depth)) }
     }
   }
 

@@ -13,7 +13,7 @@ public struct Timestamp: Hashable, Comparable, Sendable {
   public static func < (left: Self, right: Self) -> Bool { left.milliseconds < right.milliseconds }
 
   /// In milliseconds since 1970.
-  static let startOf2001: Int64 = 978_307_200_000
+  package static let startOf2001: Int64 = 978_307_200_000
 
   /// The nearest instant to a number of seconds since 2001, which is how Foundation counts.
   package init?(secondsSince2001 seconds: Double) {

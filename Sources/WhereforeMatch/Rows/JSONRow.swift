@@ -19,10 +19,16 @@ struct JSONRow: RowReader {
   }
 
   private func inputFromWhole(_ slot: Int, _ scratch: inout Scratch) -> Cell {
-    if entries[slot].isBare, start[0] == "{" { return .emptyObject }
+    if entries[slot].isBare, start[0] == "{", !mayBeTyped { return .emptyObject }
     do { return entries[slot].input(from: try whole(in: &scratch.arena), &scratch) } catch {
       return scratch.fail(error, in: entries[slot])
     }
+  }
+
+  /// Whether the row may spell a date or the like: it has the key `__type`, or an escape that may be a letter of that.
+  private var mayBeTyped: Bool {
+    let text = Bytes(start: start, count: end - start)
+    return text.offset(of: Bytes(literal: "\"__type\"")) != nil || text.offset(of: Bytes(literal: "\\u00")) != nil
   }
 
   func whole(in arena: inout Arena) throws(ValueFault) -> Cell {

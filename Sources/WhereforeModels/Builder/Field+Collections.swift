@@ -87,6 +87,7 @@ extension Operand {
   fileprivate func readsOnly(_ variables: Set<ExactString>) -> Bool {
     if case .key(let key) = self { return key.variable.map(variables.contains) == true }
     if case .filter(_, let variable, let body) = self, !body.readsOnly(variables.union([variable])) { return false }
+    if case .choice(let condition, _, _) = self, !condition.readsOnly(variables) { return false }
     return children.allSatisfy { $0.readsOnly(variables) }
   }
 }

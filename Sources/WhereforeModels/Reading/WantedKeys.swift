@@ -85,11 +85,18 @@ package final class WantedKeys {
       case .call(let function, let arguments):
         let found = arguments.flatMap(places)
         // A subscript that is not a number may name any key.
-        if function == .element, arguments.last?.constant?.type != .number {
+        let readsAnyKey = function == .element && arguments.last?.constant?.type != .number
+        if readsAnyKey || function.comparesOrListsMembers {
           for place in found { place.isWhole = true }
         }
         return found
       }
     }
+  }
+}
+
+extension Function {
+  fileprivate var comparesOrListsMembers: Bool {
+    if case .collection(let function) = self { function != .objects && function != .arrays } else { false }
   }
 }

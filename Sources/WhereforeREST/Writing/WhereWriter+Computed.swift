@@ -25,7 +25,7 @@ extension WhereWriter {
     case .accessor(let accessor) where accessor.keepsItsResult && path.type == nil:
       assume(path, "holds \(accessor.result?.valueType.phrase ?? "")", at: here)
       return unopened(path, test, at: here)
-    case .math, .bits, .aggregate, .text, .geo, .accessor, .element, .lastElement, .dateSince2001:
+    case .math, .bits, .aggregate, .text, .geo, .collection, .accessor, .element, .lastElement, .dateSince2001, .number:
       return refuse(Self.computingRefusal, at: here)
     }
   }

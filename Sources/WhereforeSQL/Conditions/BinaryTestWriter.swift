@@ -92,7 +92,7 @@ struct BinaryTestWriter: ContextWriter {
     _ left: SQLValue, _ inequality: Inequality, _ right: SQLValue, as type: ValueType, _ options: TextOptions
   ) -> SQLCondition {
     guard let first = values.read(left, as: type), let second = values.read(right, as: type) else { return .never }
-    let areTimestamps = first.scalar.storage == .timestamp && second.scalar.storage == .timestamp
+    let areTimestamps = [first, second].allSatisfy { $0.scalar.storage == .timestamp && !$0.scalar.hasMicroseconds }
     guard type == .string || type == .date && !areTimestamps else {
       let (x, y) = scalars.pair(first, second)
       return .atom("\(x) \(inequality) \(y)")

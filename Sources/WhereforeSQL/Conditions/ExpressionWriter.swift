@@ -130,6 +130,9 @@ final class ExpressionWriter: ContextWriter, NestedWriter {
     }
     let first = values.first ?? .missing
     if function == .element, let position = arguments.last?.constant { return element(of: first, at: position) }
+    if case .accessor(let accessor) = function, let now = arguments.last?.constant?.date {
+      return AccessorWriter(context: context, now: now).apply(accessor, to: first)
+    }
     return FunctionWriter(context: context).apply(function, first, values.last ?? .missing)
   }
 

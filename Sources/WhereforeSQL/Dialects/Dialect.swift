@@ -4,7 +4,7 @@ import WhereforeCore
 ///
 /// What a query means is the writers' business, and is not repeated here. They ask what a dialect can do, and never
 /// which one it is.
-protocol Dialect: JSONDialect, TextDialect, NumberDialect {}
+protocol Dialect: JSONDialect, TextDialect, NumberDialect, DateDialect {}
 
 /// What the parts of a dialect share: how to bind, convert and sort a scalar, as in `$1::bigint` or `CAST(n AS REAL)`.
 protocol ScalarDialect: Sendable {
@@ -35,8 +35,13 @@ extension ScalarDialect {
 
   /// How a column of a declared type is held. With no native types, a `uuid` is text and an `integer` is any number.
   func storage(forDeclared storage: Storage) -> Storage {
-    if nativeTypes != nil || storage == .boolean { return storage }
-    return storage.valueType == .number ? .anyNumber : .text
+    guard nativeTypes == nil else { return storage }
+    switch storage {
+    case .integer, .double, .decimal, .anyNumber, .likelyDouble, .json: return .anyNumber
+    case .text, .timestamp, .uuid, .enumeration: return .text
+    case .localTimestamp: return .dateText(.spaced)
+    case .boolean, .dateText, .dateCount, .uuidBlob, .blob: return storage
+    }
   }
 
   /// What keeps a planner from merging a sub-query into its user, and so from repeating its work, or from folding and
@@ -62,8 +67,7 @@ protocol NativeTypes: Sendable {
   /// The text that a date is bound as, to be read as a timestamp.
   func text(ofTimestamp date: Timestamp) -> String
   /// A timestamp as ISO 8601 text.
-  func isoText(ofTimestamp value: Fragment) -> Fragment
-  func truncatedToMilliseconds(_ timestamp: Fragment) -> Fragment
+  func isoText(ofTimestamp value: Fragment, hasZone: Bool) -> Fragment
   func json(ofNativeArray array: Fragment) -> Fragment
   func count(ofNativeArray array: Fragment) -> Fragment
   /// Rows with a `value`, and a `key` that gives their order.

@@ -3,6 +3,9 @@ import WhereforeCore
 /// Writes a step of a key path that Foundation answers with a method, as `Accessor.apply` does: `price.doubleValue`.
 struct AccessorWriter: ContextWriter {
   let context: SQLContext
+  /// The instant that `timeIntervalSinceNow` counts from.
+  var now = Timestamp(milliseconds: 0)
+  private var casts: CastWriter { CastWriter(context: context) }
   private var arithmetic: ArithmeticWriter { ArithmeticWriter(context: context) }
   private var aggregates: AggregateWriter { AggregateWriter(context: context) }
   private var text: TextWriter { TextWriter(context: context) }
@@ -26,7 +29,8 @@ struct AccessorWriter: ContextWriter {
     return rows
   }
 
-  private func read(_ accessor: Accessor, of value: SQLValue) -> SQLValue {
+  /// The accessor on one value, which is not opened if it is an array.
+  func read(_ accessor: Accessor, of value: SQLValue) -> SQLValue {
     switch accessor {
     case .itself: value
     case .count: .choice(types.isArray(value.asJSON(.array)), aggregates.apply(.count, to: value), otherwise: .missing)
@@ -40,14 +44,16 @@ struct AccessorWriter: ContextWriter {
     case .intValue, .integerValue, .shortValue, .longValue, .longLongValue, .int16Value, .int32Value, .int64Value,
       .unsignedIntValue, .unsignedIntegerValue, .unsignedLongValue, .unsignedLongLongValue:
       wholePart(of: value)
-    case .capitalizedString, .floatValue, .timeIntervalSince1970, .timeIntervalSinceReferenceDate,
-      .timeIntervalSinceNow:
-      unwritable(accessor, of: value)
+    case .timeIntervalSince1970: casts.seconds(from: Timestamp(milliseconds: 0), to: value)
+    case .timeIntervalSinceReferenceDate: casts.seconds(from: Timestamp(milliseconds: Timestamp.startOf2001), to: value)
+    case .timeIntervalSinceNow: casts.seconds(from: now, to: value)
+    case .capitalizedString, .floatValue: unwritable(accessor, of: value)
     }
   }
 
   /// An integer is kept as it is, since a double could not hold all of its digits.
   private func wholePart(of value: SQLValue) -> SQLValue {
+    if let id = value.integerId { return .scalar(id) }
     let number = cases.map(value) { converted($0, by: .doubleValue) }
     let isWhole = arithmetic.wholeNumber(number).map(SQLCondition.isNotNull) ?? .never
     return .choice(isWhole, number, otherwise: arithmetic.apply(.truncate, number, number))

@@ -16,9 +16,9 @@ struct FunctionWriter: ContextWriter {
     case .accessor(let accessor): return AccessorWriter(context: context).apply(accessor, to: x)
     case .element: return element(of: x, at: y)
     case .lastElement: return containers.lastElement(of: x)
-    case .dateSince2001:
-      context.refuse("SQL cannot cast a key to a date; compare the key with a number instead.")
-      return .missing
+    case .collection(let function): return CollectionWriter(context: context).apply(function, x, y)
+    case .dateSince2001: return CastWriter(context: context).date(from: x)
+    case .number: return CastWriter(context: context).number(from: x)
     }
   }
 

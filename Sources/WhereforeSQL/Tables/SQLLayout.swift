@@ -27,6 +27,9 @@ public struct SQLLayout: Sendable {
   /// Whether a row's JSON may hold an included object in place of a pointer. A store keeps none.
   var mayHoldIncludedObjects: Bool { tables == nil }
 
+  /// Whether a row's JSON may spell a date or a key in any of its ways. A store has one spelling for each.
+  var mayHoldForeignJSON: Bool { tables == nil }
+
   func mapping(for className: String) -> TableMapping? { mappings[className] }
 
   /// Whether SQL can tell a key's type without a schema: from the document, or from its column's mapping.

@@ -43,19 +43,14 @@ struct ConstantComparer: ContextWriter {
   {
     guard let read = values.read(value, as: bound.type) else { return .never }
     let scalar = read.scalar
-    if scalar.hasMicroseconds, let date = bound.date, inequality == .greater || inequality == .lessOrEqual {
-      let next = QueryValue.date(Timestamp(milliseconds: date.milliseconds + 1))
-      return compare(value, inequality == .greater ? .greaterOrEqual : .less, next, options)
-    }
+    if let date = bound.date { return dates.compare(scalar, inequality, date) && read.isOfType }
     if bound.type == .number { return scalars.compare(number: scalar, inequality, bound) && read.isOfType }
-    guard scalar.storage == .timestamp || bound.type == .boolean else {
-      return compare(text: read, inequality, bound, options)
-    }
+    guard bound.type == .boolean else { return compare(text: read, inequality, bound, options) }
     guard let limit = constants.constant(bound, in: scalar.storage) else { return .never }
     return .atom("\(scalar.sql) \(inequality) \(dialect.bind(limit))") && read.isOfType
   }
 
-  /// An ordering of values that are held as text: strings, dates, bytes, files and pointers.
+  /// An ordering of values that are held as text: strings, bytes, files and pointers.
   private func compare(text read: TypedRead, _ inequality: Inequality, _ bound: QueryValue, _ options: TextOptions)
     -> SQLCondition
   {
@@ -97,12 +92,7 @@ struct ConstantComparer: ContextWriter {
   }
 
   private func isAmong(_ scalar: Scalar, _ list: [QueryValue]) -> SQLCondition {
-    if scalar.hasMicroseconds, let native = dialect.nativeTypes {
-      guard let date = list.only else {
-        return isAmong(Scalar(native.truncatedToMilliseconds(scalar.sql), .date, .timestamp), list)
-      }
-      return compare(.scalar(scalar), .greaterOrEqual, date) && compare(.scalar(scalar), .lessOrEqual, date)
-    }
+    if scalar.type == .date { return dates.isAmong(scalar, list) }
     if scalar.type == .number { return scalars.isAmong(number: scalar, list) }
     return constants.isAmong(scalar.sql, list.compactMap { constants.constant($0, in: scalar.storage) })
   }

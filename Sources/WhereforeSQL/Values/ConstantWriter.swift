@@ -15,7 +15,7 @@ struct ConstantWriter: ContextWriter {
       return storage == .json ? Constant(.text(value.json), .json) : Constant(.boolean(flag), .boolean)
     case .integer, .double: return number(value, in: storage)
     case .date(let date):
-      let nativeText = storage == .timestamp ? dialect.nativeTypes?.text(ofTimestamp: date) : nil
+      let nativeText = storage == .text ? nil : dialect.nativeTypes?.text(ofTimestamp: date)
       return Constant(.text(nativeText ?? date.description), storage)
     case .string(let text), .file(let text, _): return string(text, in: storage)
     case .pointer(let pointer): return string(pointer.objectId, in: storage)
@@ -95,7 +95,7 @@ struct ConstantWriter: ContextWriter {
       return nil
     case .enumeration(_, let labels) where !labels.contains(ExactString(text)):
       return nil
-    case .text, .double, .decimal, .boolean, .timestamp, .uuid, .enumeration, .anyNumber, .likelyDouble, .json:
+    default:
       return Constant(.text(text), storage)
     }
   }

@@ -16,5 +16,6 @@ extension ContextWriter {
   var comparer: ConstantComparer { ConstantComparer(context: context) }
   var scalars: ScalarComparer { ScalarComparer(context: context) }
   var constants: ConstantWriter { ConstantWriter(context: context) }
+  var dates: DateWriter { DateWriter(context: context) }
   var ranks: RankWriter { RankWriter(context: context) }
 }

@@ -51,6 +51,13 @@ indirect enum SQLValue {
   var isMissing: Bool { if case .missing = self { true } else { false } }
   var isUntyped: Bool { if case .untyped = self { true } else { false } }
 
+  /// The column as a number, if this is an id that the database holds as an integer.
+  var integerId: Scalar? {
+    guard case .scalar(var id) = self, id.type == .string, id.storage == .integer else { return nil }
+    id.type = .number
+    return id
+  }
+
   /// The items, if this is a list that the query spells out, such as `{a, b}`.
   var listItems: [SQLValue]? {
     guard case .series(let series) = self, case .list(let items) = series.origin else { return nil }

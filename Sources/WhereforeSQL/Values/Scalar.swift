@@ -12,13 +12,24 @@ enum Storage: Equatable {
   case likelyDouble
   /// A number or Boolean that is compared as JSON: `doc -> 'score' > '1000'::jsonb`.
   case json
+  /// A `timestamp` without a zone, or a `date`, in UTC.
+  case localTimestamp
+  /// A date as text other than ours: `2024-06-01 18:00:00`.
+  case dateText(DateSpelling)
+  /// A date as a number: 1717264800.
+  case dateCount(DateCount)
+  /// A UUID as its 16 bytes.
+  case uuidBlob
+  /// Bytes as they are, and not in Base64.
+  case blob
 
   var valueType: ValueType {
     switch self {
-    case .text, .uuid, .enumeration: .string
+    case .text, .uuid, .uuidBlob, .enumeration: .string
     case .integer, .double, .decimal, .anyNumber, .likelyDouble, .json: .number
     case .boolean: .boolean
-    case .timestamp: .date
+    case .timestamp, .localTimestamp, .dateText, .dateCount: .date
+    case .blob: .bytes
     }
   }
 
@@ -37,11 +48,12 @@ struct Scalar {
   var isNeverNull = false
   /// The nearest double, if this is a constant number.
   var constant: Double?
-  /// The number as an index on it is spelled, if that differs from `sql`. It may be a few doubles off.
+  /// The value as an index on it is spelled, if that differs from `sql`. A number may be a few doubles off, and a
+  /// date in another zone.
   var indexed: Fragment?
   /// Whether this is arithmetic that can give an infinity, which is to be read as nil.
   var mayOverflow = false
-  /// Whether this is a timestamp that others wrote. A date in the query then stands for its whole millisecond.
+  /// Whether this is a timestamp that others wrote.
   var hasMicroseconds = false
 
   init(_ sql: Fragment, _ type: ValueType, _ storage: Storage = .text, className: String? = nil) {
@@ -52,6 +64,9 @@ struct Scalar {
   }
 
   static func double(_ sql: Fragment) -> Scalar { Scalar(sql, .number, .double) }
+
+  /// Whether this is a date in a format of the database's own, which may hold parts of a millisecond.
+  var mayBeFinerThanDates: Bool { hasMicroseconds || type == .date && storage != .text && storage != .timestamp }
 
   var isNull: SQLCondition { isNeverNull ? .never : .isNull(sql) }
 

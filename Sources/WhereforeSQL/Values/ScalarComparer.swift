@@ -50,7 +50,8 @@ struct ScalarComparer: ContextWriter {
   /// Two values of one type in one form, each NULL where it has another type.
   func pair(_ left: TypedRead, _ right: TypedRead) -> (Fragment, Fragment) {
     if left.scalar.type == .number, let numbers = pair(numbers: left, right) { return numbers }
-    guard left.scalar.storage == right.scalar.storage else {
+    let areCutToMilliseconds = left.scalar.mayBeFinerThanDates || right.scalar.mayBeFinerThanDates
+    guard left.scalar.storage == right.scalar.storage, !areCutToMilliseconds else {
       return (values.comparable(left), values.comparable(right))
     }
     return (left.isOfType.then(left.scalar.sql), right.isOfType.then(right.scalar.sql))

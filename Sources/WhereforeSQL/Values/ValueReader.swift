@@ -20,7 +20,7 @@ struct ValueReader: ContextWriter {
     case (.number, .json): dialect.cast(scalar.sql, to: .decimal)
     case (.boolean, .json): dialect.cast(scalar.sql, to: .boolean)
     case (.number, _), (.boolean, _), (_, .text): scalar.sql
-    case (.date, _): dialect.nativeTypes?.isoText(ofTimestamp: scalar.sql) ?? scalar.sql
+    case (.date, _): dates.isoText(of: scalar)
     default: dialect.cast(scalar.sql, to: .text)
     }
   }
@@ -62,8 +62,8 @@ struct ValueReader: ContextWriter {
     case .boolean: return plain(node, .boolean, dialect.scalar(node, as: type))
     case .number: return plain(node, .number, dialect.scalar(node, as: type))
     case .string: return plain(node, .string, Scalar(dialect.text(node), type))
-    case .date where node.isPlainDate: return plain(node, .string, Scalar(dialect.text(node), type))
-    case .date: return tagged(node, type, key: "iso")
+    case .date where node.isPlainDate: return respelled(plain(node, .string, Scalar(dialect.text(node), type)))
+    case .date: return respelled(tagged(node, type, key: "iso"))
     case .bytes: return tagged(node, type, key: "base64")
     case .file: return tagged(node, type, key: "name")
     case .pointer:
@@ -72,6 +72,15 @@ struct ValueReader: ContextWriter {
       return pointer
     case .null, .point, .polygon, .array, .object: return nil
     }
+  }
+
+  /// A date from JSON. Others may have written it with no milliseconds, or in their own zone.
+  private func respelled(_ date: TypedRead) -> TypedRead {
+    guard context.layout.mayHoldForeignJSON else { return date }
+    var read = date
+    read.scalar.indexed = date.scalar.sql
+    read.scalar.sql = dialect.isoText(ofAnyDateText: date.scalar.sql)
+    return read
   }
 
   /// A value of one of JSON's own types, such as `"Kim"`.

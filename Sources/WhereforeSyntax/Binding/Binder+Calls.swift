@@ -24,7 +24,8 @@ extension Binder {
     "now": "now()", "relativeTime": "relativeTime('3 days ago')", "date": "date('2024-06-01T00:00:00Z')",
     "pointer": "pointer('Team', 't01')", "bytes": "bytes('aGk=')", "file": "file('name.png')",
     "polygon": "polygon(geo(0, 0), geo(0, 1), geo(1, 1))", "object": "object('key', value, …)",
-    "CAST": "CAST(seconds, 'NSDate')", "regex": "regex(key, 'pattern', 'imsx')",
+    "TERNARY": "TERNARY(stock != nil, stock, 0)",
+    "CAST": "CAST(seconds, 'NSDate') or CAST(date, 'NSNumber')", "regex": "regex(key, 'pattern', 'imsx')",
     "containedBy": "containedBy(key, {1, 2})",
     "near": "near(key, geo(37.8, -122.4), km(5))", "within": "within(key, region), for a circle, box or polygon",
     "circle": "within(key, circle(geo(37.8, -122.4), km(5)))", "box": "within(key, box(southwest, northeast))",
@@ -53,6 +54,7 @@ extension Binder {
       return try applying(function, to: try operands(call.arguments), in: call)
     }
     if call.name == "CAST" { return try cast(call) }
+    if call.name == "TERNARY" { return try choice(call) }
     if FunctionNames.constants.contains(call.name) { return try constant(call, try values(call.arguments, in: call)) }
     guard FunctionNames.isKnown(call.name), !FunctionNames.unsupported.contains(call.name) else {
       throw unsupported("The function \(call.name.quoted)", at: call.range)
@@ -80,10 +82,18 @@ extension Binder {
     throw failure(.invalidValue, ValueFault.point.message, at: call.range)
   }
 
+  private mutating func choice(_ call: Call) throws(QueryError) -> Operand {
+    guard call.arguments.count == 3, case .predicate(let condition) = call.arguments[0].kind else {
+      throw misuse(of: call)
+    }
+    return .choice(bind(condition), try operand(call.arguments[1]), otherwise: try operand(call.arguments[2]))
+  }
+
   private mutating func cast(_ call: Call) throws(QueryError) -> Operand {
     let arguments = try operands(call.arguments)
     guard arguments.count == 2, let type = arguments[1].value?.string else { throw misuse(of: call) }
-    guard type == "NSDate" else { throw unsupported("A CAST to anything but NSDate", at: call.range) }
+    if type == "NSNumber" || type == "NSDecimalNumber" { return .call(.number, [arguments[0]]) }
+    guard type == "NSDate" else { throw unsupported("A CAST to anything but NSDate or NSNumber", at: call.range) }
     if let value = arguments[0].value, value.type == .date || self.arguments.placeholders.contains(value) {
       return arguments[0]
     }

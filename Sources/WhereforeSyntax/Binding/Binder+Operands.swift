@@ -50,8 +50,11 @@ extension Binder {
     var keys: [ExactString] = []
     // In `c.@sum.k` the sum is over `c.k`, so an aggregate waits for the keys after it.
     var aggregate: Function?
+    var hasStepsToCollect = false
     func settle() {
       result = result.appending(FieldPath(keys))
+      // With no key after it, `meta.tags.@unionOfObjects` collects the tags themselves, not the `tags` of `meta`.
+      if aggregate?.collectsKey == true, !hasStepsToCollect { result = result.appending(Accessor.itself) }
       if let aggregate { result = .call(aggregate, [result]) }
       keys = []
       aggregate = nil
@@ -61,23 +64,30 @@ extension Binder {
       switch step {
       case .key(let key):
         keys.append(ExactString(key))
+        hasStepsToCollect = true
       case .accessor(let accessor) where accessor.readsCollection && aggregate != nil && isAfterAggregate:
         // In `items.@sum.count` the step is a key of each item, not a method of `items`.
         keys.append(ExactString(accessor.rawValue))
+        hasStepsToCollect = true
       case .accessor(let accessor):
         result = result.appending(FieldPath(keys)).appending(accessor)
         keys = []
+        hasStepsToCollect = true
         try checkDepth(of: result, at: expression.range)
       case .aggregate(let name, let range):
         let function = try Self.aggregate(named: name, at: source.origin(range))
+        // `books.@distinctUnionOfObjects.genre.@count` counts what has been collected.
+        if aggregate?.collectsKey == true { settle() }
         if let aggregate { try checkNesting(of: function, in: aggregate, hasKeys: !isAfterAggregate, at: range) }
         result = result.appending(FieldPath(keys))
         keys = []
-        if function == .aggregate(.count) {
-          result = .call(function, [result])
-        } else {
+        if function.waitsForKeys {
           aggregate = function
+          hasStepsToCollect = false
+        } else {
+          result = .call(function, [result])
         }
+        try checkDepth(of: result, at: expression.range)
       case .last:
         settle()
         result = .call(.lastElement, [result])
@@ -85,6 +95,7 @@ extension Binder {
         let index = try operand(syntax)
         if let key = index.value?.string {
           keys.append(ExactString(key))
+          hasStepsToCollect = true
         } else {
           settle()
           result = .call(.element, [result, index])
@@ -104,7 +115,7 @@ extension Binder {
   {
     let isOneAggregate =
       inner == outer && [.aggregate(.sum), .aggregate(.minimum), .aggregate(.maximum)].contains(inner)
-    guard hasKeys, inner == .aggregate(.count) || isOneAggregate else {
+    guard hasKeys, !inner.waitsForKeys || isOneAggregate else {
       throw unsupported("One aggregate inside the path of another", at: range)
     }
   }
@@ -122,8 +133,8 @@ extension Binder {
 
   private static func aggregate(named name: String, at origin: Origin) throws(QueryError) -> Function {
     if let function = FunctionNames.aggregates[name] { return function }
-    let known = "the collection operators are @count, @sum, @avg, @min and @max"
-    throw QueryError(.unsupportedForm, "No target here can run \(("@" + name).quoted); \(known).", at: origin)
+    let hint = Spelling.hint(for: "@" + name, among: FunctionNames.aggregates.keys.inOrder().map { "@" + $0 })
+    throw QueryError(.unsupportedForm, "There is no collection operator \(("@" + name).quoted).\(hint)", at: origin)
   }
 
   /// What a path starts from (nil for the object) and all its steps, with each `%K` filled in.
@@ -170,6 +181,15 @@ extension Binder {
       let name = String(part.unicodeScalars.dropFirst())
       return FunctionNames.aggregates[name] != nil ? .aggregate(name, range) : .key(part)
     }
+  }
+}
+
+extension Function {
+  fileprivate var collectsKey: Bool { if case .collection(let function) = self { function.collectsKey } else { false } }
+
+  /// Whether, as a step of a path, this applies to the keys after it, as `@sum` does in `items.@sum.qty`.
+  fileprivate var waitsForKeys: Bool {
+    if case .aggregate(let function) = self { function != .count } else { collectsKey }
   }
 }
 

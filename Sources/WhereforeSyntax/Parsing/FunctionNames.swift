@@ -6,7 +6,12 @@ enum FunctionNames {
   static let functions: [String: Function] = table(by: \.names)
 
   /// The function that each step of a key path calls: `avg`, as in `scores.@avg`, is the average.
-  static let aggregates: [String: Function] = table { $0.step.map { [$0] } ?? [] }
+  static let aggregates: [String: Function] = {
+    var steps = table { $0.step.map { [$0] } ?? [] }
+    // A set is stored as an array.
+    steps["distinctUnionOfSets"] = .collection(.distinctArrays)
+    return steps
+  }()
 
   /// The calls that are predicates.
   static let constraints: Set = ["regex", "containedBy", "near", "within", "encloses", "relatedTo", "search"]
@@ -18,7 +23,7 @@ enum FunctionNames {
   static let parts: Set = ["circle", "box", "query", "select", "order", "skip", "limit"]
 
   /// The calls that Foundation has and no target here can run.
-  static let unsupported: Set = ["FUNCTION", "FETCH", "TERNARY", "random", "randomn"]
+  static let unsupported: Set = ["FUNCTION", "FETCH", "random", "randomn"]
 
   /// The names that Foundation does not know.
   static let additions: Set<String> = {
@@ -29,12 +34,14 @@ enum FunctionNames {
   /// Which argument of a call is a predicate, counted from 0: the second in `query('Team', wins > 9)`.
   static let predicatePositions = ["query": 1, "TERNARY": 0]
 
-  static let all = constraints.union(constants).union(parts).union(unsupported).union(functions.keys).union(["CAST"])
+  static let all =
+    constraints.union(constants).union(parts).union(unsupported).union(functions.keys).union(["CAST", "TERNARY"])
 
   /// The name of a function, even of one that is written only as a sign: `negate` for the `-` of `-a`.
   static func name(of function: Function) -> String {
     if function == .math(.negate) { return "negate" }
     if case .accessor(let accessor) = function { return accessor == .length ? "lengths" : "." + accessor.rawValue }
+    if case .collection = function, let symbol = function.infix?.symbol { return symbol }
     return function.declaration.names.first ?? "\(function)"
   }
 

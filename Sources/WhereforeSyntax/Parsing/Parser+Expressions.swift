@@ -4,6 +4,9 @@ extension Function {
   /// How tightly an operator binds, and how it is written; nil for a function that is not one.
   var infix: (precedence: Int, symbol: String)? {
     switch self {
+    case .collection(.union): (0, "UNION")
+    case .collection(.intersection): (0, "INTERSECT")
+    case .collection(.difference): (0, "MINUS")
     case .bits(.bitwiseOr): (1, "|")
     case .bits(.bitwiseXor): (2, "^")
     case .bits(.bitwiseAnd): (3, "&")
@@ -14,7 +17,7 @@ extension Function {
     case .math(.multiply): (6, "*")
     case .math(.divide): (6, "/")
     case .math(.power): (7, "**")
-    case .math, .bits, .aggregate, .text, .geo, .accessor, .element, .lastElement, .dateSince2001: nil
+    case .math, .bits, .aggregate, .text, .geo, .collection, .accessor, .element, .lastElement, .dateSince2001, .number: nil
     }
   }
 }
@@ -28,7 +31,7 @@ extension Parser {
   mutating func expression() throws(SyntaxError) -> ExpressionSyntax {
     var right = try unary()
     var pending: [(left: ExpressionSyntax, function: Function)] = []
-    while case .symbol(.arithmetic(let function)) = token.kind {
+    while let function = infixOperator {
       try reduce(&pending, into: &right, before: function)
       pending.append((right, function))
       _ = try checked(height: pending.count)
@@ -37,6 +40,14 @@ extension Parser {
     }
     if !pending.isEmpty { try reduce(&pending, into: &right, before: nil) }
     return right
+  }
+
+  /// The operator that the next token is. `UNION` and its kin are not reserved, so a key may have such a name.
+  private var infixOperator: Function? {
+    if case .symbol(.arithmetic(let function)) = token.kind { return function }
+    guard case .word(let word) = token.kind, peek().kind != .symbol(.colon) else { return nil }
+    let spelling = word.uppercased()
+    return CollectionFunction.allCases.lazy.map(Function.collection).first { $0.infix?.symbol == spelling }
   }
 
   /// Applies the pending operators that bind at least as tightly as `next`: the `*` in `a * b + c`, on meeting the `+`.

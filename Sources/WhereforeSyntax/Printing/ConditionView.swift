@@ -74,11 +74,13 @@ import WhereforeCore
     /// A list with something computed in it: `{low, high + 1}`.
     case list([Operand])
     /// A function or an operator, by its name in the format language, such as `abs`, `count` or `add:to`. The forms
-    /// with no such name are `negate`, `element`, `lastElement`, `lengths` and `dateSince2001`.
+    /// with no such name are `negate`, `element`, `lastElement`, `lengths`, and the casts `dateSince2001` and `number`.
     /// One of Foundation's accessors after a computed value has its name behind a dot, as `.count` does.
     case call(String, [Operand])
     /// The elements for which a condition holds: `SUBQUERY(items, $i, $i.qty > 1)`.
     case filter(Operand, variable: String, ConditionView)
+    /// The first value where a condition holds, and otherwise the second: `TERNARY(stock != nil, stock, 0)`.
+    case choice(ConditionView, Operand, otherwise: Operand)
     /// The present instant, moved by a number of seconds: `now()` or `relativeTime('3 days ago')`.
     case now(offset: Int64)
   }
@@ -191,6 +193,8 @@ extension Operand {
       .call(FunctionNames.name(of: function), try arguments.map { try $0.view() })
     case .filter(let collection, let variable, let body):
       .filter(try collection.view(), variable: variable.text, try body.view())
+    case .choice(let condition, let first, let second):
+      .choice(try condition.view(), try first.view(), otherwise: try second.view())
     case .now(let offset): .now(offset: offset)
     }
   }

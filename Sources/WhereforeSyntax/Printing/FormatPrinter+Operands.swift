@@ -26,6 +26,10 @@ extension FormatPrinter {
       text += ", $\(variable), "
       write(condition)
       text += ")"
+    case .choice(let condition, let first, let second):
+      text += "TERNARY("
+      write(condition)
+      write([first, second], between: ", ", ")")
     }
     if isGrouped { text += ")" }
   }
@@ -35,7 +39,7 @@ extension FormatPrinter {
     case .value(let value) where value.type == .number: unaryPrecedence
     case .call(.math(.negate), _): unaryPrecedence
     case .call(let function, _): function.infix?.precedence ?? stepPrecedence
-    case .value, .key, .member, .list, .filter, .now: stepPrecedence
+    case .value, .key, .member, .list, .filter, .choice, .now: stepPrecedence
     }
   }
 
@@ -72,7 +76,9 @@ extension FormatPrinter {
       text += function == .lastElement ? "[LAST]" : ".@count"
     case .dateSince2001:
       write(arguments, between: "CAST(", ", 'NSDate')")
-    case .math, .bits, .aggregate, .text, .geo:
+    case .number:
+      write(arguments, between: "CAST(", ", 'NSNumber')")
+    case .math, .bits, .aggregate, .text, .geo, .collection:
       let name = FunctionNames.name(of: function)
       write(arguments, between: name + (name.contains(":") ? ":(" : "("), ")")
     }

@@ -7,14 +7,23 @@ extension Function {
     case .aggregate(let function): function.apply(x.elements(in: &arena), in: &arena)
     case .text(let function): function.apply(x, in: &arena)
     case .geo(let function): function.apply(x, y)
+    case .collection(let function): function.apply(x, y, in: &arena)
     case .accessor(let accessor): accessor.apply(to: x, now: y, in: &arena)
     case .element: element(of: x, at: y)
     case .lastElement: if case .array(let elements) = x { elements.last ?? .null } else { .null }
     case .dateSince2001: date(secondsSince2001: x)
+    case .number: number(from: x, in: &arena)
     }
   }
 
+  private func number(from value: Cell, in arena: inout Arena) -> Cell {
+    guard !value.isArray else { return .null }
+    let conversion: Accessor = value.type == .date ? .timeIntervalSinceReferenceDate : .doubleValue
+    return conversion.apply(to: value, now: .null, in: &arena)
+  }
+
   private func date(secondsSince2001 value: Cell) -> Cell {
+    if value.type == .date { return value }
     guard let seconds = value.number, let date = Timestamp(secondsSince2001: seconds) else { return .null }
     return .date(date.milliseconds)
   }

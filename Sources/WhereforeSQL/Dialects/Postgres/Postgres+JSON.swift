@@ -74,9 +74,9 @@ extension Postgres {
     .primary("coalesce(jsonb_object_agg(\(key), \(value)), '{}')")
   }
 
-  /// Containment, which a GIN index on the whole column serves.
+  /// Containment, which a GIN index on the whole column serves. A date has too many spellings for it.
   func holds(_ node: JSONNode, _ constant: QueryValue) -> SQLCondition? {
-    guard [.boolean, .number, .string, .date, .pointer].contains(constant.type) else { return nil }
+    guard [.boolean, .number, .string, .pointer].contains(constant.type) else { return nil }
     var forms: [QueryValue] = node.type == .array ? [[constant]] : [constant, [constant]]
     for step in node.steps.reversed() {
       guard case .key(let key) = step else { return nil }

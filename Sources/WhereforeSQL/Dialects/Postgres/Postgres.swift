@@ -57,13 +57,15 @@ struct Postgres: Dialect {
 
   private static func typeName(of storage: Storage) -> StaticString {
     switch storage {
-    case .text, .enumeration: "text"
+    case .text, .enumeration, .dateText: "text"
     case .integer: "bigint"
-    case .double: "float8"
+    case .double, .dateCount: "float8"
     case .decimal, .anyNumber, .likelyDouble: "numeric"
     case .boolean: "boolean"
     case .timestamp: "timestamptz"
+    case .localTimestamp: "timestamp"
     case .uuid: "uuid"
+    case .uuidBlob, .blob: "bytea"
     case .json: "jsonb"
     }
   }
@@ -100,12 +102,9 @@ extension Postgres: NativeTypes {
     return iso.hasPrefix("0000") ? "0001\(iso.dropFirst(4)) BC" : iso
   }
 
-  func isoText(ofTimestamp value: Fragment) -> Fragment {
-    .primary("to_char(\(value.grouped) AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.MS\"Z\"')")
-  }
-
-  func truncatedToMilliseconds(_ timestamp: Fragment) -> Fragment {
-    .primary("date_trunc('milliseconds', \(timestamp))")
+  func isoText(ofTimestamp value: Fragment, hasZone: Bool) -> Fragment {
+    let local: Fragment = hasZone ? "\(value.grouped) AT TIME ZONE 'UTC'" : cast(value, to: .localTimestamp)
+    return .primary("to_char(\(local), 'YYYY-MM-DD\"T\"HH24:MI:SS.MS\"Z\"')")
   }
 
   func json(ofNativeArray array: Fragment) -> Fragment { .primary("to_jsonb(\(array))") }

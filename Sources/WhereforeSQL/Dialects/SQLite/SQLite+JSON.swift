@@ -5,7 +5,9 @@ extension SQLite {
   /// A path has no escapes before SQLite 3.45, and is compared with the key as the JSON spells it.
   func canSpell(key: String) -> Bool {
     let needsEscape = key.utf8.contains { $0 == "\"" || $0 == "\\" || $0 < UInt8(ascii: " ") }
-    return !key.isEmpty && !needsEscape
+    // Encoders for PHP, Go, .NET and Foundation escape these, though JSON does not ask it.
+    let mayBeEscaped = key.utf8.contains { $0 >= 0x7F || "/<>&'+=`".utf8.contains($0) }
+    return !key.isEmpty && !needsEscape && !(mayBeEscaped && decimals == .unknown)
   }
 
   func json(_ node: JSONNode) -> Fragment {

@@ -50,7 +50,7 @@ struct SQLite: Dialect {
     case .double: .primary("CAST(\(value) AS REAL)")
     case .integer: .primary("CAST(\(value) AS INTEGER)")
     case .text: .primary("CAST(\(value) AS TEXT)")
-    case .decimal, .boolean, .timestamp, .uuid, .enumeration, .anyNumber, .likelyDouble, .json: value
+    default: value
     }
   }
 

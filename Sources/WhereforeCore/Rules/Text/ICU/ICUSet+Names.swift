@@ -38,9 +38,16 @@ extension ICUSet {
     case "sc", "script": set = .property("sc=" + value)
     case "scx", "scriptextensions": set = .property("scx=" + value)
     case "bc", "bidiclass": set = .property("bc=" + value)
-    default: set = nil
+    case let property?: set = binary(property, is: value)
     }
     return ignoringCase ? set?.addingOtherCases : set
+  }
+
+  /// A yes-or-no property with its value: `\p{Alphabetic=No}`.
+  private static func binary(_ property: String, is value: String) -> ICUSet? {
+    guard others[property] != nil || binaryProperties.contains(property) else { return nil }
+    if ["y", "yes", "t", "true"].contains(value) { return named(alone: property) }
+    return ["n", "no", "f", "false"].contains(value) ? named(alone: property).inverted : nil
   }
 
   private static func named(alone name: String) -> ICUSet {
@@ -96,6 +103,10 @@ extension ICUSet {
     "ahex": ICUSet(ends: "09AFaf"), "asciihexdigit": ICUSet(ends: "09AFaf"), "ascii": ICUSet(ends: "\0\u{7F}"),
     "any": ICUSet(ScalarSet([]).inverted), "all": ICUSet(ScalarSet([]).inverted),
     "assigned": ICUSet.property("Cn").inverted,
+    "javalowercase": .property("Ll"), "javauppercase": .property("Lu"), "javatitlecase": .property("Lt"),
+    "javaletter": .property("L"), "javadigit": .property("Nd"), "javaletterordigit": .property("L", "Nd"),
+    "javaspacechar": .property("Z"), "javadefined": ICUSet.property("Cn").inverted,
+    "javaisocontrol": .property("Cc"),
   ]
 
   /// The other yes-or-no properties that both engines have, under their long and short names.

@@ -1,0 +1,48 @@
+import WhereforeCore
+
+/// Writes the conversions between dates and counts of seconds: `CAST(due, 'NSNumber')`, `due.timeIntervalSince1970`.
+struct CastWriter: ContextWriter {
+  let context: SQLContext
+  private var arithmetic: ArithmeticWriter { ArithmeticWriter(context: context) }
+
+  /// `CAST(x, 'NSDate')`. A column that no schema describes is taken to hold seconds.
+  func date(from value: SQLValue) -> SQLValue {
+    cases.map(value) { value in
+      let counted = arithmetic.double(value).map(date(secondsSince2001:)) ?? .missing
+      guard !value.isUntyped, let read = values.read(value, as: .date) else { return counted }
+      return .choice(read.isOfType, .scalar(read.scalar), otherwise: counted)
+    }
+  }
+
+  /// `CAST(x, 'NSNumber')`. A column that no schema describes is taken to hold dates.
+  func number(from value: SQLValue) -> SQLValue {
+    cases.map(value) { value in
+      if value.isUntyped { context.note(.assumedType, "With no schema, the column is taken to hold dates.") }
+      let isDate = values.read(value, as: .date)?.isOfType ?? .never
+      let seconds = seconds(from: Timestamp(milliseconds: Timestamp.startOf2001), to: value)
+      if isDate.isAlways { return seconds }
+      return .choice(isDate, seconds, otherwise: AccessorWriter(context: context).read(.doubleValue, of: value))
+    }
+  }
+
+  /// The seconds from an instant to a date, and nil for any other value.
+  func seconds(from start: Timestamp, to value: SQLValue) -> SQLValue {
+    let seconds = cases.sql(for: value) { value in
+      guard let read = values.read(value, as: .date) else { return nil }
+      let milliseconds = dialect.cast(dates.milliseconds(of: read), to: .double)
+      return "(\(milliseconds) - \(dialect.bind(Double(start.milliseconds)))) / 1000"
+    }
+    return .number(seconds?.grouped, mayOverflow: false)
+  }
+
+  private func date(secondsSince2001 seconds: Fragment) -> SQLValue {
+    let count = DateCount.secondsSince2001
+    // No date is as far off as this, and a larger number could overflow.
+    let isModest = SQLCondition.atom("abs(\(seconds)) < 1e13")
+    let milliseconds = isModest.then(dates.milliseconds(of: seconds, in: count))
+    let isDate = SQLCondition.atom("abs(\(milliseconds)) < 8640000000000000")
+    let hasText = dates.hasSortableText(milliseconds: milliseconds)
+    let stop = stops.stop(if: isDate && hasText.negated, because: "a date is outside the years 0 to 9999")
+    return .checking(stop, .scalar(Scalar(hasText.then(milliseconds).grouped, .date, .dateCount(.unixMilliseconds))))
+  }
+}
