@@ -4,7 +4,7 @@
 ///     let request = try query.restRequest(options: options)
 public struct CompileOptions: Sendable {
   /// The classes and their fields: `options.catalog = schema`. It applies only to a query that names its class.
-  public var catalog: SchemaCatalog?
+  public var catalog: SchemaCatalog? { didSet { completedCatalog = nil } }
 
   /// The instant that `now()` and `$relativeTime` stand for. When nil, each compilation reads the clock once.
   ///
@@ -31,6 +31,9 @@ public struct CompileOptions: Sendable {
   /// What a typed query's model says of its keys, for a target that sees neither a schema nor the objects.
   package var modelTypes: SchemaCatalog?
 
+  /// The catalog once a target has added what it knows. It takes the place of every other.
+  private var completedCatalog: SchemaCatalog?
+
   /// Creates options: `CompileOptions(catalog: schema, isStrict: true)`.
   public init(
     catalog: SchemaCatalog? = nil, now: Timestamp? = nil, isStrict: Bool = false,
@@ -54,7 +57,7 @@ public struct CompileOptions: Sendable {
 
   /// The catalog that was given, or else that of the policy which restricted the query, or else the model's types.
   package func catalog(for query: ObjectQuery) -> SchemaCatalog? {
-    if let catalog { return catalog }
+    if let known = completedCatalog ?? catalog { return known }
     if let restriction = query.restriction { return restriction.catalog }
     return modelTypes
   }
@@ -94,9 +97,20 @@ public struct CompileOptions: Sendable {
   ) throws -> Output {
     // A target that applies permissions itself needs the viewer only for a policy's `$viewer`.
     let leftToTarget = Viewer(ignoresACLs: true, userId: viewer.userId, roles: [])
-    return try compile(query, as: backEnd.capabilities.appliesPermissions ? leftToTarget : viewer) { resolved, log in
-      write(compilation(of: query, resolved: resolved), &log)
+    let viewer = backEnd.capabilities.appliesPermissions ? leftToTarget : viewer
+    let options = completed(by: backEnd, for: query)
+    return try options.compile(query, as: viewer) { resolved, log in
+      write(options.compilation(of: query, resolved: resolved), &log)
     }
+  }
+
+  /// The options with what a target knows of the classes added to their catalog.
+  package func completed(by backEnd: some BackEnd, for query: ObjectQuery) -> CompileOptions {
+    let own = catalog(for: query)
+    guard !query.className.isEmpty, let completed = backEnd.completing(own) else { return self }
+    var options = self
+    options.completedCatalog = completed
+    return options
   }
 
   package func compilation(of query: ObjectQuery, resolved: ResolvedQuery) -> Compilation {

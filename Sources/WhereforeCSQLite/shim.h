@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <sqlite3.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -47,4 +48,19 @@ static inline int wherefore_lacks_room(sqlite3 *database) {
   int status = sqlite3_extended_errcode(database), reason = sqlite3_system_errno(database);
   if (status == SQLITE_FULL || status == SQLITE_IOERR_SHMSIZE) return 1;
   return (status & 0xFF) == SQLITE_IOERR && (reason == ENOSPC || reason == EDQUOT || reason == EFBIG);
+}
+
+// A null pointer would bind NULL, and not an empty blob.
+static inline int wherefore_bind_blob(sqlite3_stmt *statement, int index, const unsigned char *bytes, size_t count) {
+  return sqlite3_bind_blob64(statement, index, count ? bytes : (const unsigned char *)"", count, SQLITE_TRANSIENT);
+}
+
+static inline int wherefore_is_sqlite_file(const char *path) {
+  struct stat facts;
+  char start[16] = {0};
+  FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+  if (!file) return 0;
+  size_t length = fread(start, 1, sizeof start, file);
+  fclose(file);
+  return length == sizeof start && memcmp(start, "SQLite format 3", sizeof start) == 0;
 }

@@ -59,6 +59,8 @@ public struct BoundSQL: Sendable {
   case text(String)
   /// The `YES` of `isActive == YES`. Only for PostgreSQL; SQLite is given 0 or 1.
   case boolean(Bool)
+  /// The bytes of a UUID or of `bytes('aGk=')`. Only for a column of SQLite's that is mapped as a blob.
+  case blob([UInt8])
 
   package var value: QueryValue {
     switch self {
@@ -66,6 +68,7 @@ public struct BoundSQL: Sendable {
     case .real(let number): .double(number)
     case .text(let text): .string(text)
     case .boolean(let flag): .bool(flag)
+    case .blob(let bytes): .bytes(bytes)
     }
   }
 }

@@ -36,6 +36,10 @@ package struct SQLBackEnd: BackEnd {
     layout.showsTypes(of: className) ? .everything : .nestedValues
   }
 
+  package func completing(_ catalog: SchemaCatalog?) -> SchemaCatalog? {
+    layout.mappings.isEmpty ? nil : layout.completing(catalog ?? SchemaCatalog(partial: [:]))
+  }
+
   /// The `SELECT` that gives the query's rows.
   package func select(_ compilation: Compilation, log: inout DiagnosticLog) -> BoundSQL {
     let shape = compilation.query.shape

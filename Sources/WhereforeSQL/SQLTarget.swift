@@ -12,6 +12,8 @@ package struct SQLTarget: Sendable {
     case count
     /// These columns of each object: `SELECT doc`.
     case columns(Fragment)
+
+    var isCount: Bool { if case .count = self { true } else { false } }
   }
 
   /// Which of a table's rows a SELECT ranges over, and their own order: those with a label, in the order of pinning.

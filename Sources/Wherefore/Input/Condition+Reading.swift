@@ -46,6 +46,18 @@ extension Condition {
     try self.init(parsing: text, arguments: bridged, variables: variables.mapValues(Self.argument), limits: limits)
   }
 
+  /// Parses a format string whose arguments follow it, as `NSPredicate(format:_:)` takes them.
+  ///
+  ///     try Condition(format: "name BEGINSWITH[cd] %@ AND %K > %d", prefix, "score", 1000)
+  public init(format: FormatLiteral, _ first: Any?, _ others: Any?...) throws {
+    try self.init(format: format, arguments: ([first] + others).map { $0 ?? QueryValue.null })
+  }
+
+  /// Parses run-time text whose arguments follow it: `try Condition(parsing: savedFilter, 1000)`.
+  public init(parsing text: String, _ first: Any?, _ others: Any?...) throws {
+    try self.init(parsing: text, arguments: ([first] + others).map { $0 ?? QueryValue.null })
+  }
+
   private static func argument(_ value: Any) throws -> any QueryArgument {
     if let query = value as? any QueryRepresentable { return query }
     return try QueryValue(bridging: value)

@@ -13,7 +13,9 @@ extension ObjectQuery {
     var parts: QueryObject = [
       "className": .string(className), "where": .string(FormatPrinter.format(condition.node.canonical)),
     ]
-    if !shape.order.isEmpty { parts["order"] = shape.order.map(\.spelling).queryValue }
+    if !shape.order.isEmpty { parts["order"] = shape.order.map(\.signedKey).queryValue }
+    parts["orderOptions"] = orderOptions?.queryValue
+    parts["after"] = shape.page.cursor?.description.queryValue
     if skipCount > 0 { parts["skip"] = skipCount.queryValue }
     parts["limit"] = limitCount?.queryValue
     parts["keys"] = shape.projection.selected.map(names)
@@ -26,11 +28,16 @@ extension ObjectQuery {
     }
     return parts.json
   }
+
+  /// The letters of each sort key's options, such as `["cd", ""]`. Nil if no key has any.
+  var orderOptions: [String]? {
+    shape.order.contains { !$0.options.isEmpty } ? shape.order.map(\.options.letters) : nil
+  }
 }
 
 extension Node {
   /// One spelling for nodes that differ only in order or repetition: `b AND a AND b` becomes `a AND b`.
-  fileprivate var canonical: Node {
+  var canonical: Node {
     switch self {
     case .all(let nodes):
       guard case .all(let flat) = Node.all(of: nodes.map(\.canonical)) else { return self }
@@ -59,7 +66,8 @@ extension Node {
     }
   }
 
-  private var mayOrder: Bool { if case .all(let nodes) = self { nodes.contains(where: \.isNear) } else { isNear } }
+  /// Whether this has a `near` that would sort a query with no order of its own.
+  var mayOrder: Bool { if case .all(let nodes) = self { nodes.contains(where: \.isNear) } else { isNear } }
 
   /// The nodes in the order of their text, each once.
   private static func sorted(_ nodes: [Node]) -> [Node] {

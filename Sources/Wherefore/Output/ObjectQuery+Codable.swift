@@ -27,7 +27,8 @@ extension Condition: Codable {
 extension ObjectQuery: Codable {
   /// The parts of an encoded query: `{"className":"Player","condition":"score > 1000","limit":10}`.
   private enum CodingKeys: CodingKey {
-    case className, condition, order, skip, limit, keys, excludeKeys, include, count, restricted, rows
+    case className, condition, order, orderOptions, after, skip, limit, keys, excludeKeys, include, count, restricted,
+      rows
   }
 
   /// A policy's rule for rows: `{"className":"Doc","format":"owner == $viewer"}`.
@@ -42,7 +43,11 @@ extension ObjectQuery: Codable {
     func list(_ key: CodingKeys) throws -> [String]? { try parts.decodeIfPresent([String].self, forKey: key) }
     var query = ObjectQuery(try parts.decode(String.self, forKey: .className))
     query = query.where(try parts.decodeIfPresent(Condition.self, forKey: .condition) ?? .always)
-    query = query.order(by: try list(.order)?.map(SortKey.init(signed:)) ?? [])
+    var options = try list(.orderOptions)?[...] ?? []
+    for key in try list(.order) ?? [] {
+      query = query.order(by: SortKey(signed: key, options: TextOptions(letters: options.popFirst() ?? "")))
+    }
+    if let cursor = try parts.decodeIfPresent(QueryCursor.self, forKey: .after) { query = query.paged(from: cursor) }
     query = query.skip(try parts.decodeIfPresent(Int.self, forKey: .skip) ?? 0)
     query = query.exclude(try list(.excludeKeys) ?? [])
     query = query.include(try list(.include) ?? [])
@@ -71,7 +76,9 @@ extension ObjectQuery: Codable {
     var parts = encoder.container(keyedBy: CodingKeys.self)
     try parts.encode(className, forKey: .className)
     try parts.encode(condition, forKey: .condition)
-    if !shape.order.isEmpty { try parts.encode(shape.order.map(\.spelling), forKey: .order) }
+    if !shape.order.isEmpty { try parts.encode(shape.order.map(\.signedKey), forKey: .order) }
+    try parts.encodeIfPresent(orderOptions, forKey: .orderOptions)
+    try parts.encodeIfPresent(shape.page.cursor, forKey: .after)
     if skipCount > 0 { try parts.encode(skipCount, forKey: .skip) }
     try parts.encodeIfPresent(limitCount, forKey: .limit)
     try parts.encodeIfPresent(selectedKeys, forKey: .keys)
@@ -81,12 +88,5 @@ extension ObjectQuery: Codable {
     if shape.projection.isConfidential { try parts.encode(true, forKey: .restricted) }
     guard let rules = restriction?.rules, !rules.isEmpty || !shape.projection.isConfidential else { return }
     try parts.encode(rules.map { EncodedRule(className: $0.className.text, format: $0.format) }, forKey: .rows)
-  }
-}
-
-extension Error {
-  /// This error as a decoder reports one.
-  func corrupting(_ decoder: any Decoder) -> DecodingError {
-    .dataCorrupted(.init(codingPath: decoder.codingPath, debugDescription: "\(self)", underlyingError: self))
   }
 }

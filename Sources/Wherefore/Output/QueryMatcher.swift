@@ -8,21 +8,18 @@
 public struct QueryMatcher: Sendable {
   package let program: Program
   /// Nil if the results are just the objects that pass.
-  fileprivate let shape: MatcherShape?
+  let shape: MatcherShape?
 
   /// Whether an object passes: `try matcher.matches(["score": 1337])`.
   public func matches(_ object: QueryObject) throws -> Bool { try program.matches(object) }
 
-  /// Whether any value passes, such as a string under `SELF MATCHES '[0-9]{3}'`.
+  /// Whether any value passes: a string under `SELF MATCHES '[0-9]{3}'`, a `[String: Any]`, a date.
   ///
-  /// A model is tested by its mapped properties. A ``ModelMatcher`` does that much faster.
-  @_disfavoredOverload public func matches(_ value: some QueryValueConvertible) throws -> Bool {
-    let converted = value.queryValue
-    // As a value, a model becomes a pointer, or NaN if it has a mistake in it. Either way, read its properties.
-    let mayBeModel = converted.pointer != nil || converted.double?.isNaN == true
-    guard mayBeModel, let model = value as? any QueryableFields else { return try program.matches(converted) }
-    return try program.matches(QueryObject(model))
-  }
+  ///     try Condition(format: "SELF MATCHES %@", pattern).matcher().matches(typedByUser)
+  ///
+  /// It takes what `QueryValue(bridging:)` does. A model is tested by its mapped properties, which a ``ModelMatcher``
+  /// does much faster.
+  @_disfavoredOverload public func matches(_ value: Any?) throws -> Bool { try program.matches(try row(for: value)) }
 
   /// Whether one value in Parse's REST JSON passes. All of it is validated, and only the tested keys are decoded.
   ///
@@ -40,7 +37,8 @@ extension Sequence<QueryObject> {
   ///     let best = try objects.filter(matcher)
   public func filter(_ matcher: QueryMatcher) throws -> [QueryObject] {
     if let shape = matcher.shape {
-      return try shape.project(try matcher.program.page(of: shape.query, among: Array(self)))
+      let objects = Array(self)
+      return try shape.project(try matcher.program.page(of: shape.query, among: objects).map { objects[$0] })
     }
     return try withContiguousStorageIfAvailable { try $0.selecting(matcher.program.positions(ofMatchesAmong:)) }
       ?? filter { try matcher.matches($0) }
@@ -99,7 +97,7 @@ extension ObjectQuery {
 /// What `filter` does to the objects that pass, such as sorting them or leaving keys out.
 ///
 /// It is safe to share, since its executor reads the source only under a lock.
-private struct MatcherShape: @unchecked Sendable {
+struct MatcherShape: @unchecked Sendable {
   let query: ResolvedQuery
   let executor: Executor
 

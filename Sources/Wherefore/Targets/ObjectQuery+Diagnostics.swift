@@ -6,6 +6,7 @@ extension ObjectQuery {
   ///
   /// The target can run the query if none of them is an error. The options' `onDiagnostic` is not called.
   public func diagnostics(for target: QueryTarget, options: CompileOptions = CompileOptions()) -> [QueryDiagnostic] {
+    let options = options.completed(by: target.backEnd, for: self)
     var log = DiagnosticLog()
     let resolved = options.resolve(self, log: &log)
     if !log.hasErrors {

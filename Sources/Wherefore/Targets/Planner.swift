@@ -67,9 +67,22 @@ struct Planner {
       if target.backEnd.capabilities.projects, runs(finished) { pushed = finished }
     } else {
       remainder.shape = paging.ordered(by: remainder.shape.order)
+      shareOutCursor(pushed: &pushed, remainder: &remainder)
     }
     // Parse Server returns ACLs and Relations unasked, which a policy may hide.
     if pushed.shape.projection != projection || projection.isConfidential { remainder.shape.projection = projection }
+  }
+
+  /// Gives the cursor to the target if that sorts, unless the objects before the cursor are still to be counted.
+  private func shareOutCursor(pushed: inout ObjectQuery, remainder: inout ObjectQuery) {
+    guard let cursor = query.shape.page.cursor else { return }
+    var started = pushed
+    started.shape.page.cursor = cursor
+    guard remainder.shape.order.isEmpty, !query.asksForCount, runs(started) else {
+      return remainder.shape.order = query.shape.order
+    }
+    pushed = started
+    remainder.shape.page.cursor = nil
   }
 
   /// The query on the class with no condition or shape. It keeps a policy's rules, which hold in every part.

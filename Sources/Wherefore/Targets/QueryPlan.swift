@@ -103,7 +103,7 @@ extension ObjectQuery {
   ///
   /// Throws if the query has a mistake, or a clause that neither the target nor the matcher can run.
   public func plan(for target: QueryTarget, options: CompileOptions = CompileOptions()) throws -> QueryPlan {
-    var options = options
+    var options = options.completed(by: target.backEnd, for: self)
     options.now = options.now ?? .now
     return try options.compile(self) { _, _ in try Planner(self, target: target, options: options).plan() }
   }

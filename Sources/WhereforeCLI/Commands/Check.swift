@@ -56,7 +56,7 @@ extension Invocation {
   /// A checker whose rules are the options, laid over the configuration file.
   private func sourceChecker(_ console: Console) throws -> SourceChecker {
     var checker = try self[.configuration].map(SourceChecker.init(configurationFile:)) ?? SourceChecker()
-    checker.rules.catalog = try compileOptions(reportingTo: console).catalog
+    checker.rules.catalog = try schemaFile()?.catalog
     checker.rules.className = self[.className]
     checker.rules.profile = try profile()
     checker.rules.database = try parseDatabase()

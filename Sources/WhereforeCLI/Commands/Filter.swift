@@ -1,4 +1,5 @@
 import Wherefore
+import WhereforeStore
 
 extension Option {
   static let data = Option("data", "DIRECTORY", "The classes for sub-queries, includes and roles, as <Class>.jsonl.")
@@ -9,13 +10,14 @@ extension Option {
 extension Command {
   static let filter = Command(
     name: "filter", operands: "QUERY [FILE...] [OPTION...]",
-    summary: "Print the objects that match, from JSON Lines, a JSON array or a Parse export.",
+    summary: "Print the objects that match, from JSON Lines, a JSON array, a Parse export or an SQLite file.",
     options: Option.results + [.data, .threads, .skipInvalid] + Option.query,
     examples: [
       #"wherefore filter "score > 1000 AND name BEGINSWITH[c] 'se'" scores.jsonl"#,
       #"wherefore filter '{"skills":"flying"}' --count < scores.jsonl"#,
       #"wherefore filter "distance(location, geo(37.77, -122.42)) <= km(500)" --order -score --limit 3 scores.jsonl"#,
       #"wherefore filter "team.city == 'Oslo'" --class Player --data export --schema schema.json --user u01"#,
+      #"wherefore filter "ANY books.title CONTAINS[cd] 'cafe'" app.sqlite --class authors"#,
     ], run: runFilter)
 
   private static func runFilter(_ invocation: Invocation, _ console: Console) throws {
@@ -24,6 +26,12 @@ extension Command {
     var printer = try ResultPrinter(invocation, console)
     let text = try QueryText(invocation, operands: &files)
     let input = try QueryInput(text, invocation, console)
+    if let database = files.first(where: SQLiteFile.isOne) {
+      guard files.count == 1, !invocation.has(.data) else {
+        throw UsageError("An SQLite file is filtered alone, with no other file and no --data.")
+      }
+      return try TableFilter.run(input, on: database, printer: &printer)
+    }
     let directory = try invocation[.data].map(DataDirectory.init)
     let paths = try inputPaths(Array(files), className: input.query.className, directory, invocation)
     if paths.isEmpty { console.report(directory?.doubts(about: input.query.className) ?? []) }

@@ -8,13 +8,17 @@ struct QueryInput {
   let query: ObjectQuery
   let viewer: Viewer
   let profile: ParseProfile
+  /// The tables that `--schema` describes, if it is a mapping.
+  let layout: SQLLayout?
   var options: CompileOptions
 
   init(_ text: QueryText, _ invocation: Invocation, _ console: Console) throws {
     self.text = text
     viewer = try invocation.viewer()
     profile = try invocation.profile() ?? .server
-    options = try invocation.compileOptions(reportingTo: console)
+    let schema = try invocation.schemaFile()
+    layout = schema?.layout
+    options = try invocation.compileOptions(catalog: schema?.catalog, reportingTo: console)
     console.report(text.doubts)
     let arguments = try invocation.formatArguments(for: text)
     var query = try invocation.shape(try Self.read(text, arguments: arguments))

@@ -8,8 +8,9 @@ extension Option {
   static let jsonArgument = Option("argjson", "JSON", repeats: true, "The next format argument, in Parse's REST JSON.")
   static let variable = Option("var", "NAME=JSON", repeats: true, "The value of $NAME.")
   static let className = Option("class", "NAME", "The class that is queried.")
-  static let schema = Option("schema", "FILE", "The classes and their fields, as Parse's GET /schemas gives them.")
-  static let order = Option("order", "KEYS", "Sort keys, such as -score,name.")
+  static let schema = Option(
+    "schema", "FILE", "The classes and their fields, from Parse's GET /schemas or wherefore schema.")
+  static let order = Option("order", "KEYS", "Sort keys, such as -score,name or, to ignore case and accents, name[cd].")
   static let limit = Option("limit", "N", "Give at most N results.")
   static let skip = Option("skip", "N", "Leave out the first N results.")
   static let keys = Option("keys", "KEYS", "Return only these keys, besides objectId, createdAt, updatedAt and ACL.")
@@ -32,16 +33,13 @@ extension Option {
 }
 
 extension Invocation {
-  /// The options that `--schema`, `--now` and `--strict` give.
-  func compileOptions(reportingTo console: Console) throws -> CompileOptions {
+  /// The options that `--now` and `--strict` give, with the catalog of `--schema`.
+  func compileOptions(catalog: SchemaCatalog?, reportingTo console: Console) throws -> CompileOptions {
     let now = try self[.now].map { text in
       guard let instant = Timestamp(iso8601: text) else {
         throw UsageError("--now needs a date. \(ValueFault.date.message)")
       }
       return instant
-    }
-    let catalog = try self[.schema].map {
-      try SchemaCatalog(source: try SourceText(contentsOf: $0, limit: QueryLimits().rowBytes))
     }
     return CompileOptions(catalog: catalog, now: now, isStrict: has(.strict)) { console.report([$0]) }
   }

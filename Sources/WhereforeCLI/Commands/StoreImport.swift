@@ -25,7 +25,7 @@ extension Command {
     var files: [Importer.File] = []
     for input in inputs { files += try Importer.files(at: input, className: invocation[.className]) }
     if let schema = invocation[.schema] { files.removeAll { Process.isSameFile($0.path, schema) } }
-    let catalog = try invocation.compileOptions(reportingTo: console).catalog
+    let catalog = try invocation.schemaFile()?.catalog
     let importer = try Importer(invocation, console)
     // Open the store first, so that a wrong path is refused without waiting for a pipe.
     let store = try ObjectStore(path: path)

@@ -18,7 +18,12 @@ extension Invocation {
   /// The target of that name, as the other options set it up.
   func target(_ name: TargetName, for input: QueryInput) throws(UsageError) -> QueryTarget {
     let database = try parseDatabase() ?? .mongodb
-    return name.target(TargetName.Settings(profile: input.profile, database: database, layout: try sqlLayout()))
+    guard input.layout == nil || !has(.layout) else {
+      throw UsageError("--layout does not go with a --schema that is a mapping.")
+    }
+    let named = try sqlLayout()
+    let layout = input.layout ?? named
+    return name.target(TargetName.Settings(profile: input.profile, database: database, layout: layout))
   }
 
   func parseDatabase() throws(UsageError) -> ParseDatabase? { try choice(.database, of: ParseDatabase.self) }

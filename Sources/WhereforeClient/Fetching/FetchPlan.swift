@@ -108,7 +108,7 @@ struct FetchPlan {
   /// The scan for a page in an order that the server knows but no condition can go on from, such as the ten nearest.
   private func wholePage(of scanned: ResolvedQuery, in order: [ResolvedQuery.Ordering]) -> Stage? {
     let isResumable = order.count <= Self.mostSortKeys && order.allSatisfy(\.isResumable)
-    guard remainder == nil, query.shape.page.isPartial, !isResumable else { return nil }
+    guard remainder == nil, query.shape.page.isPartial, query.shape.page.start == nil, !isResumable else { return nil }
     var ordered = scanned
     ordered.filter = query.filter
     ordered.shape.order = order
@@ -120,7 +120,7 @@ struct FetchPlan {
   private func stages(of scanned: ResolvedQuery, in order: ArraySlice<ResolvedQuery.Ordering>) -> [Stage] {
     let whole = stage(of: scanned, in: order)
     guard whole.scan.query.shape.order.isEmpty, order.startIndex < Self.mostSortKeys,
-      case .key(let path, let isDescending) = order.first
+      case .key(let path, let isDescending, _) = order.first
     else { return [whole] }
     // A server may sort a key rightly but for where it puts nil. The objects that have none are then a scan apart.
     let isNil = ResolvedCondition.field(path, .equal(to: .null), .unknown)

@@ -33,7 +33,12 @@ final class QueryRun {
   }
 
   init(_ original: ResolvedQuery, in fetch: Fetch, isForLocalWork: Bool = false) async throws {
-    let query = try await fetch.simplified(original)
+    try original.requirePortableCursor()
+    var started = original.startingByCondition(on: \.isResumable)
+    // The count is of all matches, those before the cursor too.
+    let countsApart = original.shape.asksForCount && original.shape.page.start != nil
+    if countsApart { started.shape.asksForCount = false }
+    let query = try await fetch.simplified(started)
     let plan = FetchPlan(query, catalog: fetch.options.catalog, serverRuns: fetch.serverRuns)
     self.query = query
     self.fetch = fetch
@@ -43,8 +48,19 @@ final class QueryRun {
     toSkip = query.shape.page.skip - plan.skippedByServer
     toGive = query.shape.page.limit ?? .max
     try requireSearchOnServer()
+    if countsApart { count = try await Self.count(of: original, in: fetch) }
     guard query.shape.asksForCount else { return }
     count = plan.remainder == nil ? try await fetch.pages.count(plan.pushed) : 0
+  }
+
+  private static func count(of query: ResolvedQuery, in fetch: Fetch) async throws -> Int? {
+    var counting = query
+    counting.shape = ResultShape()
+    counting.shape.asksForCount = true
+    counting.shape.page.limit = 0
+    let run = try await QueryRun(counting, in: fetch)
+    while try await run.next() != nil {}
+    return run.count
   }
 
   /// The next few results, or nil if there are no more.
@@ -154,6 +170,7 @@ final class QueryRun {
   private func sorted(_ objects: [QueryObject]) async throws -> [QueryObject] {
     var ordering = query.alone(.constant(true))
     ordering.shape.order = query.shape.order
+    ordering.shape.page.cursor = query.shape.page.cursor
     return try await results(of: ordering, among: objects)
   }
 

@@ -76,7 +76,7 @@ struct Scan: Sendable {
 extension ResolvedQuery.Ordering {
   /// Whether "comes after this object" can be said as a condition, as it can for a key that holds one number.
   var isResumable: Bool {
-    guard case .key(let path, _) = self else { return false }
+    guard case .key(let path, _, .asStored) = self else { return false }
     return [.string, .number, .boolean, .date].contains(path.type)
   }
 }

@@ -18,12 +18,18 @@ package protocol BackEnd: Sendable {
 
   /// How much the target can tell of the types in a class, where no schema declares them.
   func sight(of className: String) -> TypeSight
+
+  /// The catalog with whatever the target itself knows of the classes, as from a table's mapping.
+  /// Nil, the default, if it has nothing to add.
+  func completing(_ catalog: SchemaCatalog?) -> SchemaCatalog?
 }
 
 extension BackEnd {
   package func rehearse(_ compilation: Compilation, log: inout DiagnosticLog) {
     _ = write(.query, of: compilation, log: &log)
   }
+
+  package func completing(_ catalog: SchemaCatalog?) -> SchemaCatalog? { nil }
 
   package func judge(_ compilation: Compilation, log: inout DiagnosticLog) { rehearse(compilation, log: &log) }
 }

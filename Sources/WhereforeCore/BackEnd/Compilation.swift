@@ -32,6 +32,8 @@ extension DiagnosticLog {
     if query.restriction != nil, !keepsRules || query.limitCount != nil {
       report(
         .partsLeftOut, "\(holds), and would lose what the policy restricts; write the whole query.", severity: .error)
+    } else if query.shape.page.start != nil {
+      report(.partsLeftOut, "\(holds), and would lose the cursor; write the whole query.", severity: .error)
     } else if !query.shape.projection.excluded.isEmpty {
       report(.partsLeftOut, "\(holds), and would lose the exclusion of keys; write the whole query.", severity: .error)
     } else {

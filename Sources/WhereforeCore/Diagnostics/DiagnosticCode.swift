@@ -44,6 +44,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
   case classNeeded = "class-needed"
   case sourceNeeded = "source-needed"
   case invalidPaging = "invalid-paging"
+  case invalidCursor = "invalid-cursor"
   case invalidUnion = "invalid-union"
   case unmappedKeyPath = "unmapped-key-path"
 
@@ -64,6 +65,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
   // The query is understood, but the target or the viewer cannot run it.
   case unsupportedForm = "unsupported-form"
   case unsupportedClause = "unsupported-clause"
+  case unknownFormat = "unknown-format"
   case unsupportedKey = "unsupported-key"
   case unsupportedOrder = "unsupported-order"
   case unsupportedProjection = "unsupported-projection"
@@ -137,13 +139,14 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
       .unknownOperator, .invalidRequest, .requestAsWhere, .invalidRegex, .invalidKey:
       .syntax
     case .missingArgument, .unsuitableArgument, .missingVariable, .quotedSpecifier, .quotedInterpolation,
-      .interpolatedFormat, .unusedArgument, .classNeeded, .sourceNeeded, .invalidPaging, .invalidUnion,
-      .unmappedKeyPath:
+      .interpolatedFormat, .unusedArgument, .classNeeded, .sourceNeeded, .invalidPaging, .invalidCursor,
+      .invalidUnion, .unmappedKeyPath:
       .arguments
     case .invalidValue, .wrongArguments, .betweenNeedsBounds, .neverMatches, .nilResult, .emptyNeedle, .unknownClass,
       .unknownKey, .typeMismatch, .alwaysTrue, .alwaysFalse, .unquotedString:
       .type
-    case .unsupportedForm, .unsupportedClause, .unsupportedKey, .unsupportedOrder, .unsupportedProjection,
+    case .unsupportedForm, .unsupportedClause, .unsupportedKey, .unknownFormat, .unsupportedOrder,
+      .unsupportedProjection,
       .regexUnavailable, .serverRejects, .sdkRefuses, .forbiddenOperator, .permissionDenied, .partsLeftOut,
       .functionsNeeded, .unreadFormat:
       .unsupported

@@ -22,3 +22,10 @@ public struct QueryError: Error, Hashable, CustomStringConvertible {
   /// Every diagnostic, each with its place, as `print(error)` shows them.
   public var description: String { diagnostics.map(\.description).joined(separator: "\n") }
 }
+
+extension Error {
+  /// This error as a decoder reports one.
+  package func corrupting(_ decoder: any Decoder) -> DecodingError {
+    .dataCorrupted(.init(codingPath: decoder.codingPath, debugDescription: "\(self)", underlyingError: self))
+  }
+}

@@ -18,6 +18,8 @@ package struct PathKey {
     /// Whether the key is only tried before it is read as an ``Accessor``, as `count` is in `friends.count`.
     /// Pointers that cannot be followed then simply lack the key.
     package var isTentative = false
+    /// Whether all that is asked is if the key has a value, as in `deleted == nil`.
+    package var needsOnlyPresence = false
     package var relation = RelationReading.members
   }
 

@@ -65,6 +65,7 @@ package struct ResolvedPath: Hashable, Sendable {
       key.use.isTentative = position == tentativeKey
       if let test {
         let following = keys[(position + 1)...]
+        key.use.needsOnlyPresence = following.isEmpty && test.asksOnlyForPresence
         if test.namesValues {
           // The join rows hold the ids too, so `members.objectId == 'p1'` needs no member either.
           if following.allSatisfy({ $0 == "objectId" }) { key.use.relation = .namedMembers }

@@ -3,13 +3,13 @@ package struct ResolvedQuery: Hashable, Sendable {
   /// One thing to sort by, such as `-score`.
   package enum Ordering: Hashable, Sendable {
     /// The value at a path: `order(by: .descending("score"))`.
-    case key(ResolvedPath, isDescending: Bool)
+    case key(ResolvedPath, isDescending: Bool, SortReading)
     /// The distance from a point, nearest first: `near(home, geo(37.77, -122.42))`.
     case distance(ResolvedPath, from: Coordinate)
 
     package var path: ResolvedPath {
       switch self {
-      case .key(let path, _), .distance(let path, _): path
+      case .key(let path, _, _), .distance(let path, _): path
       }
     }
   }

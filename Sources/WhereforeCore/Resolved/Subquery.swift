@@ -6,6 +6,8 @@ package struct Subquery: Hashable, Sendable {
   package var value: ResolvedOperand?
   /// The class that strings among the values are ids of, if they are compared with a Pointer field.
   package var idsPointTo: String?
+  /// Whether the values are known to be numbers.
+  var givesNumbers = false
 
   package init(_ query: ResolvedQuery, value: ResolvedOperand? = nil, idsPointTo: String? = nil) {
     self.query = query

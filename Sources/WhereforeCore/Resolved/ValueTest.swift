@@ -63,6 +63,12 @@ package enum ValueTest: Hashable, Sendable {
     if case .contains(let needle, _, _) = self { needle == .null } else { acceptsMissing != false }
   }
 
+  /// Whether this is `== nil` or `IN SELF`.
+  var asksOnlyForPresence: Bool {
+    if case .exists = self { return true }
+    return if case .oneOf(let values, _) = self { values == [.null] } else { false }
+  }
+
   /// Whether only values that the query names can pass, as in `members == pointer('Player', 'p1')`.
   package var namesValues: Bool {
     switch self {

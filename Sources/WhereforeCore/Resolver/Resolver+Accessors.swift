@@ -68,7 +68,7 @@ extension Resolver {
       var path = found.path
       path.tentativeKey = tentativeKey
       found.operand = .path(path)
-      return found
+      return found.isNumberedId ? number(ofId: found) : found
     }
     guard spend() else { return Typed(operand: .constant(.null)) }
     let base = locate(step.base, at: origin)

@@ -48,7 +48,7 @@ extension Resolver {
     return binding(variable) { resolver, level in
       let element = Typed(
         operand: .path(ResolvedPath(element: level)), type: variable.type, isTimestamp: collection.isTimestamp,
-        mayBeBoolean: collection.mayBeBoolean)
+        mayBeBoolean: collection.mayBeBoolean, isColumn: collection.isColumn, isNumberedId: collection.isNumberedId)
       let body = resolver.compare(comparison, isComputed: true) { _ in Side(value: element) }.negated(if: isUniversal)
       return Self.some(collection.operand, level: level, body, at: comparison.origin).negated(if: quantifier != .any)
     }
@@ -120,7 +120,8 @@ extension Resolver {
       switch comparison.right {
       case .list(let items): items
       case .value(let value): value.array?.map(Operand.value) ?? []
-      case .key, .member, .call, .filter, .choice, .now: [0, 1].map { .call(.element, [comparison.right, .value($0)]) }
+      case .key, .member, .call, .filter, .choice, .now:
+        [0, 1].map { .call(.element, [comparison.right, .value($0)]) }
       }
     if bounds.count == 2 { return (bounds[0], bounds[1]) }
     log.report(.betweenNeedsBounds, "BETWEEN needs a list of two bounds, such as {1, 9}.", at: comparison.origin)

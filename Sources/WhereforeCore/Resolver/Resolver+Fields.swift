@@ -7,6 +7,7 @@ extension Resolver {
     if let step = AccessorStep(in: key) { return self.test(step, test, tentativeKey: tentativeKey, at: origin) }
     if key.isRow { return testRow(test, at: origin) }
     let found = locate(key, at: origin)
+    if readsNumber(of: found, for: test) { return self.test(number(ofId: found), test, at: origin) }
     let test = settled(test, for: found, isField: true, at: origin)
     if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }
     var path = found.path
@@ -81,7 +82,7 @@ extension Resolver {
     case .encloses(let point): return test(key, .encloses(point), at: origin)
     case .search(let terms): return test(key, .search(terms), at: origin)
     case .inQuery(let query, let selected):
-      return test(key, .inSubquery(subquery(selected, in: query, at: origin)), at: origin)
+      return test(key, .inSubquery(subquery(selected, in: query, for: key, at: origin)), at: origin)
     case .near(let center, let radius):
       let givesOrder = canOrder && nearest == nil
       if givesOrder {
@@ -94,11 +95,17 @@ extension Resolver {
     }
   }
 
-  private mutating func subquery(_ key: FieldPath?, in query: ObjectQuery, at origin: Origin) -> Subquery {
+  private mutating func subquery(_ key: FieldPath?, in query: ObjectQuery, for tested: KeyReference, at origin: Origin)
+    -> Subquery
+  {
     // An order that picks no page changes nothing here.
-    let inner = resolve(query, isOrdered: query.shape.page.isPartial, at: origin)
-    let value = key.map { key in inClass(query.className) { $0.typed(.key(KeyReference(key)), at: origin).operand } }
-    return Subquery(inner, value: value)
+    var subquery = Subquery(resolve(query, isOrdered: query.shape.page.isPartial, at: origin))
+    guard let key else { return subquery }
+    var taken = inClass(query.className) { $0.locate(KeyReference(key), at: origin) }
+    if taken.isNumberedId, locate(tested, at: origin).type.element.fieldType == .number { taken = number(ofId: taken) }
+    subquery.value = taken.operand
+    subquery.givesNumbers = taken.type.element.fieldType == .number
+    return subquery
   }
 
   /// The test for a pattern, after reporting whatever the regex engine finds wrong with it.

@@ -71,6 +71,8 @@ extension Resolver {
     var result = Typed(operand: .call(function, operands))
     guard let first = arguments.first else { return result }
     result.type = resultType(of: function, on: first, last: arguments.last)
+    // The greatest of a column's values is compared as they are.
+    if case .element = function.declaration.result { result.isColumn = first.isColumn }
     if case .accessor(let accessor) = function, !accessor.readsCollection {
       // Such an accessor reads each element of an array, and a value of unknown type may be one.
       result.isMany = first.isCollection || first.type.fieldType == nil
@@ -98,7 +100,7 @@ extension Resolver {
     for key in path.keys { advance(&found, by: key, at: origin) }
     found.operand = .member(base.operand, path)
     found.isDeclared = false
-    return found
+    return found.isNumberedId ? number(ofId: found) : found
   }
 
   /// A path from a constant, as in `%@.name`.

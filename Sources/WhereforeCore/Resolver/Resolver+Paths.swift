@@ -12,6 +12,10 @@ extension Resolver {
     var mayBeBoolean = false
     /// Whether every class on the way to it is declared.
     var isDeclared = false
+    /// Whether it is a column of a mapped table.
+    var isColumn = false
+    /// Whether it is the `objectId` of a table whose ids are whole numbers.
+    var isNumberedId = false
     /// The function that made this collection, as in `stock.@allKeys`.
     var collectedBy: CollectionFunction?
 
@@ -45,6 +49,7 @@ extension Resolver {
       report(access?.refusal(of: first, in: scope.className, at: origin))
       found.type = type(ofField: first, in: scope.className, model: scope.model, isRow: true)
       found.isTimestamp = first.isTimestampKey
+      noteColumn(first, of: scope.className, in: &found)
       path.column = found.type.fieldType?.stored
     }
     var pointersFollowed = 0
@@ -66,6 +71,7 @@ extension Resolver {
     let isArray = found.type.isArray
     let holder = found.type.element
     found.isTimestamp = false
+    noteColumn(key, of: holder.className, in: &found)
     if isArray, key.arrayIndex != nil {
       found.type = holder
       return

@@ -15,7 +15,9 @@ extension Resolver {
     if isChecked(value), let misfit = misfit(of: test, for: value, type: type, element: compared) {
       var held = (compared ?? type).valueType.phrase
       if let target = compared?.targetClass { held = "pointers to \(target.quoted)" }
-      reportMismatch("\(name(of: value)) holds \(held), so \(misfit).", isCertain: isCertain(value), at: origin)
+      let advice = formatAdvice(for: value, holding: compared, testedWith: test.constantTypes)
+      let message = "\(name(of: value)) holds \(held), so \(misfit).\(advice ?? "")"
+      reportMismatch(message, isCertain: isCertain(value) || advice != nil, at: origin)
     }
     return test
   }
@@ -27,8 +29,11 @@ extension Resolver {
       leftType != rightType
     else { return }
     let sides = "\(name(of: left)) holds \(leftType.phrase) and \(name(of: right)) \(rightType.phrase)"
-    let isCertain = isCertain(left) && isCertain(right)
-    reportMismatch("\(sides), and values of different types do not compare.", isCertain: isCertain, at: origin)
+    let undated = leftType == .date ? right : left
+    let advice = formatAdvice(for: undated, holding: undated.type.fieldType, testedWith: [leftType, rightType])
+    let isCertain = isCertain(left) && isCertain(right) || advice != nil
+    let message = "\(sides), and values of different types do not compare.\(advice ?? "")"
+    reportMismatch(message, isCertain: isCertain, at: origin)
   }
 
   /// Reports the arguments that a function cannot take, such as the string in `abs(name)`.
@@ -54,9 +59,9 @@ extension Resolver {
     }
   }
 
-  /// Whether a mismatch is worth reporting: the type comes from a model, or from a schema that was not inferred.
+  /// Whether a mismatch is worth reporting: the type comes from a model, a table, or a schema that was not inferred.
   private func isChecked(_ value: Typed) -> Bool {
-    if isCertain(value) { return true }
+    if isCertain(value) || value.isColumn { return true }
     return environment.catalog?.isInferred == false && value.operand.path != nil
   }
 
@@ -77,17 +82,18 @@ extension Resolver {
   /// The test with each of its constants converted to the type of the field.
   private mutating func coerced(_ test: ValueTest, to type: FieldType, for value: Typed, at origin: Origin) -> ValueTest
   {
-    guard type.valueType == .pointer || type == .boolean || value.isTimestamp else { return test }
+    guard type.valueType == .pointer || type == .boolean || value.isTimestamp || value.isColumn else { return test }
     switch test {
     case .oneOf(let values, let options):
-      return .oneOf(values.map { coerced($0, to: type, at: origin) }, foldingBy: options)
+      return .oneOf(values.map { coerced($0, to: type, for: value, at: origin) }, foldingBy: options)
     case .hasElementOutside(let values):
-      return .hasElementOutside(from: values.map { coerced($0, to: type, at: origin) })
+      return .hasElementOutside(from: values.map { coerced($0, to: type, for: value, at: origin) })
     case .ordered(let inequality, let bound, let options) where type != .boolean:
-      let bound = coerced(bound, to: type, at: origin)
+      let bound = coerced(bound, to: type, for: value, at: origin)
       return .ordered(inequality, bound, bound.type == .string ? options : [])
-    case .contains(let needle, _, let reading) where value.isCollection:
-      return .contains(coerced(needle, to: type, at: origin), [], usually: reading)
+    case .contains(let needle, let options, let reading) where value.isCollection:
+      let needle = coerced(needle, to: type, for: value, at: origin)
+      return .contains(needle, needle.type == .string ? options : [], usually: reading)
     case .inSubquery(var subquery):
       if subquery.value != nil { subquery.idsPointTo = type.targetClass }
       return .inSubquery(subquery)
@@ -97,13 +103,17 @@ extension Resolver {
   }
 
   /// A constant as a field reads it: 0 and 1 as Booleans, an id as a pointer, and an ISO 8601 string as a date.
-  private mutating func coerced(_ value: QueryValue, to type: FieldType, at origin: Origin) -> QueryValue {
+  private mutating func coerced(_ value: QueryValue, to type: FieldType, for field: Typed, at origin: Origin)
+    -> QueryValue
+  {
+    if let held = columnValue(for: value, as: type, of: field) { return held }
     if type == .boolean {
       let spellsBoolean = value == 0 || value == 1
       return spellsBoolean ? .bool(value == 1) : value
     }
     guard let text = value.string, !placeholders.contains(value) else { return value }
     if let className = type.targetClass { return .pointer(ObjectPointer(className: className, objectId: text)) }
+    guard field.isTimestamp else { return value }
     if let date = Timestamp(iso8601: text) { return .date(date) }
     let looksLikeDate = text.utf8.count >= 8 && text.utf8.prefix(4).allSatisfy(\.isDigit)
     if looksLikeDate {

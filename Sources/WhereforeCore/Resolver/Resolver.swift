@@ -123,6 +123,7 @@ package struct Resolver {
       var resolved = ResolvedQuery(
         className: query.className, filter: filter, access: resolver.access, operation: operation)
       resolved.shape = query.shape.ordered(by: isOrdered ? resolver.order(of: query) : [])
+      resolved.shape.page.cursor = resolver.cursor(of: resolved)
       return resolved
     }
   }
@@ -165,22 +166,6 @@ package struct Resolver {
     resolved.reserveCapacity(nodes.count)
     for node in nodes { resolved.append(resolve(node, canOrder: canOrder)) }
     return resolved
-  }
-
-  /// The query's own order or, if it has none, that of its first "near".
-  private mutating func order(of query: ObjectQuery) -> [ResolvedQuery.Ordering] {
-    if let nearest { return [nearest] }
-    return query.shape.order.compactMap { resolve($0) }
-  }
-
-  private mutating func resolve(_ ordering: ObjectQuery.Ordering) -> ResolvedQuery.Ordering? {
-    let found = locate(KeyReference(ordering.path), at: .unknown)
-    guard found.type.fieldType?.isRelation != true else {
-      log.report(
-        .unsupportedOrder, "Results cannot be ordered by \(ordering.path.quoted), which is held by other objects.")
-      return nil
-    }
-    return .key(found.path, isDescending: ordering.isDescending)
   }
 }
 

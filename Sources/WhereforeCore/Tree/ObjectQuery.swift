@@ -12,9 +12,13 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
   package struct Ordering: Hashable, Sendable {
     package let path: FieldPath
     package let isDescending: Bool
+    package var options: TextOptions = []
 
     /// The key as the REST API's `order` writes it: `-score` if it is descending.
-    package var spelling: String { (isDescending ? "-" : "") + path.description }
+    package var signedKey: String { (isDescending ? "-" : "") + path.description }
+
+    /// The same with its options: `-name[cd]`.
+    package var spelling: String { options.isEmpty ? signedKey : "\(signedKey)[\(options.letters)]" }
   }
 
   private var name: ExactString
@@ -56,7 +60,7 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
   public var asksForCount: Bool { shape.asksForCount }
 
   /// The query's own order: `[.descending("score")]` for `query.order(by: .descending("score"))`.
-  public var sortKeys: [SortKey] { shape.order.map { SortKey(signed: $0.spelling) } }
+  public var sortKeys: [SortKey] { shape.order.map { SortKey(signed: $0.signedKey, options: $0.options) } }
 
   /// The keys that are returned: `["name"]` for `query.select("name")`, and nil for all.
   public var selectedKeys: [String]? { shape.projection.selected?.map(\.description) }
@@ -78,6 +82,13 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
       guard restriction?.rules.isEmpty != false else {
         throw QueryError(.unsuitableArgument, "A sub-query would lose its row rules; restrict the whole query instead.")
       }
+      guard shape.page.cursor == nil else {
+        throw QueryError(.unsuitableArgument, "A sub-query cannot be paged by a cursor; use skip and limit.")
+      }
+      // Its format string would read such a key as one with options.
+      if let key = shape.order.first(where: { !SortKey.splittingOptions(from: $0.signedKey).options.isEmpty }) {
+        throw QueryError(.invalidKey, "A sub-query cannot be ordered by the key \(key.path.quoted).")
+      }
       query.shape.projection = Projection()
       query.shape.asksForCount = false
       query.restriction = nil
@@ -96,13 +107,14 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
   }
 
   /// Adds sort keys after those that the query already has: `query.order(by: .descending("score"))`.
-  /// A key that is named again is ignored.
+  /// A key that is named again with the same options is ignored.
   public func order(by keys: SortKey...) -> ObjectQuery { order(by: keys) }
 
   /// Adds sort keys from a list: `query.order(by: other.sortKeys)`.
   public func order(by keys: [SortKey]) -> ObjectQuery {
     changing { query throws(QueryError) in
-      var named = Set(query.shape.order.map(\.path))
+      try requireNoCursor()
+      var named = Set(query.shape.order.map { Ordering(path: $0.path, isDescending: false, options: $0.options) })
       for key in keys {
         if let fault = key.fault { throw fault }
         let path = try FieldPath(dotted: key.key.trimmed)
@@ -113,15 +125,25 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
           throw QueryError(
             .invalidKey, "A sort key cannot start with '-' or hold a comma, as \(key.key.quoted) does.")
         }
-        if named.insert(path).inserted {
-          query.shape.order.append(Ordering(path: path, isDescending: key.isDescending))
+        if named.insert(Ordering(path: path, isDescending: false, options: key.options)).inserted {
+          query.shape.order.append(Ordering(path: path, isDescending: key.isDescending, options: key.options))
         }
       }
     }
   }
 
   /// Drops the sort keys, so that others can take their place: `query.unordered().order(by: .ascending("name"))`.
-  public func unordered() -> ObjectQuery { changing { $0.shape.order = [] } }
+  public func unordered() -> ObjectQuery {
+    changing { query throws(QueryError) in
+      try requireNoCursor()
+      query.shape.order = []
+    }
+  }
+
+  private func requireNoCursor() throws(QueryError) {
+    guard shape.page.cursor != nil else { return }
+    throw QueryError(.invalidCursor, "A cursor is a place in an order, so give the order before after(_:).")
+  }
 
   /// Leaves out the first `count` results: `query.skip(20)`.
   public func skip(_ count: Int) -> ObjectQuery {

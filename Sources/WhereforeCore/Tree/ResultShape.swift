@@ -30,10 +30,15 @@ package struct ResultPage: Hashable, Sendable {
   package var skip = 0
   /// The most results that are given; nil for all.
   package var limit: Int?
+  /// Set if the query is paged by key. Its order then has the id in it, and the page starts after the cursor.
+  package var cursor: QueryCursor?
 
   /// Every match.
   package init() {}
 
   /// Whether a match may be left out.
-  package var isPartial: Bool { skip > 0 || limit != nil }
+  package var isPartial: Bool { skip > 0 || limit != nil || start != nil }
+
+  /// What the object before the page holds under each key of the order. Nil for a page from the very start.
+  package var start: [QueryValue]? { cursor.flatMap { $0.values.isEmpty ? nil : $0.values } }
 }

@@ -35,6 +35,13 @@ extension Timestamp: CustomStringConvertible {
     self = date
   }
 
+  /// Reads a date as a database spells it, where a space may stand for the `T` and a time with no zone is in UTC.
+  package init?(inDatabase text: String) {
+    let iso = String(text.map { $0 == " " ? "T" : $0 })
+    guard let date = Timestamp(iso8601: iso) ?? Timestamp(iso8601: iso + "Z") else { return nil }
+    self = date
+  }
+
   /// The instant in ISO 8601 form, such as `2024-06-01T00:00:00.000Z`.
   public var description: String { ISO8601.write(self) }
 }

@@ -88,7 +88,7 @@ extension Evaluator {
     var writer = SortKeyWriter()
     for sortKey in program.order {
       let start = value(of: sortKey.start, on: row)
-      following(sortKey.path) { _, follow in writer.append(start, by: sortKey, follow: follow) }
+      following(sortKey.path) { writer.append(start, by: sortKey, in: &$0.arena, follow: $1) }
     }
     let computed: Cell? =
       switch program.yield {

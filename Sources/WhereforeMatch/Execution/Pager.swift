@@ -1,6 +1,6 @@
 import WhereforeCore
 
-/// Applies a query's order, skip and limit to its hits. With an order and a limit of 10, it holds about 20 rows at
+/// Applies a query's order, cursor, skip and limit to its hits. With an order and a limit of 10, it holds about 20 rows at
 /// most.
 struct Pager {
   /// A match that waits for its place, as a line or a value, with the bytes that ``SortKeyWriter`` gave it.
@@ -13,6 +13,8 @@ struct Pager {
   /// The positions, among all matches, of the results.
   private let window: Range<Int>
   private let isOrdered: Bool
+  /// A row that does not sort after this is on an earlier page.
+  private let start: [UInt8]?
   private var ranked: [Ranked] = []
   /// A row that does not sort before this cannot be among the results.
   private var cutoff: [UInt8]?
@@ -23,6 +25,7 @@ struct Pager {
     let limit = min(query.shape.page.limit ?? .max, .max - skip)
     window = skip..<skip + limit
     isOrdered = !query.shape.order.isEmpty
+    start = SortKeyWriter.start(of: query)
   }
 
   /// Whether no later row can be among the results.
@@ -37,6 +40,7 @@ struct Pager {
       return wanted.isEmpty ? nil : hits.part(wanted.lowerBound - matches..<wanted.upperBound - matches)
     }
     for index in 0..<hits.count {
+      if let start, !start.lexicographicallyPrecedes(hits.sortKeys[index]) { continue }
       if let cutoff, !hits.sortKeys[index].lexicographicallyPrecedes(cutoff) { continue }
       let isText = hits.lines.count > 0
       ranked.append(

@@ -21,8 +21,33 @@ extension Program {
     return positions
   }
 
-  package func page(of query: ResolvedQuery, among objects: [QueryObject]) throws(QueryError) -> [QueryObject] {
+  package func page(of query: ResolvedQuery, among objects: [QueryObject]) throws(QueryError) -> [Int] {
     defer { withExtendedLifetime(objects) {} }
-    return try page(of: query, among: objects.count) { row(objects[$0]) }.map { objects[$0] }
+    return try page(of: query, among: objects.count) { row(objects[$0]) }
+  }
+
+  /// The same for rows that need not be objects.
+  package func page(of query: ResolvedQuery, among values: [QueryValue]) throws(QueryError) -> [Int] {
+    try page(of: query, among: values.count) {
+      BareRow(value: values[$0], entries: keys.entries, levels: limits.rowNesting)
+    }
+  }
+
+  /// What a row holds under each key of the order, for a cursor.
+  func sortValues(of row: some RowReader) throws(QueryError) -> [QueryValue] {
+    var evaluator = Evaluator(self)
+    var values: [QueryValue] = []
+    for sortKey in order {
+      let start = evaluator.value(of: sortKey.start, on: row)
+      let value = evaluator.following(sortKey.path) { sortKey.value(from: start, in: &$0.arena, follow: $1) }
+      values.append(QueryValue(sortValue: value))
+    }
+    try evaluator.throwFault()
+    return values
+  }
+
+  package func sortValues(of object: QueryObject) throws(QueryError) -> [QueryValue] {
+    defer { withExtendedLifetime(object) {} }
+    return try sortValues(of: row(object))
   }
 }

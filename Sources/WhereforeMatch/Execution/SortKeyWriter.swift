@@ -6,15 +6,24 @@ import WhereforeCore
 struct SortKeyWriter {
   private(set) var bytes: [UInt8] = []
 
-  mutating func append(_ start: Cell, by sortKey: CompiledSortKey, follow: Cell.Follow) {
+  /// The bytes of the place in a query's order after which its page starts. Nil if it has no such place.
+  static func start(of query: ResolvedQuery) -> [UInt8]? {
+    guard let values = query.shape.page.start else { return nil }
+    var writer = SortKeyWriter()
+    Arena.withTemporary { arena in
+      for case (.key(_, let isDescending, _), let value) in zip(query.shape.order, values) {
+        let cell = Cell(constant: value, in: &arena)
+        writer.append(cell.isArray ? cell.elements(in: &arena).first : cell, isDescending: isDescending)
+      }
+    }
+    return writer.bytes
+  }
+
+  mutating func append(_ start: Cell, by sortKey: CompiledSortKey, in arena: inout Arena, follow: Cell.Follow) {
     if bytes.isEmpty { bytes.reserveCapacity(32) }
     switch sortKey.direction {
-    case .ascending:
-      append(start.sortValue(at: sortKey.path.steps[...], descending: false, follow: follow))
-    case .descending:
-      let first = bytes.count
-      append(start.sortValue(at: sortKey.path.steps[...], descending: true, follow: follow))
-      for index in first..<bytes.count { bytes[index] = ~bytes[index] }
+    case .byValue(let isDescending, _):
+      append(sortKey.value(from: start, in: &arena, follow: follow), isDescending: isDescending)
     case .nearestFirst(let circle):
       append(number: Self.leastAngle(from: circle, to: start, at: sortKey.path.steps[...], follow: follow))
     }
@@ -32,6 +41,12 @@ struct SortKeyWriter {
       return false
     }
     return least
+  }
+
+  private mutating func append(_ value: Cell?, isDescending: Bool) {
+    let first = bytes.count
+    append(value)
+    if isDescending { for index in first..<bytes.count { bytes[index] = ~bytes[index] } }
   }
 
   private mutating func append(_ value: Cell?) {
@@ -75,5 +90,15 @@ struct SortKeyWriter {
   private mutating func append(text: Bytes) {
     bytes += text.lazy.map { $0 &+ 1 }
     bytes.append(0)
+  }
+}
+
+extension CompiledSortKey {
+  /// The value by which a row sorts on this key. Nil for an empty array, and for a distance.
+  func value(from start: Cell, in arena: inout Arena, follow: Cell.Follow) -> Cell? {
+    guard case .byValue(let isDescending, let reading) = direction else { return nil }
+    return start.sortValue(at: path.steps[...], descending: isDescending, follow: follow) {
+      reading.apply(to: $0, in: &arena)
+    }
   }
 }

@@ -193,10 +193,8 @@ enum CompiledOperand {
 struct CompiledSortKey {
   /// Which rows come first.
   enum Direction {
-    /// The least value first: `score`.
-    case ascending
-    /// The greatest value first: `-score`.
-    case descending
+    /// The least value first, as for `score`, or the greatest, as for `-score`.
+    case byValue(isDescending: Bool, SortReading)
     /// By distance from the circle's centre, as `$nearSphere` sorts.
     case nearestFirst(SphericalCircle)
   }

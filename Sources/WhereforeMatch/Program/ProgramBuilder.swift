@@ -23,6 +23,7 @@ struct ProgramBuilder {
   var declaredClasses: [(name: String, graph: ObjectGraph)] = []
 
   static func program(for query: ResolvedQuery, giving output: Output, executor: Executor) throws -> Program {
+    try query.requirePortableCursor()
     var builder = ProgramBuilder(executor: executor, className: query.className)
     builder.access = query.access
     let filter = try builder.compile(query.filter, ifTrue: .accept, ifFalse: .reject)
@@ -171,7 +172,7 @@ struct ProgramBuilder {
   private mutating func compile(_ ordering: ResolvedQuery.Ordering) throws -> CompiledSortKey {
     let direction: CompiledSortKey.Direction =
       switch ordering {
-      case .key(_, let isDescending): isDescending ? .descending : .ascending
+      case .key(_, let isDescending, let reading): .byValue(isDescending: isDescending, reading)
       case .distance(_, let center): .nearestFirst(SphericalCircle(center: center, radius: .radians(0)))
       }
     let (start, rest) = try split(ordering.path)

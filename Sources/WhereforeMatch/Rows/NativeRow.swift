@@ -108,6 +108,11 @@ private struct NativeRows: RowArray {
     return try program.page(of: query, among: count) { row(at: first + $0 * stride) }
   }
 
+  /// What a value holds under each key of the order, for a cursor.
+  package func sortValues(at address: UnsafeRawPointer) throws(QueryError) -> [QueryValue] {
+    try program.sortValues(of: row(at: address))
+  }
+
   @inline(__always) private func row(at address: UnsafeRawPointer) -> NativeRow {
     NativeRow(
       address: address, properties: UnsafeBufferPointer(properties), entries: program.keys.entries,

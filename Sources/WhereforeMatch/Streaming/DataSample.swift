@@ -42,7 +42,7 @@ package final class DataSample {
     let hidden = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
     maySuggest = { query.access?.isRestricted != true && !hidden.contains(ExactString($0)) }
     gather(query.filter)
-    for case .key(let path, _) in query.shape.order { expect(path, types: [], at: .unknown) }
+    for case .key(let path, _, _) in query.shape.order { expect(path, types: [], at: .unknown) }
     expectations.removeAll { expectation in
       let known = expectation.path.keys.first.flatMap { knownTypes?($0) } ?? []
       guard expectation.path.keys.count == 1 else { return known.contains(.pointer) }

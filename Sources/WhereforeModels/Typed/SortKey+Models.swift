@@ -1,59 +1,64 @@
 import WhereforeCore
 
 extension QueryableFields {
-  /// Least first, by a property that may lie past an optional.
+  /// Least first, by a property that may lie past an optional or a pointer.
   ///
   ///     ObjectQuery("Player").order(by: Player.ascending { $0.best.health })
-  public static func ascending<Value>(_ property: (ModelField<Self>) -> ModelField<Value>) -> SortKey {
-    SortKey(property(ModelField(.root)), of: Self.self, SortKey.ascending)
-  }
+  public static func ascending<Value>(options: TextOptions = [], _ property: (ModelField<Self>) -> ModelField<Value>)
+    -> SortKey
+  { SortKey(property(ModelField(.root)), of: Self.self, isDescending: false, options: options) }
 
-  /// Greatest first, by a property that may lie past an optional: `Player.descending { $0.best.health }`.
-  public static func descending<Value>(_ property: (ModelField<Self>) -> ModelField<Value>) -> SortKey {
-    SortKey(property(ModelField(.root)), of: Self.self, SortKey.descending)
-  }
+  /// Greatest first, by a property that may lie past an optional or a pointer: `Player.descending { $0.best.health }`.
+  public static func descending<Value>(options: TextOptions = [], _ property: (ModelField<Self>) -> ModelField<Value>)
+    -> SortKey
+  { SortKey(property(ModelField(.root)), of: Self.self, isDescending: true, options: options) }
 }
 
 extension SortKey {
-  /// Least first, by a model's property: `.ascending(\Player.name)`. For one past an optional, use the model's own
-  /// `ascending`.
-  public static func ascending<Model: QueryableFields>(_ keyPath: KeyPath<Model, some QueryValueConvertible>) -> SortKey
-  { SortKey(keyPath, of: Model.self, ascending) }
+  /// Least first, by a model's property: `.ascending(\Player.name, options: .caseInsensitive)`. For one past an
+  /// optional, use the model's own `ascending`.
+  public static func ascending<Model: QueryableFields>(
+    _ keyPath: KeyPath<Model, some QueryValueConvertible>, options: TextOptions = []
+  ) -> SortKey { SortKey(keyPath, of: Model.self, isDescending: false, options: options) }
 
   /// Greatest first, by a model's property: `.descending(\Player.score)`.
-  public static func descending<Model: QueryableFields>(_ keyPath: KeyPath<Model, some QueryValueConvertible>)
-    -> SortKey
-  { SortKey(keyPath, of: Model.self, descending) }
+  public static func descending<Model: QueryableFields>(
+    _ keyPath: KeyPath<Model, some QueryValueConvertible>, options: TextOptions = []
+  ) -> SortKey { SortKey(keyPath, of: Model.self, isDescending: true, options: options) }
 
-  init(_ keyPath: AnyKeyPath, of model: any QueryableFields.Type, _ direction: (String) -> SortKey) {
-    self.init(type(of: keyPath).valueType, of: model, direction) { () throws(QueryError) in
-      try model.fieldTable.path(of: keyPath)
-    }
+  init(_ keyPath: AnyKeyPath, of model: any QueryableFields.Type, isDescending: Bool, options: TextOptions) {
+    let path = Result { () throws(QueryError) in try model.fieldTable.path(of: keyPath) }
+    self.init(path, to: type(of: keyPath).valueType, of: model, isDescending: isDescending, options: options)
   }
 
   fileprivate init<Value>(
-    _ property: ModelField<Value>, of model: any QueryableFields.Type, _ direction: (String) -> SortKey
+    _ property: ModelField<Value>, of model: any QueryableFields.Type, isDescending: Bool, options: TextOptions
   ) {
-    self.init(Value.self, of: model, direction) { () throws(QueryError) in
-      guard case .key(let key) = try property.untyped.operand.get(), property.untyped.hops.isEmpty else {
-        throw QueryError(.unsupportedOrder, "Results can be ordered only by a key of their own.")
-      }
-      guard key.path.keys.allSatisfy({ !$0.text.utf8.contains(UInt8(ascii: ".")) }) else {
-        throw QueryError(.unsupportedOrder, "Results cannot be ordered by a key that has a dot in it.")
-      }
-      return key.path
+    let path = Result { () throws(QueryError) in try Self.path(of: property.untyped) }
+    self.init(path, to: Value.self, of: model, isDescending: isDescending, options: options)
+  }
+
+  /// The keys that lead to a field, through each pointer on the way.
+  private static func path(of field: Field) throws(QueryError) -> FieldPath {
+    guard case .key(let last) = try field.operand.get() else {
+      throw QueryError(.unsupportedOrder, "Results can be ordered only by a key, and not by a computed value.")
     }
+    let keys = (field.hops.map(\.key) + [last]).flatMap(\.path.keys)
+    guard keys.allSatisfy({ !$0.text.utf8.contains(UInt8(ascii: ".")) }) else {
+      throw QueryError(.unsupportedOrder, "Results cannot be ordered by a key that has a dot in it.")
+    }
+    return FieldPath(keys)
   }
 
   private init(
-    _ type: Any.Type, of model: any QueryableFields.Type, _ direction: (String) -> SortKey,
-    path: () throws(QueryError) -> FieldPath
+    _ path: Result<FieldPath, QueryError>, to type: Any.Type, of model: any QueryableFields.Type, isDescending: Bool,
+    options: TextOptions
   ) {
     do {
-      self = direction(try path().description)
+      self.init(try path.get().description, isDescending: isDescending, options: options)
       fault = sortingFault(for: (type as? any QueryValueConvertible.Type)?.nonOptionalType ?? type)
     } catch {
-      self = direction("")
+      self.init("", isDescending: isDescending)
       fault = error
     }
     className = (model as? any QueryableObject.Type).map { ExactString($0.className) }

@@ -36,7 +36,7 @@ extension [ResolvedQuery.Ordering] {
   /// False if the order has the id already, or is by distance, which any `order` parameter would replace.
   var needsIdForPaging: Bool {
     allSatisfy { ordering in
-      guard case .key(let path, _) = ordering else { return false }
+      guard case .key(let path, _, _) = ordering else { return false }
       return path.path != .objectId
     }
   }
@@ -52,7 +52,7 @@ extension WhereWriter {
       // An object comes later if it ties on some first keys, and is later on the next.
       var branches: [Clause] = []
       var ties: [Clause] = []
-      for case (.key(let path, let isDescending), let value) in zip(order, values) {
+      for case (.key(let path, let isDescending, _), let value) in zip(order, values) {
         branches.append(.all(of: ties + [follows(value, at: path, isDescending: isDescending, at: here)]))
         ties.append(field(path, .equal(to: value), at: here))
       }

@@ -19,8 +19,9 @@ extension WhereWriter {
 
   /// The request for a query or, with a start, for one of its pages.
   mutating func request(for query: ResolvedQuery, from start: PageStart? = nil) -> RESTRequest {
-    let shape = query.shape
     var top = Position(className: query.className, access: query.access)
+    let query = startingAtCursor(query, at: top)
+    let shape = query.shape
     top.isCounted = shape.asksForCount
     top.hidesRelatedTo = shape.order.contains { behavior.pagesRelationFirst(whenOrderedBy: $0.path.path) }
 
@@ -42,12 +43,36 @@ extension WhereWriter {
     return RESTRequest(className: query.className, parameters: parameters)
   }
 
+  /// The query with its cursor as a condition, which is the only form that the server has for one.
+  private mutating func startingAtCursor(_ query: ResolvedQuery, at here: Position) -> ResolvedQuery {
+    guard query.shape.page.start != nil else { return query }
+    _ = log.attempt { () throws(QueryError) in try query.requirePortableCursor() }
+    if query.shape.asksForCount {
+      reportRefusal("would count only the objects after the cursor; use a plan", as: .unsupportedOrder, at: here)
+    }
+    let started = query.startingByCondition { $0.path.keys.count == 1 && $0.path.type?.valueType.isOrdered != false }
+    if started.shape.page.start != nil {
+      reportRefusal("can go on from a cursor only by keys that hold one plain value", as: .unsupportedOrder, at: here)
+    }
+    for path in query.shape.order.map(\.path) where path.isUntypedKey && !hasSchema(at: here) {
+      assume(path, "is not an array", at: here)
+    }
+    return started
+  }
+
+  mutating func requireOrderAsStored(_ reading: SortReading, of path: ResolvedPath, at here: Position) {
+    guard reading != .asStored else { return }
+    let reason = "sorts \(path.path.quoted) only as it is stored, with its case and diacritics"
+    reportRefusal(reason, as: .unsupportedOrder, at: here)
+  }
+
   /// The terms of the `order` parameter, such as `["-score", "name"]`.
   private mutating func order(_ orderings: [ResolvedQuery.Ordering], at here: Position) -> [String] {
     var sortKeys: [(key: String, isDescending: Bool)] = []
     var arrayCount = 0
     var possibleArrays: [ResolvedPath] = []
-    for case .key(let path, let isDescending) in orderings {
+    for case .key(let path, let isDescending, let reading) in orderings {
+      requireOrderAsStored(reading, of: path, at: here)
       if doubts != nil { noteUntypedKey(of: path, in: here.className) }
       guard let stored = storedOrderKey(path, at: here) else { continue }
       // The server would sort by the last direction that a key is given.

@@ -32,7 +32,8 @@ struct BinaryTestWriter: ContextWriter {
   private func equals(_ left: SQLValue, _ right: SQLValue, _ options: TextOptions) -> SQLCondition {
     if case .untyped(let first) = left, case .untyped(let second) = right, options.isEmpty {
       let traits = dialect.traits
-      return .atom("\(first) \(traits.isSame) \(second)", opposite: "\(first) \(traits.isDistinct) \(second)")
+      let exact = dialect.withoutCollation(first)
+      return .atom("\(exact) \(traits.isSame) \(second)", opposite: "\(exact) \(traits.isDistinct) \(second)")
     }
     let bothNil = types.isNil(left) && types.isNil(right)
     if let first = left.type, let second = right.type, first != second { return bothNil }

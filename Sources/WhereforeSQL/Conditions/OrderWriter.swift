@@ -1,5 +1,19 @@
 import WhereforeCore
 
+/// One key of an order, as SQL gets at it: `-score` is the column `score`, descending.
+struct SortTerm {
+  /// The value at the key's path, or at as much of it as can meet no array.
+  let value: SQLValue
+  /// The keys of the path that lead on from there.
+  let rest: ArraySlice<PathKey>
+  let isDescending: Bool
+  let options: TextOptions
+  /// What ORDER BY is given.
+  var keys: [Fragment] = []
+  /// Whether that is one of ``RankWriter``'s keys, since the value may be of any type.
+  var isRanked = false
+}
+
 /// Writes a query's order and page, as `Cell.sortValue` and `Cell.sortOrder` have them: `ORDER BY score DESC LIMIT 10`.
 struct OrderWriter: ContextWriter {
   /// How to sort by the values that a path finds. For a distance, `key` is the haversine of each point.
@@ -28,15 +42,17 @@ struct OrderWriter: ContextWriter {
     func bind(_ count: Int) -> Fragment { dialect.bind(Constant(.integer(Int64(count)), .integer)) }
     let page = query.shape.page
     var ending: Fragment = keys.isEmpty ? "" : " ORDER BY \(keys.joined())"
-    if page.isPartial { ending.append(" LIMIT \(page.limit.map(bind) ?? dialect.traits.noLimit)") }
+    if page.limit != nil || page.skip > 0 { ending.append(" LIMIT \(page.limit.map(bind) ?? dialect.traits.noLimit)") }
     if page.skip > 0 { ending.append(" OFFSET \(bind(page.skip))") }
     return ending
   }
 
   private func sortKeys(for ordering: ResolvedQuery.Ordering, in table: Table) -> [Fragment] {
     switch ordering {
-    case .distance(let path, let center): [sortKey(byDistanceOf: path, from: center, in: table)]
-    case .key(let path, let isDescending): sortKeys(by: path, isDescending: isDescending, in: table)
+    case .distance(let path, let center): return [sortKey(byDistanceOf: path, from: center, in: table)]
+    case .key(let path, let isDescending, let reading):
+      let term = term(for: path, isDescending: isDescending, reading, in: table)
+      return term.keys.map { "\($0)\(direction(of: term))" }
     }
   }
 
@@ -51,40 +67,66 @@ struct OrderWriter: ContextWriter {
     return sortKey(at: keys, in: start, sorting)
   }
 
-  private func sortKeys(by path: ResolvedPath, isDescending: Bool, in table: Table) -> [Fragment] {
+  /// How SQL sorts by a path.
+  func term(for path: ResolvedPath, isDescending: Bool, _ reading: SortReading, in table: Table) -> SortTerm {
     var (value, keys) = links.start(of: path, in: Scope(table: table))
     if path.mayEndAtRelation { value = .checking(stops.stop(ifRelation: value), value) }
     while let key = keys.first, !value.mayBeArray {
       value = links.follow(key, from: value)
       keys = keys.dropFirst()
     }
-    let direction: Fragment = isDescending ? " DESC" : ""
-    if keys.isEmpty, let columns = plainSortKeys(of: value) {
-      return columns.map { "\($0)\(direction)\(placeOfNulls(in: value, isDescending: isDescending))" }
+    if reading == .numberedId { value = cases.map(value, number(ofId:)) }
+    var term = SortTerm(value: value, rest: keys, isDescending: isDescending, options: reading.options)
+    if keys.isEmpty, let columns = plainSortKeys(of: value, reading.options) {
+      term.keys = columns
+      return term
     }
     let emptyArray = dialect.sortKey(rank: 0, number: nil, text: nil)
-    let sorting = Sorting(isDescending: isDescending, emptyArray: emptyArray, key: ranks.rank)
-    return ["\(sortKey(at: keys, in: value.asJSON, sorting))\(direction)"]
+    let sorting = Sorting(isDescending: isDescending, emptyArray: emptyArray) { ranks.rank(of: $0, reading.options) }
+    term.keys = [sortKey(at: keys, in: value.asJSON, sorting)]
+    term.isRanked = true
+    return term
   }
 
-  /// What makes nil the least value, if it is not so already.
-  private func placeOfNulls(in value: SQLValue, isDescending: Bool) -> Fragment {
-    if dialect.traits.sortsNullFirst || types.isNil(value).isNever { return "" }
-    return isDescending ? " NULLS LAST" : " NULLS FIRST"
+  private func number(ofId id: SQLValue) -> SQLValue {
+    if let number = id.integerId { return .scalar(number) }
+    if !id.isMissing {
+      context.refuse("SQL can sort ids as numbers only in a column of integers.", as: .unsupportedOrder)
+    }
+    return .missing
+  }
+
+  /// The direction, and what makes nil the least value if it is not so already.
+  private func direction(of term: SortTerm) -> Fragment {
+    let direction: Fragment = term.isDescending ? " DESC" : ""
+    if term.isRanked || dialect.traits.sortsNullFirst || types.isNil(term.value).isNever { return direction }
+    return "\(direction)\(term.isDescending ? " NULLS LAST" : " NULLS FIRST" as Fragment)"
   }
 
   /// The columns to sort by where the type is known, which an index can give in order.
-  private func plainSortKeys(of value: SQLValue) -> [Fragment]? {
-    if case .untyped(let column) = value { return dialect.sortKeys(ofUntyped: column) }
+  private func plainSortKeys(of value: SQLValue, _ options: TextOptions) -> [Fragment]? {
+    if case .untyped(let column) = value, options.isEmpty { return dialect.sortKeys(ofUntyped: column) }
     if value.isMissing { return [] }
-    guard let type = value.type, let read = values.read(value, as: type) else { return nil }
+    // With options, a column that no schema describes is taken to hold text.
+    guard let type = value.isUntyped ? .string : value.type, type.isOrdered else { return nil }
+    if let read = values.read(value, as: type) { return sortKeys(of: read, options) }
+    // A key of another table is one sub-query.
+    let key = cases.sql(for: value) { values.read($0, as: type).flatMap { sortKeys(of: $0, options).last } }
+    return key.map { [$0] } ?? []
+  }
+
+  private func sortKeys(of read: TypedRead, _ options: TextOptions) -> [Fragment] {
     let scalar = read.scalar
-    // UUIDs sort as their text does.
-    if type == .number || type == .boolean || scalar.storage == .timestamp || scalar.storage == .uuid {
-      return [scalar.indexed, scalar.sql].compactMap(\.self)
+    switch scalar.type {
+    case .number: return [scalar.indexed, scalar.sql].compactMap(\.self)
+    case .boolean: return [scalar.sql]
+    case .bytes: return [dialect.bytewise(dialect.sortKey(ofBase64: values.comparable(read)))]
+    case .date where scalar.storage != .text: return [dates.sortKey(of: scalar)]
+    default:
+      // UUIDs sort as their text does.
+      if scalar.storage.isUUID { return [scalar.sql] }
+      return [read.isOfType.then(values.bytewise(scalar, options: scalar.type == .string ? options : []))]
     }
-    let text = values.comparable(read)
-    return [dialect.bytewise(type == .bytes ? dialect.sortKey(ofBase64: text) : text)]
   }
 
   private func sortKey(at keys: ArraySlice<PathKey>, in start: SQLValue, _ sorting: Sorting) -> Fragment {

@@ -59,7 +59,7 @@ struct ValueTestWriter: ContextWriter {
     let isText = meaning == .substring
     let guess = isText ? "text, and is searched for a substring" : "a JSON array, and is searched for an element"
     context.note(.assumedType, "With no schema, the column is taken to hold \(guess).")
-    return isText ? .string(column) : value.asJSON(.array)
+    return isText ? .string(dialect.withoutCollation(column)) : value.asJSON(.array)
   }
 
   /// Whether an ACL lets one of the readers read. They are values, so they are bound and not spelled as a path.

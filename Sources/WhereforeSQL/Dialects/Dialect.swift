@@ -18,29 +18,32 @@ protocol ScalarDialect: Sendable {
   func cast(_ value: Fragment, to storage: Storage) -> Fragment
   /// Ends the statement with an error that quotes the text, unless that is NULL.
   func failure(saying text: Fragment) -> Fragment
+  /// Two digits in upper case for each byte, and NULL for NULL.
+  func hex(ofBytes bytes: Fragment) -> Fragment
+  /// The text of a `QueryCursor`, from its fingerprint and the JSON of each value.
+  func cursor(of fingerprint: Fragment, _ values: [Fragment]) -> Fragment
   /// Text that sorts as bytes do: by length, then by content.
   func sortKey(ofBase64 text: Fragment) -> Fragment
   /// One value that sorts by rank, and then by the number or the text.
   func sortKey(rank: Int, number: Scalar?, text: Fragment?) -> Fragment
-  /// What to sort by for a column of unknown type. By default, the column.
+  /// What to sort by for a column of unknown type.
   func sortKeys(ofUntyped column: Fragment) -> [Fragment]
 }
 
 extension ScalarDialect {
   var nativeTypes: (any NativeTypes)? { nil }
-  func sortKeys(ofUntyped column: Fragment) -> [Fragment] { [column] }
 
   func bind(_ text: String) -> Fragment { bind(Constant(.text(text), .text)) }
   func bind(_ number: Double) -> Fragment { bind(Constant(.real(number), .double)) }
 
-  /// How a column of a declared type is held. With no native types, a `uuid` is text and an `integer` is any number.
+  /// How a column of a declared type is held. With no native types, an enum is text and an `integer` is any number.
   func storage(forDeclared storage: Storage) -> Storage {
     guard nativeTypes == nil else { return storage }
     switch storage {
     case .integer, .double, .decimal, .anyNumber, .likelyDouble, .json: return .anyNumber
-    case .text, .timestamp, .uuid, .enumeration: return .text
+    case .text, .timestamp, .enumeration: return .text
     case .localTimestamp: return .dateText(.spaced)
-    case .boolean, .dateText, .dateCount, .uuidBlob, .blob: return storage
+    case .boolean, .dateText, .dateCount, .uuid, .uuidBlob, .blob: return storage
     }
   }
 

@@ -4,8 +4,8 @@ import WhereforeCore
 protocol TextDialect: ScalarDialect {
   /// Text that orders by its bytes. By default, all text does.
   func bytewise(_ text: Fragment) -> Fragment
-  /// A column that is equal only to the same bytes, where that keeps its index. By default, every column is.
-  func withoutCollation(_ column: Fragment) -> Fragment
+  /// A column that is equal only to the same bytes. `isInsensitive` says that it is known to be equal to others too.
+  func withoutCollation(_ column: Fragment, isInsensitive: Bool) -> Fragment
   /// The text with `options` applied. With the `alphabet` of some patterns, only they need read it right.
   func fold(_ text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>?) -> Fragment
   func changeCase(of text: Fragment, toUpper: Bool) -> Fragment
@@ -21,7 +21,7 @@ protocol TextDialect: ScalarDialect {
 
 extension TextDialect {
   func bytewise(_ text: Fragment) -> Fragment { text }
-  func withoutCollation(_ column: Fragment) -> Fragment { column }
+  func withoutCollation(_ column: Fragment) -> Fragment { withoutCollation(column, isInsensitive: false) }
 
   func matches(_ text: Fragment, patternInRow pattern: Fragment, as syntax: PatternSyntax, _ options: TextOptions)
     throws(Refusal) -> SQLCondition

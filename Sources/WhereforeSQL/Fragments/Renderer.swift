@@ -65,6 +65,7 @@ struct Renderer {
       output += "E".utf8
       write(text.parts(separatedBy: "\\").joined(separator: "\\\\"), between: "'")
     case .text(let text): write(text, between: "'")
+    case .blob(let bytes): output += "x'\(bytes.hex)'".utf8
     }
   }
 

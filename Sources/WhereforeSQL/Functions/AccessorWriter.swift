@@ -53,7 +53,7 @@ struct AccessorWriter: ContextWriter {
 
   /// An integer is kept as it is, since a double could not hold all of its digits.
   private func wholePart(of value: SQLValue) -> SQLValue {
-    if let id = value.integerId { return .scalar(id) }
+    if value.type == .string, let id = value.integerId { return .scalar(id) }
     let number = cases.map(value) { converted($0, by: .doubleValue) }
     let isWhole = arithmetic.wholeNumber(number).map(SQLCondition.isNotNull) ?? .never
     return .choice(isWhole, number, otherwise: arithmetic.apply(.truncate, number, number))

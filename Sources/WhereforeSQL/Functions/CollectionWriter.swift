@@ -64,7 +64,8 @@ struct CollectionWriter: ContextWriter {
     let series = Series(elementClass: elementClass) {
       let alias = context.newAlias()
       let item = JSONNode(.expression(.primary("\(alias)._item")), type: elementClass.map(FieldType.pointer))
-      var rows = Rows(source: copies(among: collections), alias: alias, element: .json(item), position: "\(alias)._place")
+      var rows = Rows(
+        source: copies(among: collections), alias: alias, element: .json(item), position: "\(alias)._place")
       rows.filter = .atom("\(alias)._copy = 1") && isKept(by: function, in: alias)
       rows.isInOrder = false
       return rows

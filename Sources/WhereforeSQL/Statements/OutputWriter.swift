@@ -24,17 +24,17 @@ struct OutputWriter: ContextWriter {
   var context: SQLContext { links.context }
 
   /// A mapped table gives its mapped columns, under the names of their keys, and those of the catalog's other fields.
+  /// A foreign key that is returned under its own name is returned as a pointer too only if that is selected.
   func columns(of table: Table, projection: Projection) -> Fragment {
     let filter = keyFilter(for: projection, in: table)
     let documentColumn = context.layout.documentColumn
-    let mapped = table.mapping?.columns.filter { $0.key != "objectId" } ?? [:]
-    let idName = table.mapping?.id.name ?? "objectId"
-    let id: Fragment = "\(table.column(idName)) AS \"objectId\""
+    let mapped = mappedColumns(of: table, filter)
+    let idName = table.mapping?.id?.name ?? "objectId"
+    let id: Fragment = "\(table.lacksId ? .null : table.column(idName)) AS \"objectId\""
     let isPlain = table.mapping == nil || documentColumn == nil && mapped.isEmpty
     if filter.keepsAll && isPlain || !table.exists { return idName == "objectId" ? "*" : "\(id), *" }
 
-    var sources = mapped.map { (key: ExactString($0.key), column: $0.value.name) }
-    sources.sort { $0.key < $1.key }
+    var sources = mapped
     if documentColumn == nil { sources += unmappedKeys(of: table, filter).map { (key: $0, column: $0.text) } }
     var columns = [id]
     for (key, column) in sources {
@@ -45,6 +45,15 @@ struct OutputWriter: ContextWriter {
       columns.append(document(named: documentColumn, of: table, filter, isConfidential: projection.isConfidential))
     }
     return columns.joined()
+  }
+
+  private func mappedColumns(of table: Table, _ filter: KeyFilter) -> [(key: ExactString, column: String)] {
+    guard let mapping = table.mapping else { return [] }
+    return mapping.keys.compactMap { key in
+      let isWanted = filter.shape.selected?.contains(ExactString(key)) == true || !mapping.isSecondName(key)
+      guard key != "objectId", isWanted, let column = mapping.columns[key] else { return nil }
+      return (ExactString(key), column.name)
+    }
   }
 
   /// JSON comes back as it is, so any that holds another object cannot be given to a viewer who may not read that.
@@ -63,7 +72,9 @@ struct OutputWriter: ContextWriter {
     let holdingTypes: [ValueType?] = [nil, .array, .object, .pointer]
     var documents: [Fragment] = []
     for key in Set(mapped + declared).inOrder() where shape.keeps(key) {
-      let value = links.value(forKey: PathKey(key), ofType: table.fields?[key], in: table)
+      var pathKey = PathKey(key)
+      pathKey.use.needsOnlyPresence = true
+      let value = links.value(forKey: pathKey, ofType: table.fields?[key], in: table)
       guard case .json(let node) = value, key != "ACL", holdingTypes.contains(value.type) else { continue }
       documents.append(dialect.object(of: [("'value'", dialect.json(node))]))
     }
@@ -72,7 +83,7 @@ struct OutputWriter: ContextWriter {
 
   private func keyFilter(for projection: Projection, in table: Table) -> KeyFilter {
     for path in (projection.selected ?? []) + projection.excluded where path.keys.count > 1 {
-      if table.fields?[path.keys[0]]?.valueType == .pointer { continue }
+      if context.catalog.storedType(of: path.keys[0], in: table.className)?.valueType == .pointer { continue }
       context.refuse(
         "SQL returns a key whole, and cannot narrow it to \(path.quoted); use a plan.", as: .unsupportedProjection)
     }

@@ -6,6 +6,7 @@ struct StatementWriter {
   private var context: SQLContext { expressions.context }
   private var tables: TableResolver { TableResolver(context: context) }
   private var order: OrderWriter { OrderWriter(links: expressions.links) }
+  private var cursors: CursorWriter { CursorWriter(links: expressions.links) }
   private var columns: OutputWriter { OutputWriter(links: expressions.links) }
 
   func select(_ output: SQLTarget.Output, of query: ResolvedQuery, within range: SQLTarget.RowRange?) -> Fragment {
@@ -22,7 +23,9 @@ struct StatementWriter {
     let statement: Fragment =
       switch output {
       case .count: "SELECT count(*) AS \"count\" \(rows)"
-      case .objects: select(columns.columns(of: table, projection: query.shape.projection))
+      case .objects:
+        select(
+          "\(columns.columns(of: table, projection: query.shape.projection))\(cursors.column(for: query, in: table))")
       case .columns(let columns): select(columns)
       }
     guard let definitions = context.subqueries.definitions, !definitions.isEmpty else { return statement }
@@ -38,6 +41,7 @@ struct StatementWriter {
 
   private func filter(of query: ResolvedQuery, in table: Table, for output: SQLTarget.Output) -> SQLCondition {
     var filter = expressions.condition(query.filter, in: Scope(table: table))
+    if !output.isCount { filter = filter && cursors.isAfterStart(of: query, in: table) }
     if case .objects = output, !filter.isNever {
       let stop = columns.stop(ifIncludedObjectIn: table, projection: query.shape.projection)
       filter = filter && SQLCondition.always.unless(stop)

@@ -25,7 +25,7 @@ struct LinkReader: ContextWriter {
   func value(forKey key: PathKey, ofType type: FieldType?, in table: Table) -> SQLValue {
     let isRelation = type?.isRelation == true || table.mapping?.relations[key.name.text] != nil
     if table.exists, isRelation { return relation(key, of: table, to: type?.targetClass) }
-    return tables.value(stored: key.name, ofType: type, in: table)
+    return tables.value(stored: key, ofType: type, in: table)
   }
 
   /// One step of a path, from a value that is not an array.
@@ -41,20 +41,24 @@ struct LinkReader: ContextWriter {
   func leadsSomewhere(_ element: SQLValue) -> SQLCondition {
     guard element.type == .pointer else { return .always }
     return cases.holds(for: element) { pointer in
-      if pointer.isMissing { return .always }
+      if pointer.isMissing || pointer.row != nil { return .always }
       return types.isNil(pointer) || (target(of: pointer)?.rows.exists() ?? .never)
     }
   }
 
   private func follow(_ key: PathKey, fromPointer pointer: SQLValue) -> SQLValue {
+    if let table = pointer.row { return value(forKey: key, inLinked: table) }
     guard let (target, table) = target(of: pointer) else { return .missing }
+    var rows = target
+    rows.element = value(forKey: key, inLinked: table)
+    return .fetched(rows)
+  }
+
+  private func value(forKey key: PathKey, inLinked table: Table) -> SQLValue {
     let refusal = context.access?.refusal(following: key, into: table.className, at: context.origin)
     context.log.add(refusal?.diagnostics ?? [])
-    let type = context.catalog.storedType(of: key.name, in: table.className)
-    let value = value(forKey: key, ofType: type, in: table)
-    var rows = target
-    rows.element = .checking(stops.stop(ifRelation: value), value)
-    return .fetched(rows)
+    let value = value(forKey: key, ofType: context.catalog.storedType(of: key.name, in: table.className), in: table)
+    return .checking(stops.stop(ifRelation: value), value)
   }
 
   /// The row that a pointer leads to, if the viewer may read it.
@@ -63,16 +67,21 @@ struct LinkReader: ContextWriter {
       context.refuse("SQL can go on through a pointer only if a catalog names its class.", as: .unsupportedKey)
       return nil
     }
-    let refusal = context.access?.refusal(of: className, at: context.origin)
-    context.log.add(refusal?.diagnostics ?? [])
     let alias = context.newAlias()
     let table = tables.table(toSelect: className, alias: alias)
     let id = tables.id(of: table)
     var rows = Rows(source: table.name, alias: alias, element: .missing, position: id.sql)
     rows.filter = scalars.isSame(id, read.scalar) && read.isOfType
-    let everyObject = ResolvedQuery(className: className, filter: .constant(true), access: context.access)
-    rows.isVisible = nested.isVisible(everyObject, in: table)
+    rows.isVisible = isVisible(table)
     return (rows, table)
+  }
+
+  /// Whether the viewer may read a row that a link leads to.
+  private func isVisible(_ table: Table) -> SQLCondition {
+    let refusal = context.access?.refusal(of: table.className, at: context.origin)
+    context.log.add(refusal?.diagnostics ?? [])
+    let everyObject = ResolvedQuery(className: table.className, filter: .constant(true), access: context.access)
+    return nested.isVisible(everyObject, in: table)
   }
 
   private func relation(_ key: PathKey, of table: Table, to target: String?) -> SQLValue {
@@ -83,6 +92,9 @@ struct LinkReader: ContextWriter {
 
   /// A row for each member of a Relation, in the order of their ids.
   private func members(of key: PathKey, in table: Table, to target: String?) -> Rows {
+    if let relation = table.mapping?.relations[key.name.text], let memberClass = relation.targetClass {
+      return members(of: key, in: table, rowsOf: memberClass, by: relation)
+    }
     let join = tables.joinTable(key.name.text, of: table.className)
     var member = join.member.asPointer(to: target)
     member.isNeverNull = true
@@ -92,6 +104,31 @@ struct LinkReader: ContextWriter {
     rows.isInOrder = false
     rows.filter = scalars.isSame(join.owner, tables.id(of: table))
     if context.access != nil, key.use.relation != .namedMembers { rows.keep(where: leadsSomewhere(.scalar(member))) }
+    return rows
+  }
+
+  /// The members as rows of their own table, so that their keys are read with no further look-up.
+  private func members(of key: PathKey, in owner: Table, rowsOf className: String, by relation: RelationMapping) -> Rows
+  {
+    let alias = context.newAlias()
+    let table = tables.table(toSelect: className, alias: alias)
+    var member = table.lacksId ? Scalar(.zero, .string, .integer) : tables.id(of: table)
+    member.isNeverNull = true
+    var rows = Rows(source: table.name, alias: alias, element: .missing, position: values.bytewise(member))
+    rows.isInOrder = false
+    if case .joinTable = relation.membership {
+      var join = tables.joinTable(key.name.text, of: owner.className)
+      join.rows.filter = scalars.isSame(join.owner, tables.id(of: owner)) && scalars.isSame(member, join.member)
+      rows.join(join.rows)
+    } else {
+      let foreignKey = ColumnReader(context: context).identifier(table.column(relation.owner.name), relation.owner)
+      rows.filter = scalars.isSame(foreignKey, tables.id(of: owner))
+    }
+    let isVisible = key.use.relation == .namedMembers ? .always : isVisible(table)
+    rows.keep(where: isVisible)
+    // Where some rows are hidden, each is looked up again, so that a test which can fail is never tried on those.
+    if isVisible.isAlways { member.row = table } else if table.lacksId { table.refuseId(in: context) }
+    rows.element = .scalar(member.asPointer(to: className))
     return rows
   }
 }

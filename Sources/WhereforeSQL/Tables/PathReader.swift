@@ -68,6 +68,10 @@ struct PathReader: ContextWriter {
       if !keepingNil { rows.keep(where: types.isNil(value).negated) }
       return false
     }
+    if case .series(let series) = value, case .relation = series.origin, let members = containers.elements(of: value) {
+      rows.join(members)
+      return true
+    }
     let node = json.node(of: value)
     let isKept = keepingNil ? .always : types.isNil(value).negated
     rows.join(json.spread(node, of: value.pointerClass, where: isKept))

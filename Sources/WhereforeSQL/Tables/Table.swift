@@ -31,6 +31,14 @@ final class Table {
     return "\(name) AS \(alias)"
   }
 
+  var lacksId: Bool { mapping != nil && mapping?.id == nil }
+
+  func refuseId(in context: SQLContext) {
+    context.refuse(
+      "No one column names the rows of \(className.quoted), so they have no objectId; give its mapping an id.",
+      as: .unsupportedKey)
+  }
+
   /// Whether the catalog vouches for a column. Every class has the standard fields, but a table need not.
   func isDeclared(_ key: ExactString) -> Bool { fields?[key] != nil && SchemaCatalog.standardFields[key] == nil }
 

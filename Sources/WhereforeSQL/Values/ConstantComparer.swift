@@ -31,7 +31,7 @@ struct ConstantComparer: ContextWriter {
       return tests.count == list.count ? .any(of: tests) : nil
     }
     guard case .series(let series) = value, case .column(let column, let storage) = series.origin,
-      list.allSatisfy({ $0.type == storage.valueType })
+      list.allSatisfy({ $0.type == storage.valueType && $0.type != .date })
     else { return nil }
     let storable = list.compactMap { constants.constant($0, in: storage) }
     return dialect.nativeTypes?.overlaps(column, storable, storage: storage)
@@ -45,9 +45,15 @@ struct ConstantComparer: ContextWriter {
     let scalar = read.scalar
     if let date = bound.date { return dates.compare(scalar, inequality, date) && read.isOfType }
     if bound.type == .number { return scalars.compare(number: scalar, inequality, bound) && read.isOfType }
-    guard bound.type == .boolean else { return compare(text: read, inequality, bound, options) }
+    // UUIDs order as their text does, and an index has them as they are.
+    let isUUID = scalar.storage.isUUID && options.isEmpty && isHeld(bound, by: scalar)
+    guard bound.type == .boolean || isUUID else { return compare(text: read, inequality, bound, options) }
     guard let limit = constants.constant(bound, in: scalar.storage) else { return .never }
     return .atom("\(scalar.sql) \(inequality) \(dialect.bind(limit))") && read.isOfType
+  }
+
+  private func isHeld(_ value: QueryValue, by scalar: Scalar) -> Bool {
+    value.pointer?.className == scalar.className && constants.constant(value, in: scalar.storage) != nil
   }
 
   /// An ordering of values that are held as text: strings, bytes, files and pointers.
@@ -62,7 +68,7 @@ struct ConstantComparer: ContextWriter {
     if bound.type == .bytes {
       return ordered(dialect.sortKey(ofBase64: values.comparable(read)), dialect.sortKey(ofBase64: limit))
     }
-    let text = dialect.bytewise(dialect.fold(values.comparable(read.scalar), options, alphabet: nil))
+    let text = values.bytewise(read.scalar, options: options)
     // Pointers order by their class first, unless it is known to be the same.
     guard let boundClass = bound.pointer?.className, let ownClass = values.className(of: read),
       read.scalar.className.map({ ExactString($0) }) != ExactString(boundClass)
@@ -94,7 +100,10 @@ struct ConstantComparer: ContextWriter {
   private func isAmong(_ scalar: Scalar, _ list: [QueryValue]) -> SQLCondition {
     if scalar.type == .date { return dates.isAmong(scalar, list) }
     if scalar.type == .number { return scalars.isAmong(number: scalar, list) }
-    return constants.isAmong(scalar.sql, list.compactMap { constants.constant($0, in: scalar.storage) })
+    let held = list.compactMap { constants.constant($0, in: scalar.storage) }
+    // An index that ignores case finds the candidates.
+    let isCandidate = scalar.indexed.map { constants.isAmong($0, held) } ?? .always
+    return isCandidate && constants.isAmong(scalar.sql, held)
   }
 
   private func isAmong(_ read: TypedRead, pointers: [QueryValue]) -> SQLCondition {

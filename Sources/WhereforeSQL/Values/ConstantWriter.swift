@@ -19,7 +19,8 @@ struct ConstantWriter: ContextWriter {
       return Constant(.text(nativeText ?? date.description), storage)
     case .string(let text), .file(let text, _): return string(text, in: storage)
     case .pointer(let pointer): return string(pointer.objectId, in: storage)
-    case .bytes(let bytes): return string(Base64.encode(bytes), in: storage)
+    case .bytes(let bytes):
+      return storage == .blob ? Constant(.blob(bytes), .blob) : string(Base64.encode(bytes), in: storage)
     case .null, .point, .polygon, .array, .object: return nil
     }
   }
@@ -87,12 +88,8 @@ struct ConstantWriter: ContextWriter {
     case .integer:
       guard let number = Int64(text), String(number) == text else { return nil }
       return Constant(.integer(number), storage)
-    case .uuid where !text.isCanonicalUUID:
-      if text.lowercased().isCanonicalUUID {
-        context.refuse(
-          "A uuid column reads in lower case, so this UUID would equal nothing; give its uuidString.lowercased().")
-      }
-      return nil
+    case .uuid: return [UInt8](uuid: text).map { _ in Constant(.text(text.lowercased()), storage) }
+    case .uuidBlob: return [UInt8](uuid: text).map { Constant(.blob($0), storage) }
     case .enumeration(_, let labels) where !labels.contains(ExactString(text)):
       return nil
     default:
@@ -114,19 +111,6 @@ extension QueryValue {
     case .pointer(let pointer): pointer.objectId.utf8.contains(0) || pointer.className.utf8.contains(0)
     case .object(let object): object.contains { $0.key.utf8.contains(0) }
     case .null, .bool, .integer, .double, .date, .bytes, .point, .polygon, .array: false
-    }
-  }
-}
-
-extension String {
-  /// Whether this is a UUID in lower case with hyphens, such as `123e4567-e89b-12d3-a456-426614174000`.
-  fileprivate var isCanonicalUUID: Bool {
-    guard utf8.count == 36 else { return false }
-    let hyphenOffsets = [8, 13, 18, 23]
-    let hexLetters = UInt8(ascii: "a")...UInt8(ascii: "f")
-    return utf8.enumerated().allSatisfy { offset, byte in
-      if hyphenOffsets.contains(offset) { return byte == "-" }
-      return byte.isDigit || hexLetters.contains(byte)
     }
   }
 }

@@ -1,7 +1,7 @@
 import WhereforeCore
 
 /// How a column of numbers counts time: `1717264800` is in seconds since 1970.
-struct DateCount: Equatable {
+struct DateCount: Hashable {
   static let unixSeconds = DateCount(start: 0, millisecondsPerUnit: 1000)
   static let unixMilliseconds = DateCount(start: 0, millisecondsPerUnit: 1)
   static let secondsSince2001 = DateCount(start: Timestamp.startOf2001, millisecondsPerUnit: 1000)
@@ -28,7 +28,7 @@ struct DateCount: Equatable {
 }
 
 /// How a column of text spells each of its dates, in UTC. Both forms sort as their dates do.
-enum DateSpelling: Equatable {
+enum DateSpelling: Hashable {
   /// `2024-06-01 18:00:00.000`, with any number of digits after the seconds, or cut short after any part.
   case spaced
   /// `2024-06-01T18:00:00Z`

@@ -30,6 +30,11 @@ struct DateWriter: ContextWriter {
     return constants.isAmong(subject.sql, list.compactMap { constants.constant($0, in: subject.storage) })
   }
 
+  /// What orders the dates in a format of the database's own, to the full precision of that.
+  func sortKey(of scalar: Scalar) -> Fragment {
+    if case .dateText = scalar.storage { dialect.bytewise(scalar.sql) } else { scalar.sql }
+  }
+
   /// The date as `2024-06-01T18:00:00.000Z`.
   func isoText(of scalar: Scalar) -> Fragment {
     switch scalar.storage {
@@ -52,7 +57,8 @@ struct DateWriter: ContextWriter {
   func milliseconds(of number: Fragment, in count: DateCount) -> Fragment {
     let scaled: Fragment = "\(dialect.cast(number, to: .double)) * \(count.millisecondsPerUnit)"
     let whole = dialect.rounded(scaled)
-    return count.start == 0 ? whole : .primary("(\(whole) + \(dialect.bind(Constant(.integer(count.start), .integer))))")
+    return count.start == 0
+      ? whole : .primary("(\(whole) + \(dialect.bind(Constant(.integer(count.start), .integer))))")
   }
 
   /// Whether so many milliseconds since 1970 are in the years 0 to 9999.

@@ -98,5 +98,6 @@ struct Rows {
     joins += inner.joins
     filter = filter && inner.precondition && inner.filter
     element = inner.element
+    isInOrder = isInOrder && inner.isInOrder
   }
 }

@@ -51,10 +51,14 @@ indirect enum SQLValue {
   var isMissing: Bool { if case .missing = self { true } else { false } }
   var isUntyped: Bool { if case .untyped = self { true } else { false } }
 
-  /// The column as a number, if this is an id that the database holds as an integer.
+  /// The row that this points to, if the FROM clause has it already.
+  var row: Table? { if case .scalar(let pointer) = self { pointer.row } else { nil } }
+
+  /// The column as a number, if this is an id or a pointer that the database holds as an integer.
   var integerId: Scalar? {
-    guard case .scalar(var id) = self, id.type == .string, id.storage == .integer else { return nil }
+    guard case .scalar(var id) = self, id.type != .number, id.storage == .integer else { return nil }
     id.type = .number
+    id.className = nil
     return id
   }
 

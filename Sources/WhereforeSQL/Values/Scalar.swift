@@ -1,7 +1,7 @@
 import WhereforeCore
 
 /// How SQL holds a scalar. An id is a string to the query, but its storage may be `integer` or `uuid`.
-enum Storage: Equatable {
+enum Storage: Hashable {
   /// The SQL types of these names: `text`, `bigint`, `float8`, `numeric`, `boolean`, `timestamptz` and `uuid`.
   case text, integer, double, decimal, boolean, timestamp, uuid
   /// An enum type, such as `mood` with the labels `sad` and `glad`.
@@ -33,6 +33,8 @@ enum Storage: Equatable {
     }
   }
 
+  var isUUID: Bool { self == .uuid || self == .uuidBlob }
+
   var mayBeDouble: Bool { self == .double || self == .anyNumber || self == .likelyDouble }
 }
 
@@ -45,11 +47,15 @@ struct Scalar {
   var storage: Storage
   /// The class of a pointer, if it is known.
   var className: String?
+  /// The row that a pointer leads to, if the FROM clause has it already.
+  var row: Table?
   var isNeverNull = false
+  /// Whether this is text that the database orders by its bytes without being told to.
+  var isBytewise = false
   /// The nearest double, if this is a constant number.
   var constant: Double?
-  /// The value as an index on it is spelled, if that differs from `sql`. A number may be a few doubles off, and a
-  /// date in another zone.
+  /// The value as an index on it is spelled, if that differs from `sql`. A number may be a few doubles off, a
+  /// date in another zone, and text in another case.
   var indexed: Fragment?
   /// Whether this is arithmetic that can give an infinity, which is to be read as nil.
   var mayOverflow = false

@@ -7,7 +7,7 @@ struct ValueReader: ContextWriter {
   /// Nil if the value never has the type. Not for `either`, `fetched` or `checked`.
   func read(_ value: SQLValue, as type: ValueType) -> TypedRead? {
     switch value {
-    case .scalar(let scalar): scalar.type == type ? TypedRead(scalar: dialect.withoutInfinity(scalar)) : nil
+    case .scalar(let scalar): scalar.type == type ? read(scalar) : nil
     case .untyped(let column): read(untyped: column, as: type)
     case .json(let node): node.type == nil || value.type == type ? read(node, as: type) : nil
     case .missing, .series, .either, .fetched, .checked: nil
@@ -21,12 +21,21 @@ struct ValueReader: ContextWriter {
     case (.boolean, .json): dialect.cast(scalar.sql, to: .boolean)
     case (.number, _), (.boolean, _), (_, .text): scalar.sql
     case (.date, _): dates.isoText(of: scalar)
+    case (_, .uuid) where dialect.nativeTypes == nil: scalar.sql
+    case (_, .uuidBlob): text(ofUUIDBlob: scalar.sql)
+    case (_, .blob): refusing(blob: scalar.sql)
     default: dialect.cast(scalar.sql, to: .text)
     }
   }
 
   /// The same, and NULL where the value has another type.
   func comparable(_ read: TypedRead) -> Fragment { read.isOfType.then(comparable(read.scalar)) }
+
+  /// Text in the form that orders by its bytes.
+  func bytewise(_ scalar: Scalar, options: TextOptions = []) -> Fragment {
+    let text = dialect.fold(comparable(scalar), options, alphabet: nil)
+    return scalar.isBytewise && options.isEmpty ? text : dialect.bytewise(text)
+  }
 
   /// The text of a string, and NULL for anything else. Nil if the value is never a string.
   func text(of value: SQLValue) -> Fragment? {
@@ -47,9 +56,28 @@ struct ValueReader: ContextWriter {
     return .constant(ExactString(declared) == ExactString(className))
   }
 
+  private func read(_ scalar: Scalar) -> TypedRead {
+    if let row = scalar.row, row.lacksId { row.refuseId(in: context) }
+    return TypedRead(scalar: dialect.withoutInfinity(scalar))
+  }
+
+  private func text(ofUUIDBlob blob: Fragment) -> Fragment {
+    var start = 1
+    let groups = [UInt8].uuidGroups.map { length -> Fragment in
+      defer { start += length }
+      return "substr(\(dialect.hex(ofBytes: blob)), \(start), \(length))"
+    }
+    return groups.joined(by: " || '-' || ").grouped
+  }
+
+  private func refusing(blob: Fragment) -> Fragment {
+    context.refuse("SQL can test a column of bytes only for equality with a constant.")
+    return blob
+  }
+
   private func read(untyped column: Fragment, as type: ValueType) -> TypedRead? {
     switch type {
-    case .string, .pointer: TypedRead(scalar: Scalar(column, type))
+    case .string, .pointer: TypedRead(scalar: Scalar(dialect.withoutCollation(column), type))
     case .number: TypedRead(scalar: Scalar(column, type, .anyNumber))
     case .boolean: TypedRead(scalar: Scalar(column, type, .boolean))
     case .date: TypedRead(scalar: Scalar(column, type, dialect.storage(forDeclared: .timestamp)))

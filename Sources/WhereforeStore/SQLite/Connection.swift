@@ -22,10 +22,10 @@ package final class Connection {
     try self.init(name: name, flags: flags, path: path, options: options)
   }
 
-  /// Opens a file at an absolute path for reading alone. `parameters` are those of SQLite's URIs.
+  /// Opens a file for reading alone. `parameters` are those of SQLite's URIs.
   convenience init(reading path: String, parameters: String, options: CompileOptions) throws(QueryError) {
     let escaped = path.utf8.map { $0 == "/" ? "/" : "%" + $0.padded(to: 2, radix: 16) }.joined()
-    let name = "file://\(escaped)?\(parameters)"
+    let name = "file:\(path.hasPrefix("/") ? "//" : "./")\(escaped)?\(parameters)"
     try self.init(name: name, flags: SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, path: path, options: options)
   }
 

@@ -95,6 +95,7 @@ extension SQLBinding {
   fileprivate var asNumber: SQLBinding? {
     switch self {
     case .integer, .real: return self
+    case .blob: return nil
     case .boolean(let isTrue): return .integer(isTrue ? 1 : 0)
     case .text(let text):
       if let whole = Int64(text) { return .integer(whole) }

@@ -12,14 +12,32 @@ package final class Statement {
   package func integer(_ column: Int32) -> Int64 { sqlite3_column_int64(handle, column) }
   package func text(_ column: Int32) -> String { bytes(column).text }
 
-  package func column(named name: String) -> Int32? {
-    (0..<sqlite3_column_count(handle)).first { sqlite3_column_name(handle, $0).map(String.init(cString:)) == name }
-  }
+  package func column(named name: String) -> Int32? { columnNames.firstIndex(of: name).map(Int32.init(clamping:)) }
 
   /// A column's text, which is valid until the next row.
   func bytes(_ column: Int32) -> Bytes {
     let start = sqlite3_column_text(handle, column)
     return Bytes(start: start, count: Int(sqlite3_column_bytes(handle, column)))
+  }
+
+  /// A column's value in the type that SQLite has for it.
+  func value(_ column: Int32) -> QueryValue {
+    switch sqlite3_column_type(handle, column) {
+    case SQLITE_INTEGER: .integer(integer(column))
+    case SQLITE_FLOAT: .double(sqlite3_column_double(handle, column))
+    case SQLITE_TEXT: .string(text(column))
+    case SQLITE_BLOB: .bytes(blob(column))
+    default: .null
+    }
+  }
+
+  private func blob(_ column: Int32) -> [UInt8] {
+    let start = sqlite3_column_blob(handle, column)
+    return Array(UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(handle, column))))
+  }
+
+  var columnNames: [String] {
+    (0..<sqlite3_column_count(handle)).map { sqlite3_column_name(handle, $0).map(String.init(cString:)) ?? "" }
   }
 
   func reset() { sqlite3_reset(handle) }
@@ -41,6 +59,7 @@ package final class Statement {
       case .real(let number): sqlite3_bind_double(handle, index, number) == SQLITE_OK
       case .boolean(let truth): bind(truth ? 1 : 0, at: index)
       case .text(let text): text.withBytes { bind($0, at: index) }
+      case .blob(let bytes): wherefore_bind_blob(handle, index, bytes, bytes.count) == SQLITE_OK
       }
     }
   }

@@ -17,7 +17,8 @@ extension Function {
     case .math(.multiply): (6, "*")
     case .math(.divide): (6, "/")
     case .math(.power): (7, "**")
-    case .math, .bits, .aggregate, .text, .geo, .collection, .accessor, .element, .lastElement, .dateSince2001, .number: nil
+    case .math, .bits, .aggregate, .text, .geo, .collection, .accessor, .element, .lastElement, .dateSince2001, .number:
+      nil
     }
   }
 }

@@ -118,12 +118,12 @@ extension Cell {
 
   /// The value by which an object sorts: of several, the least ascending and the greatest descending.
   /// Nil stands for an empty array, which sorts before everything.
-  package func sortValue(at steps: Steps, descending: Bool, follow: Follow) -> Cell? {
+  package func sortValue(at steps: Steps, descending: Bool, follow: Follow, reading read: (Cell) -> Cell) -> Cell? {
     func onward(from next: Cell) -> Cell? {
-      next.sortValue(at: steps.dropFirst(), descending: descending, follow: follow)
+      next.sortValue(at: steps.dropFirst(), descending: descending, follow: follow, reading: read)
     }
     guard case .array(let elements) = self else {
-      guard let step = steps.first else { return self }
+      guard let step = steps.first else { return read(self) }
       return onward(from: value(of: step, follow) ?? .missing)
     }
     if let index = steps.first?.index { return index < elements.count ? onward(from: elements[index]) : .null }
@@ -131,10 +131,12 @@ extension Cell {
     var isFirst = true
     let better: Order = descending ? .greater : .less
     for element in elements {
-      var rival: Cell? = element
+      let rival: Cell?
       if let step = steps.first {
         guard let next = element.value(of: step, isElement: true, follow) else { continue }
         rival = onward(from: next)
+      } else {
+        rival = read(element)
       }
       if isFirst || Self.sortOrder(rival, best) == better { best = rival }
       isFirst = false

@@ -17,6 +17,13 @@ extension TextOptions {
   /// The options as a format string writes them between brackets: `cd`.
   package var letters: String { (contains(.caseInsensitive) ? "c" : "") + (contains(.diacriticInsensitive) ? "d" : "") }
 
+  /// The options that some ``letters`` stand for.
+  package init(letters: String) {
+    self = []
+    if letters.contains("c") { insert(.caseInsensitive) }
+    if letters.contains("d") { insert(.diacriticInsensitive) }
+  }
+
   /// Case folding that gives one scalar for each, as a regular expression's `i` does: ß does not match SS.
   package static var simplyCaseInsensitive: TextOptions { [.caseInsensitive, TextOptions(rawValue: 4)] }
 

@@ -33,7 +33,8 @@ extension WhereWriter {
   /// The terms of the `order` parameter. The database puts null last, and sorts text by its collation.
   mutating func columnOrder(of query: ResolvedQuery, at here: Position) -> [String] {
     var terms: [String] = []
-    for case .key(let path, let isDescending) in query.shape.order {
+    for case .key(let path, let isDescending, let reading) in query.shape.order {
+      requireOrderAsStored(reading, of: path, at: here)
       if doubts != nil { noteUntypedKey(of: path, in: here.className) }
       // Every object ties on a key that the class lacks.
       if path.column == nil, hasSchema(at: here) { continue }

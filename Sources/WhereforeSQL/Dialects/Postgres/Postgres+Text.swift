@@ -4,6 +4,11 @@ import WhereforeCore
 extension Postgres {
   func bytewise(_ text: Fragment) -> Fragment { "\(text.grouped) COLLATE \"C\"" }
 
+  /// A `citext` or a `char(n)` has operators of its own, which only a cast gets rid of.
+  func withoutCollation(_ column: Fragment, isInsensitive: Bool) -> Fragment {
+    isInsensitive ? bytewise(cast(column, to: .text)) : column
+  }
+
   func fold(_ text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>?) -> Fragment {
     let text = options.contains(.diacriticInsensitive) ? droppingDiacritics(of: text, alphabet: alphabet) : text
     guard options.contains(.caseInsensitive) else { return text }
@@ -77,7 +82,8 @@ extension Postgres {
 
   /// Looks each scalar up in a table.
   private func replacingScalars(of text: Fragment, by json: String) -> Fragment {
-    let table = bind(Constant(.text(json), .json))
+    // The sub-query converts the bound text once, and not for every scalar.
+    let table: Fragment = "(SELECT \(bind(Constant(.text(json), .json))))"
     let replaced: Fragment = """
       (left(\(text), 0) || \
       (SELECT coalesce(string_agg(coalesce(\(table) ->> _scalar, _scalar), '' ORDER BY _place), '') \

@@ -25,6 +25,7 @@ struct Postgres: Dialect {
     limits: DialectTraits.Limits(bindings: 65_535, nameBytes: 63, stackDepth: 2000, treeHeight: .max))
 
   func bind(_ constant: Constant) -> Fragment {
+    if case .blob(let bytes) = constant.value { return .primary("decode(\(bind(bytes.hex)), 'hex')") }
     // A driver may send a double as one, and the cast to numeric would keep only 15 digits of it.
     if case .real(let number) = constant.value, constant.storage != .double, !DecimalDigits(number).isShort {
       return bind(.text(constant.value.value.json), as: constant.storage, isArray: false)
@@ -32,14 +33,19 @@ struct Postgres: Dialect {
     return bind(constant.value, as: constant.storage, isArray: false)
   }
 
+  /// With `= ANY`, a list that a driver binds as text would be converted to an array again for every row.
   func membership(inPacked constants: [Constant]) -> Fragment? {
     guard let storage = constants.first?.storage, constants.allSatisfy({ $0.storage == storage }) else { return nil }
-    return "= ANY(\(array(of: constants, storage: storage)))"
+    guard case .blob = constants.first?.value else {
+      return "IN (SELECT unnest(\(array(of: constants, storage: storage))))"
+    }
+    return "IN (SELECT decode(unnest(\(array(of: constants, storage: .text))), 'hex'))"
   }
 
   /// The constants as one bound array: `{"a","b"}`.
   private func array(of constants: [Constant], storage: Storage) -> Fragment {
     let items = constants.map { constant -> String in
+      if case .blob(let bytes) = constant.value { return "\"\(bytes.hex)\"" }
       guard case .text(let text) = constant.value else { return constant.value.value.json }
       return "\"" + text.escaping("\"\\") + "\""
     }
@@ -76,6 +82,12 @@ struct Postgres: Dialect {
 
   /// The text is no Boolean, so the cast fails.
   func failure(saying text: Fragment) -> Fragment { cast(text, to: .boolean) }
+
+  func hex(ofBytes bytes: Fragment) -> Fragment { .primary("upper(encode(\(bytes), 'hex'))") }
+
+  func cursor(of fingerprint: Fragment, _ values: [Fragment]) -> Fragment {
+    hex(ofBytes: "convert_to(\(array(of: [fingerprint] + values))::text, 'UTF8')")
+  }
 
   func sortKey(ofBase64 text: Fragment) -> Fragment {
     let bytes: Fragment = "decode(\(text), 'base64')"
@@ -117,7 +129,8 @@ extension Postgres: NativeTypes {
   /// The cast does nothing to a column of that very type, so a GIN index on it still serves.
   func overlaps(_ array: Fragment, _ constants: [Constant], storage: Storage) -> SQLCondition? {
     if case .enumeration = storage { return nil }
-    return .atom("\(cast(array, to: storage))[] && \(self.array(of: constants, storage: storage))")
+    // The sub-query converts the bound text once, and not for every row.
+    return .atom("\(cast(array, to: storage))[] && (SELECT \(self.array(of: constants, storage: storage)))")
   }
 }
 

@@ -25,6 +25,7 @@ extension SQLite {
 
   /// The list is a JSON array. A double is in it as a whole number and a power of two, which no parser can misread.
   func membership(inPacked constants: [Constant]) -> Fragment? {
+    if case .blob = constants.first?.value { return membership(amongBlobs: constants) }
     var column: Fragment = "value"
     let items = constants.map { constant in
       let value = constant.value.value
@@ -36,6 +37,24 @@ extension SQLite {
     let list = bind("[" + items.joined(separator: ",") + "]")
     let json = constants.first?.storage == .decimal ? respelled(list) : list
     return "IN (SELECT \(column) FROM json_each(\(json)))"
+  }
+
+  /// JSON cannot hold a blob, so all are bound as one, and the JSON has the place and the length of each.
+  private func membership(amongBlobs constants: [Constant]) -> Fragment {
+    var joined: [UInt8] = []
+    var places: [[Int]] = []
+    for case .blob(let bytes) in constants.map(\.value) {
+      places.append([joined.count + 1, bytes.count])
+      joined += bytes
+    }
+    return
+      "IN (SELECT substr(\(.bound(.blob(joined))), value ->> 0, value ->> 1) FROM json_each(\(bind(places.queryValue.json))))"
+  }
+
+  /// A real has digits enough for any exact parser, which is quicker than finding the fewest.
+  func json(ofExactNumber number: Scalar) -> Fragment {
+    if number.storage == .integer { return number.sql }
+    return .primary("iif(typeof(\(number.sql)) = 'real', printf('%!.18e', \(mended(number))), \(number.sql))")
   }
 
   /// The same JSON, in which each decimal is read as the nearest double if that can be arranged.

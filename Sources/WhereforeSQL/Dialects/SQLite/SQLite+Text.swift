@@ -5,7 +5,7 @@ extension SQLite {
   private static let longestPattern = 50_000
   private static let mostGlobs = 16
 
-  func withoutCollation(_ column: Fragment) -> Fragment { "\(column) COLLATE BINARY" }
+  func withoutCollation(_ column: Fragment, isInsensitive: Bool) -> Fragment { "\(column) COLLATE BINARY" }
 
   func fold(_ text: Fragment, _ options: TextOptions, alphabet: Set<UInt32>?) -> Fragment {
     options.isEmpty ? text : .primary("\(function: .fold)(\(text), \(Int(options.rawValue)))")

@@ -57,6 +57,17 @@ struct SQLite: Dialect {
   /// The text is no JSON path, so the call fails.
   func failure(saying text: Fragment) -> Fragment { .primary("json_extract('0', \(text))") }
 
+  func hex(ofBytes bytes: Fragment) -> Fragment { .primary("nullif(hex(\(bytes)), '')") }
+
+  /// This is worked out for every row of a page, so the JSON is not parsed again.
+  func cursor(of fingerprint: Fragment, _ values: [Fragment]) -> Fragment {
+    let format = "[\"%s\"" + String(repeating: ",%s", count: values.count) + "]"
+    let arguments: [Fragment] = values.map { "coalesce(\($0), 'null')" }
+    return .primary("hex(printf(\(.quoted(format)), \(fingerprint), \(arguments.joined())))")
+  }
+
+  func sortKeys(ofUntyped column: Fragment) -> [Fragment] { [withoutCollation(column)] }
+
   /// The number of digits, and then each digit as a character that sorts by its value.
   func sortKey(ofBase64 text: Fragment) -> Fragment {
     let key: Fragment = """

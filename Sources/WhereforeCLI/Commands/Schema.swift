@@ -1,0 +1,32 @@
+import Wherefore
+import WhereforeStore
+
+extension Command {
+  static let schema = Command(
+    name: "schema", operands: "FILE",
+    summary: "Print the classes and the mapping of an SQLite file, in the form that --schema takes.",
+    options: [],
+    examples: ["wherefore schema app.sqlite > mapping.json"], run: runSchema)
+
+  private static func runSchema(_ invocation: Invocation, _ console: Console) throws {
+    guard let path = invocation.operands.only else { throw UsageError("schema takes one SQLite file.") }
+    try console.write(line: try SQLiteFile.reading(path) { try $0.layout().json })
+  }
+}
+
+/// What `--schema` names: the answer to Parse's `GET /schemas`, or a mapping that `wherefore schema` printed.
+struct SchemaFile {
+  let catalog: SchemaCatalog
+  let layout: SQLLayout?
+
+  init(path: String) throws {
+    let source = try SourceText(contentsOf: path, limit: QueryLimits().rowBytes)
+    let json = try JSONReader.read(data: source, limits: QueryLimits())
+    layout = json["classes"] == nil ? nil : try SQLLayout(json: json)
+    catalog = try layout?.catalog ?? SchemaCatalog(source: source)
+  }
+}
+
+extension Invocation {
+  func schemaFile() throws -> SchemaFile? { try self[.schema].map(SchemaFile.init) }
+}

@@ -1,0 +1,66 @@
+/// How a row stands to a cursor on one key of an order, as conditions of any kind.
+package struct KeysetStep<Test: Junction> {
+  let isLater: Test
+  let isNotEarlier: Test
+
+  /// `compare` tests a key that is not nil against the cursor's value. Nil sorts before every other value.
+  package init(
+    isDescending: Bool, cursorIsNil: Bool, isNil: Test, isNotNil: Test, compare: (Inequality) -> Test
+  ) {
+    switch (isDescending, cursorIsNil) {
+    case (false, true):
+      isLater = isNotNil
+      isNotEarlier = .constant(true)
+    case (true, true):
+      isLater = .constant(false)
+      isNotEarlier = isNil
+    case (false, false):
+      isLater = compare(.greater)
+      isNotEarlier = compare(.greaterOrEqual)
+    case (true, false):
+      isLater = .any(of: [compare(.less), isNil])
+      isNotEarlier = .any(of: [compare(.lessOrEqual), isNil])
+    }
+  }
+}
+
+extension Junction {
+  /// The test that a row comes after a cursor: `a >= 5 AND (a > 5 OR id > 'x')`, whose first part an index can serve.
+  /// With `orTies`, a row that ties on all of these keys passes too.
+  package static func following(_ steps: [KeysetStep<Self>], orTies: Bool = false) -> Self {
+    guard let last = steps.last else { return .constant(orTies) }
+    return steps.dropLast().reversed().reduce(orTies ? last.isNotEarlier : last.isLater) { rest, step in
+      .all(of: [step.isNotEarlier, .any(of: [step.isLater, rest])])
+    }
+  }
+}
+
+extension ResolvedQuery {
+  /// The query with its cursor said as a condition, as far as the first keys of the order each hold one type of value.
+  /// If those are not all the keys, the cursor stays, and the condition only narrows the objects down.
+  package func startingByCondition(on holdsOneType: (Ordering) -> Bool) -> ResolvedQuery {
+    guard let start = shape.page.start else { return self }
+    var steps: [KeysetStep<ResolvedCondition>] = []
+    for (ordering, value) in zip(shape.order, start) {
+      guard case .key(let path, let isDescending, .asStored) = ordering, holdsOneType(ordering),
+        value == .null || value.type.isOrdered
+      else { break }
+      let isNil = path.path == .objectId ? .constant(false) : ResolvedCondition.field(path, .equal(to: .null), .unknown)
+      steps.append(
+        KeysetStep(isDescending: isDescending, cursorIsNil: value == .null, isNil: isNil, isNotNil: isNil.negated) {
+          .field(path, .ordered($0, value, []), .unknown)
+        })
+    }
+    let isExact = steps.count == shape.order.count
+    var query = self
+    query.filter = .all(of: [filter, .following(steps, orTies: !isExact)])
+    if isExact { query.shape.page.cursor = nil }
+    return query
+  }
+
+  /// Throws for a cursor that only the database which made it can go on from.
+  package func requirePortableCursor() throws(QueryError) {
+    guard shape.page.start?.contains(where: { $0.storedDate != nil }) == true else { return }
+    throw QueryError(.invalidCursor, "This cursor has a date as a database stores it, so only SQL can go on from it.")
+  }
+}

@@ -1,0 +1,46 @@
+import Wherefore
+import WhereforeCSQLite
+
+/// Any SQLite file, open for reading alone: `try SQLiteFile.reading("app.sqlite") { try $0.layout() }`.
+package struct SQLiteFile {
+  private let connection: Connection
+
+  /// Whether a file starts as SQLite's do. A pipe is not read, since that would use its first bytes up.
+  package static func isOne(at path: String) -> Bool { wherefore_is_sqlite_file(path) != 0 }
+
+  /// Runs `body` on one snapshot of the file. Nothing is written, and no file is left beside it.
+  package static func reading<Value>(
+    _ path: String, options: CompileOptions = CompileOptions(), _ body: (SQLiteFile) throws -> Value
+  ) throws -> Value {
+    guard isOne(at: path) else {
+      throw QueryError(.unreadableFile, "There is no SQLite database here that can be read.", inFile: path)
+    }
+    // A file that has a log or a journal is in use, and its locks count. SQLite would make a log for any other that is
+    // in WAL mode, and could not remove it. So that one is read with no locks, and compared before and after.
+    let stamp = wherefore_file_stamp(path)
+    let isInUse = ["-wal", "-journal"].contains { wherefore_file_stamp(path + $0) != 0 }
+    let connection = try Connection(reading: path, parameters: isInUse ? "mode=ro" : "immutable=1", options: options)
+    connection.setBusyTimeout(.seconds(5))
+    // The file may be anyone's, so its views and triggers get no function that has an effect.
+    try connection.execute(script: "PRAGMA trusted_schema = OFF")
+    let result = Result { try connection.transaction(writes: false) { try body(SQLiteFile(connection: connection)) } }
+    guard isInUse || wherefore_file_stamp(path) == stamp else {
+      throw QueryError(.storeBusy, "Another process changed the file while it was being read.", inFile: path)
+    }
+    return try result.get()
+  }
+
+  /// The layout of the file's tables. For `isTested`, see `SQLLayout.init(readingSQLite:isTested:)`.
+  package func layout(isTested: (String) -> Bool = { _ in true }) throws -> SQLLayout {
+    try SQLLayout(readingSQLite: { try connection.rows($0) { $0.text(0) } }, isTested: isTested)
+  }
+
+  /// Hands on each row of a statement, with its values as SQLite has them.
+  package func forEachRow(of sql: BoundSQL, _ take: (QueryObject) throws -> Void) throws {
+    var names: [String] = []
+    try connection.forEachRow(sql.text, sql.bindings) { row in
+      if names.isEmpty { names = row.columnNames }
+      try take(QueryObject(zip(names, 0...).map { ($0, row.value($1)) }))
+    }
+  }
+}
