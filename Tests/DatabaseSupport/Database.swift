@@ -72,7 +72,10 @@ private final class PostgresDatabase: Database {
   deinit { PQfinish(connection) }
 
   func column(_ name: String?, of sql: String, _ bindings: [SQLBinding]) throws -> [String] {
-    let values = bindings.map { strdup($0.value.string ?? $0.value.json) }
+    let values = bindings.map { binding in
+      if case .blob(let bytes) = binding { return strdup("\\x" + bytes.hex) }
+      return strdup(binding.value.string ?? binding.value.json)
+    }
     let result = PQexecParams(connection, sql, Int32(values.count), nil, values.map { UnsafePointer($0) }, nil, nil, 0)
     defer {
       PQclear(result)

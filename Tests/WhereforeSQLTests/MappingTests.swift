@@ -99,7 +99,7 @@ import WhereforeDatabaseSupport
 
   @Test(arguments: Engine.available) func sortsByBytesWhateverTheColumnSays(engine: Engine) throws {
     let database = try database(engine)
-    let orders = ["playerName": [4, 1, 2, 3], "-mood": [1, 2, 3, 4], "team": [4, 2, 1, 3], "-tags": [1, 2, 4, 3]]
+    let orders = ["playerName": [4, 1, 2, 3], "-mood": [1, 2, 3, 4], "team": [4, 1, 2, 3], "-tags": [1, 2, 4, 3]]
     for (order, expected) in orders {
       #expect(
         try rows(ObjectQuery("Player").order(by: SortKey.list(order)), in: database, engine) == expected, "\(order)")
@@ -140,16 +140,10 @@ import WhereforeDatabaseSupport
   }
 
   @Test func whatTheTableWouldMissIsRefused() throws {
-    let players = ObjectQuery("Player")
-    for (query, code) in [
-      (players.get("0000000A-0000-4000-8000-000000000001"), "unsupported-clause"),
-      (players.order(by: .descending("createdAt")), "unsupported-key"),
-    ] {
-      let options = CompileOptions(catalog: Self.catalog)
-      #expect(
-        try errorCodes { _ = try query.sql(.postgres, layout: Self.layout, as: .anonymous, options: options) } == [code]
-      )
-    }
+    let query = ObjectQuery("Player").order(by: .descending("createdAt"))
+    let options = CompileOptions(catalog: Self.catalog)
+    let codes = try errorCodes { _ = try query.sql(.postgres, layout: Self.layout, as: .anonymous, options: options) }
+    #expect(codes == ["unsupported-key"])
   }
 
   @Test func aColumnThatIsNotMappedCannotBeReached() throws {

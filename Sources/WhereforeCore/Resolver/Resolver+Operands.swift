@@ -42,12 +42,11 @@ extension Resolver {
     }
   }
 
-  /// A TERNARY. One whose condition is constant is the value that it picks.
+  /// A TERNARY. It stays computed even if a schema settles its condition, since a constant would make a field test.
   private mutating func choice(_ node: Node, _ alternatives: [Operand], at origin: Origin) -> Typed {
     let condition = resolve(node)
     let values = typed(alternatives, at: origin)
     guard let first = values.first, let second = values.last else { return Typed(operand: .constant(.null)) }
-    if let truth = condition.truth { return Typed(operand: (truth ? first : second).operand) }
     let types = values.map { value in value.operand.constant.flatMap(FieldType.init(of:)) ?? value.type.fieldType }
     let choice = ResolvedOperand.choice(condition, first.operand, otherwise: second.operand)
     return Typed(operand: choice, mayBeBoolean: types.contains(.boolean))

@@ -23,7 +23,9 @@ public struct Timestamp: Hashable, Comparable, Sendable {
   }
 
   /// Whether JavaScript, and so Parse Server, can hold this instant.
-  package var isValid: Bool { milliseconds.magnitude < 8_640_000_000_000_000 }
+  package var isValid: Bool { Self.valid.contains(milliseconds) }
+
+  package static let valid: ClosedRange<Int64> = -8_639_999_999_999_999...8_639_999_999_999_999
 }
 
 extension Timestamp: CustomStringConvertible {

@@ -37,12 +37,16 @@ struct CastWriter: ContextWriter {
 
   private func date(secondsSince2001 seconds: Fragment) -> SQLValue {
     let count = DateCount.secondsSince2001
-    // No date is as far off as this, and a larger number could overflow.
-    let isModest = SQLCondition.atom("abs(\(seconds)) < 1e13")
-    let milliseconds = isModest.then(dates.milliseconds(of: seconds, in: count))
-    let isDate = SQLCondition.atom("abs(\(milliseconds)) < 8640000000000000")
-    let hasText = dates.hasSortableText(milliseconds: milliseconds)
-    let stop = stops.stop(if: isDate && hasText.negated, because: "a date is outside the years 0 to 9999")
-    return .checking(stop, .scalar(Scalar(hasText.then(milliseconds).grouped, .date, .dateCount(.unixMilliseconds))))
+    func isWithin(_ milliseconds: ClosedRange<Int64>) -> SQLCondition {
+      let first = count.least(reaching: Timestamp(milliseconds: milliseconds.lowerBound))
+      let end = count.least(reaching: Timestamp(milliseconds: milliseconds.upperBound + 1))
+      return .atom("_x >= \(dialect.bind(first))") && .atom("_x < \(dialect.bind(end))")
+    }
+    let hasText = isWithin(Timestamp.withSortableText)
+    let stop = stops.stop(
+      if: isWithin(Timestamp.valid) && hasText.negated, because: "a date is outside the years 0 to 9999")
+    let choices = [(hasText, dates.milliseconds(of: "_x", in: count)), (stop, .null)]
+    let milliseconds = dialect.select(SQLCondition.first(of: choices, otherwise: nil), given: "\(seconds) AS _x")
+    return .scalar(Scalar(milliseconds, .date, .dateCount(.wholeMilliseconds)))
   }
 }

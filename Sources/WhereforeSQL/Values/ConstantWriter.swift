@@ -100,7 +100,9 @@ struct ConstantWriter: ContextWriter {
 
 extension Timestamp {
   /// Whether this is in the years 0 to 9999, where dates sort as their text does.
-  package var hasSortableText: Bool { (-62_167_219_200_000..<253_402_300_800_000).contains(milliseconds) }
+  package var hasSortableText: Bool { Self.withSortableText.contains(milliseconds) }
+
+  static let withSortableText: ClosedRange<Int64> = -62_167_219_200_000...253_402_300_799_999
 }
 
 extension QueryValue {

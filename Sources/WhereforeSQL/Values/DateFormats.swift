@@ -5,10 +5,14 @@ struct DateCount: Hashable {
   static let unixSeconds = DateCount(start: 0, millisecondsPerUnit: 1000)
   static let unixMilliseconds = DateCount(start: 0, millisecondsPerUnit: 1)
   static let secondsSince2001 = DateCount(start: Timestamp.startOf2001, millisecondsPerUnit: 1000)
+  /// What a cast gives.
+  static let wholeMilliseconds = DateCount(start: 0, millisecondsPerUnit: 1, isWhole: true)
 
   /// The instant that 0 stands for, in milliseconds since 1970.
   let start: Int64
   let millisecondsPerUnit: Int
+  /// Whether the numbers are whole milliseconds since 1970 already.
+  var isWhole = false
 
   /// The nearest millisecond, as Foundation's dates are read. Nil for a number that is no date.
   func date(at count: Double) -> Timestamp? {

@@ -38,7 +38,7 @@ struct DateWriter: ContextWriter {
   /// The date as `2024-06-01T18:00:00.000Z`.
   func isoText(of scalar: Scalar) -> Fragment {
     switch scalar.storage {
-    case .dateText: dialect.isoText(ofAnyDateText: scalar.sql)
+    case .dateText: dialect.isoText(ofUTCText: scalar.sql)
     case .dateCount(let count): dialect.isoText(ofMilliseconds: milliseconds(of: scalar.sql, in: count))
     case .timestamp, .localTimestamp:
       dialect.nativeTypes?.isoText(ofTimestamp: scalar.sql, hasZone: scalar.storage == .timestamp) ?? scalar.sql
@@ -55,15 +55,11 @@ struct DateWriter: ContextWriter {
   }
 
   func milliseconds(of number: Fragment, in count: DateCount) -> Fragment {
+    if count.isWhole { return number }
     let scaled: Fragment = "\(dialect.cast(number, to: .double)) * \(count.millisecondsPerUnit)"
     let whole = dialect.rounded(scaled)
     return count.start == 0
       ? whole : .primary("(\(whole) + \(dialect.bind(Constant(.integer(count.start), .integer))))")
-  }
-
-  /// Whether so many milliseconds since 1970 are in the years 0 to 9999.
-  func hasSortableText(milliseconds: Fragment) -> SQLCondition {
-    .atom("\(milliseconds) BETWEEN -62167219200000 AND 253402300799999")
   }
 
   /// An ordering against the instant at which a millisecond starts.

@@ -73,9 +73,12 @@ struct Rows {
   }
 
   /// A sub-query, in brackets.
-  func select(_ columns: Fragment, _ ending: Fragment = "") -> Fragment {
+  func select(_ columns: Fragment, _ ending: Fragment = "") -> Fragment { .primary("(\(query(columns, ending)))") }
+
+  /// The same with no brackets.
+  func query(_ columns: Fragment, _ ending: Fragment = "") -> Fragment {
     let condition = precondition && filter && isVisible
-    return .primary("(SELECT \(columns) FROM \(from)\(condition.whereClause)\(pick ?? ending))")
+    return "SELECT \(columns) FROM \(from)\(condition.whereClause)\(pick ?? ending)"
   }
 
   /// The one row at a place in an order.

@@ -46,9 +46,7 @@ extension Parser {
   /// The operator that the next token is. `UNION` and its kin are not reserved, so a key may have such a name.
   private var infixOperator: Function? {
     if case .symbol(.arithmetic(let function)) = token.kind { return function }
-    guard case .word(let word) = token.kind, peek().kind != .symbol(.colon) else { return nil }
-    let spelling = word.uppercased()
-    return CollectionFunction.allCases.lazy.map(Function.collection).first { $0.infix?.symbol == spelling }
+    return peek().kind == .symbol(.colon) ? nil : token.kind.setOperator
   }
 
   /// Applies the pending operators that bind at least as tightly as `next`: the `*` in `a * b + c`, on meeting the `+`.
@@ -281,4 +279,13 @@ extension Specifier {
 
 extension Token.Kind {
   fileprivate var isName: Bool { if case .word = self { true } else { false } }
+}
+
+extension Token.Kind {
+  /// The function that a word such as `UNION` stands for, if it is between two operands.
+  var setOperator: Function? {
+    guard case .word(let word) = self else { return nil }
+    let spelling = word.uppercased()
+    return CollectionFunction.allCases.lazy.map(Function.collection).first { $0.infix?.symbol == spelling }
+  }
 }

@@ -10,7 +10,8 @@ import WhereforeCore
 ///     comparison  = [ ANY | SOME | ALL | NONE ] expression operator [ "[" letters "]" ] expression
 ///     constraint  = call                                  such as near(home, geo(59.9, 10.7))
 ///
-///     expression  = unary { infix unary }                 from loose to tight:  |   ^   &   << >>   + -   * /   **
+///     expression  = unary { infix unary }                 from loose to tight:  UNION INTERSECT MINUS   |   ^   &   << >>
+///                                                         + -   * /   **
 ///     unary       = { "-" } primary { step }
 ///     primary     = literal | key | specifier | variable | SELF | aggregate | list | "(" expression ")" | call
 ///                 | SUBQUERY "(" expression "," variable "," predicate ")"
@@ -204,7 +205,8 @@ struct Parser {
     for (position, token) in tokens.enumerated() where !open.isEmpty || token.kind == .symbol(.openParenthesis) {
       let previous = position > 0 ? tokens[position - 1].kind : .end
       // Two operands in a row are taken for a comparison with a misspelled operator.
-      var showsPredicate = token.kind.belongsToPredicate || (token.kind.isOperand && previous.isOperand)
+      let areOperands = [previous, token.kind].allSatisfy { $0.isOperand && $0.setOperator == nil }
+      var showsPredicate = token.kind.belongsToPredicate || areOperands
       if token.kind == .symbol(.openParenthesis), case .word(let name) = previous {
         showsPredicate = FunctionNames.constraints.contains(name)
       }

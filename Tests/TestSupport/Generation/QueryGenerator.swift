@@ -25,7 +25,8 @@ package struct QueryGenerator {
     guard random.chance(20) else { return query }
     for key in random.some(1...2, { $0.pick(World.keys + ["createdAt", "a.x", "a.b", "c.d"]) })
     where hasDefinedOrder(key) {
-      query = query.order(by: random.chance(50) ? .ascending(key) : .descending(key))
+      let options: TextOptions = random.pick([[], [], .caseInsensitive, [.caseInsensitive, .diacriticInsensitive]])
+      query = query.order(by: random.chance(50) ? .ascending(key, options: options) : .descending(key, options: options))
     }
     query = query.order(by: .ascending("objectId"))
     return random.chance(50) ? query.skip(random.below(3)).limit(random.below(6)) : query
@@ -169,6 +170,7 @@ package struct QueryGenerator {
     guard random.chance(35) else {
       var comparison = comparison(
         left, like: random.chance(75) ? random.pick([0, 1, 2, 3]) : random.anyValue(depth: 1))
+      if case .call(.collection, _) = left { comparison.quantifier = .any }
       if random.chance(10) { comparison.quantifier = .any }
       return comparison
     }
@@ -184,8 +186,19 @@ package struct QueryGenerator {
   private mutating func operand(depth: Int) -> Operand {
     let reference = key()
     let key = Operand.key(reference)
-    switch random.below(12) {
+    switch random.below(15) {
     case 0, 1: return key
+    case 12:
+      let otherwise: Operand = random.chance(50) ? .key(self.key()) : .value(random.anyValue(depth: 0))
+      return depth > 0 ? .choice(node(depth: 0), key, otherwise: otherwise) : .call(.number, [key])
+    case 13:
+      let seconds = Operand.call(.math(.add), [.call(.number, [key]), .value(random.pick([0, 86400, -0.5]))])
+      return random.chance(50) ? .call(.number, [key]) : .call(.number, [.call(.dateSince2001, [seconds])])
+    case 14:
+      let function = random.pick(CollectionFunction.allCases.filter { $0 != .symmetricDifference })
+      let other: Operand = random.chance(60) ? .key(self.key()) : .value([sample(at: reference), 1])
+      let collection = Operand.call(.collection(function), function.declaration.arity == 2 ? [key, other] : [key])
+      return random.chance(30) ? collection : .call(random.pick([.aggregate(.count), .lastElement]), [collection])
     case 2, 3: return .call(.aggregate(.count), [key])
     case 4:
       return .call(

@@ -32,6 +32,11 @@ extension NaiveEvaluator {
     }
     var left = try element ?? value(comparison.left, at: place)
     var right = try value(comparison.right, at: place)
+    let made = [element == nil ? comparison.left.collectionFunction : nil, comparison.right.collectionFunction]
+    if made.contains(where: { $0 != nil }), relation != .contains && relation != .isIn || comparison.right.isConstant {
+      // Equality of sets, and a collection that is tested as a field is, have tests of their own.
+      throw Unsupported()
+    }
     if comparison.right.isConstant {
       if element == nil, let key = comparison.left.key { return try test(key, relation, right, options, at: place) }
       let type = try type(of: comparison.left, at: place)
@@ -148,6 +153,13 @@ extension NaiveEvaluator {
     }
     switch operand {
     case .call(.accessor(.boolValue), _): return .boolean
+    case .call(.collection(.keys), _), .call(.collection(.values), _): return nil
+    case .choice, .call(.collection, _):
+      // A constant beside these is read by the types of what they are made from, which is left to other tests.
+      let sources = try operand.children.map { try type(of: $0, at: place)?.naiveElement }
+      let readsConstants = sources.contains { $0 == .boolean || $0 == .date || $0?.targetClass != nil }
+      if readsConstants || operand.children.contains(where: { $0.value?.type == .boolean }) { throw Unsupported() }
+      return nil
     case .call(.aggregate(.minimum), let arguments), .call(.aggregate(.maximum), let arguments),
       .call(.element, let arguments),
       .call(.lastElement, let arguments), .call(.accessor(.firstObject), let arguments):
@@ -171,6 +183,18 @@ extension NaiveEvaluator {
     return try value(operand, at: place)
   }
 
+  /// What `@unionOfObjects` and its kin start from: for `books.tags`, the whole `tags` of each book.
+  private func collected(_ operand: Operand, at place: Place) throws -> QueryValue {
+    guard let key = operand.key, key.accessors.isEmpty else { throw Unsupported() }
+    guard key.path.keys.count > 1, let last = key.path.keys.last, Int(last.text) == nil else {
+      return try value(operand, at: place)
+    }
+    let holders = try value(.key(key.prefix(key.path.keys.count - 1)), at: place)
+    // Whether one holder counts as a list of one depends on the schema.
+    guard let holders = holders.array else { throw Unsupported() }
+    return .array(holders.map { NaiveValues.value(at: [last.text], in: $0, by: reader(.readable)) })
+  }
+
   func value(_ operand: Operand, skipsNil: Bool = false, at place: Place) throws -> QueryValue {
     if let key = operand.key {
       let meant = try meaning(of: key, at: place)
@@ -190,6 +214,11 @@ extension NaiveEvaluator {
       // `meaning` wraps the key in a list, so that it is not taken for a key again.
       guard case .list(let items) = arguments[0], let key = items.only, key.key != nil else { throw Unsupported() }
       return NaiveFunctions.apply(.accessor(accessor), [try value(key, skipsNil: accessor == .count, at: place)])
+    case .choice(let condition, let first, let second):
+      return try value(try holds(condition, at: place) ? first : second, at: place)
+    case .call(.collection(let function), let arguments):
+      let values = try arguments.map { try function.collectsKey ? collected($0, at: place) : value($0, at: place) }
+      return NaiveCollections.apply(function, values[0], values[values.count - 1])
     case .call(let function, let arguments):
       if case .aggregate(let aggregate) = function, aggregate != .count {
         return NaiveFunctions.apply(function, [try collection(arguments[0], at: place)])
@@ -229,10 +258,14 @@ extension Operand {
   /// Whether it reads any key or variable, and not only SELF.
   fileprivate var readsKey: Bool { key.map { !$0.isRow } ?? children.contains(where: \.readsKey) }
 
+  fileprivate var collectionFunction: CollectionFunction? {
+    if case .call(.collection(let function), _) = self { function } else { nil }
+  }
+
   fileprivate var isConstant: Bool {
     switch self {
     case .value, .now: true
-    case .key, .filter: false
+    case .key, .filter, .choice: false
     case .member, .list, .call: children.allSatisfy(\.isConstant)
     }
   }

@@ -43,7 +43,11 @@ enum NaiveFunctions {
     case .accessor(let accessor): return apply(accessor, to: x)
     case .text(.lowercase): return (x.string?.lowercased()).queryValue
     case .text(.uppercase): return (x.string?.uppercased()).queryValue
+    case .number:
+      if let date = x.date { return .double(Double(date.milliseconds - 978_307_200_000) / 1000) }
+      return x.array == nil ? apply(.doubleValue, to: x) : .null
     case .dateSince2001:
+      if x.type == .date { return x }
       return x.double.flatMap { abs($0) < 8e12 ? Date(timeIntervalSinceReferenceDate: $0) : nil }.queryValue
     case .geo(.point):
       guard let latitude = x.double, let longitude = y.double, abs(latitude) <= 90, abs(longitude) <= 180 else {
@@ -104,6 +108,28 @@ enum NaiveFunctions {
       let counts = Dictionary(grouping: numbers) { $0 }.mapValues(\.count)
       return counts.filter { $0.value == counts.values.max() }.keys.sorted().queryValue
     default: return finite(sqrt(numbers.map { ($0 - mean) * ($0 - mean) }.reduce(0, +) / count))
+    }
+  }
+}
+
+enum NaiveCollections {
+  static func apply(_ function: CollectionFunction, _ x: QueryValue, _ y: QueryValue) -> QueryValue {
+    let (left, right) = (NaiveValues.elements(x), NaiveValues.elements(y))
+    switch function {
+    case .keys, .values:
+      guard x.object != nil || x.array != nil else { return .null }
+      let members = left.compactMap(\.object).flatMap { object in
+        object.sorted { $0.key.utf8.lexicographicallyPrecedes($1.key.utf8) }
+      }
+      return .array(members.map { function == .keys ? .string($0.key) : $0.value })
+    case .objects: return .array(left.filter { $0 != .null })
+    case .arrays: return .array(left.flatMap(NaiveValues.elements).filter { $0 != .null })
+    case .distinctObjects: return .array(apply(.objects, x, y).children.uniqued())
+    case .distinctArrays: return .array(apply(.arrays, x, y).children.uniqued())
+    case .union: return .array((left + right).uniqued())
+    case .intersection: return .array(left.filter(right.contains).uniqued())
+    case .difference: return .array(left.filter { !right.contains($0) }.uniqued())
+    case .symmetricDifference: return apply(.union, apply(.difference, x, y), apply(.difference, y, x))
     }
   }
 }

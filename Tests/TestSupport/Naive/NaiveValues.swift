@@ -132,7 +132,7 @@ enum NaiveOrder {
 
   /// `start` gives the value of an object's first key.
   static func sorted(
-    _ objects: [QueryObject], by keys: [String], descending: Bool, start: (QueryObject) -> QueryValue?,
+    _ objects: [QueryObject], by keys: [String], descending: Bool, options: TextOptions, start: (QueryObject) -> QueryValue?,
     read: NaiveValues.Reader
   ) -> [QueryObject] {
     func values(_ value: QueryValue?, _ keys: [String]) -> [QueryValue?] {
@@ -144,7 +144,9 @@ enum NaiveOrder {
       return found.isEmpty ? [.null] : found
     }
     func key(_ object: QueryObject) -> QueryValue? {
-      let all = values(start(object), Array(keys.dropFirst())).sorted(by: precedes)
+      let all = values(start(object), Array(keys.dropFirst())).map { value in
+        value.map { $0.type == .string ? NaiveText.fold($0, options) : $0 }
+      }.sorted(by: precedes)
       return descending ? all[all.count - 1] : all[0]
     }
     return objects.map { (key($0), $0) }.sorted { descending ? precedes($1.0, $0.0) : precedes($0.0, $1.0) }.map(\.1)

@@ -15,6 +15,8 @@ extension Postgres {
       """)
   }
 
+  func isoText(ofUTCText text: Fragment) -> Fragment { isoText(ofAnyDateText: text) }
+
   /// The seconds and the rest are added apart, since a double could not hold a far date's microseconds.
   func isoText(ofMilliseconds milliseconds: Fragment) -> Fragment {
     let instant: Fragment = "to_timestamp(_x / 1000) + _x % 1000 * interval '1 millisecond'"
