@@ -25,6 +25,12 @@ extension Database {
   package func execute(_ statements: String...) throws { for sql in statements { _ = try column(nil, of: sql, []) } }
 
   package func ids(of sql: BoundSQL) throws -> [String] { try column("objectId", of: sql.text, sql.bindings) }
+
+  /// The layout that the database's own catalog gives.
+  package func layout(_ engine: Engine) throws -> SQLLayout {
+    if engine == .sqlite { return try SQLLayout(readingSQLite: { try column(nil, of: $0, []) }) }
+    return try SQLLayout(postgresCatalog: column(nil, of: SQLLayout.postgresCatalogQuery, []))
+  }
 }
 
 package enum Engine: CaseIterable, Sendable {

@@ -103,5 +103,5 @@ package struct LoadedSite {
 
 extension EngineFailure {
   /// The statement's text has the mark too, so only the engine's own message counts.
-  fileprivate var isStop: Bool { message.contains(BoundSQL.stopMark) }
+  package var isStop: Bool { message.contains(BoundSQL.stopMark) }
 }

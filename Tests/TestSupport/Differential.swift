@@ -104,9 +104,7 @@ private struct Trial {
       guard let ids = try answer(query, viewer) else { return .refused }
       return (query.shape.order.isEmpty ? ids.sorted() == expected.sorted() : ids == expected)
         ? .right : .wrong("\(ids)")
-    } catch let error as QueryError
-      where error.diagnostics.allSatisfy({ $0.severity != .error || $0.kind == .unsupported || $0.kind == .limit })
-    {
+    } catch let error as QueryError where error.isRefusal {
       return .refused
     } catch {
       return .wrong("\(error)")
@@ -168,6 +166,13 @@ private struct Trial {
     return
       "With WHEREFORE_SEED=\(seed), \(contender.name) gives \(fault(of: contender) ?? "the right answer when run again") for\n\(readyCase)\n"
       + (types.isEmpty ? "with no schema" : "with the schema " + types.joined(separator: ", "))
+  }
+}
+
+extension QueryError {
+  /// Whether a target cannot run a query that is valid.
+  package var isRefusal: Bool {
+    diagnostics.allSatisfy { $0.severity != .error || $0.kind == .unsupported || $0.kind == .limit }
   }
 }
 

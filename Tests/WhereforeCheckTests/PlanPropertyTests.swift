@@ -60,6 +60,24 @@ import WhereforeTestSupport
     #expect(report.answered["plan", default: 0] > report.queries / 2)
   }
 
+  @Test(arguments: Runner.all) func pagesByCursorGiveEveryObjectOnce(on runner: Runner) throws {
+    var random = SeededRandom(seed: 15)
+    for _ in 0..<4 {
+      let world = try World(hasSchema: true, random: &random)
+      let fetch = try #require(try runner.loaded(with: world))
+      for _ in 0..<8 {
+        let query = world.query(orderedBy: &random)
+        let paged = try world.pages(of: query, size: 3) { page in
+          let plan = try page.plan(for: runner.target, options: world.options)
+          guard let answer = try fetch(plan.pushed, .ignoringACLs) else { return nil }
+          return try plan.finish(answer, on: world.objects, as: .ignoringACLs).objects.compactMap(\.objectId)
+        }
+        let whole = try query.after(nil).run(on: world.objects, as: .ignoringACLs, options: world.options)
+        #expect(paged == whole.objects.compactMap(\.objectId), "\(query.shape.order.map(\.spelling))")
+      }
+    }
+  }
+
   /// The conformance data has more objects than Parse's default limit. Counts, includes and a near's order show here.
   @Test(arguments: Runner.all) func wholeResultsAgreeWithTheMatcher(on runner: Runner) throws {
     var world = try Corpus.world(hasSchema: true)

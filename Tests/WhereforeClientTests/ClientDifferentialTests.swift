@@ -37,6 +37,31 @@ import WhereforeTestSupport
     #expect(share > 0.95)
   }
 
+  @Test(arguments: ParseDatabase.allCases, [true, false])
+  func pagesByCursorGiveEveryObjectOnce(on database: ParseDatabase, hasSchema: Bool) async throws {
+    let server = try ScriptedServer(database, maxLimit: 5)
+    let faults = try await onThread {
+      var (random, faults) = (SeededRandom(seed: 15), [String]())
+      for _ in 0..<3 {
+        let world = try Self.world(on: database, random: &random)
+        let data = try Self.control(for: world)
+        _ = try waiting { try await server.control(data).objectsSent }
+        var client = try server.master()
+        client.configuration.options = CompileOptions(catalog: hasSchema ? world.catalog : nil) { _ in }
+        for _ in 0..<5 {
+          let query = world.query(orderedBy: &random)
+          let paged = try world.pages(of: query, size: 4) { page in
+            try waiting { [client] in try await client.fetch(page).ids }
+          }
+          let whole = try query.after(nil).run(on: world.objects, as: .ignoringACLs, options: world.options).ids
+          if paged != whole { faults.append("\(query.shape.order.map(\.spelling)): \(paged ?? []) for \(whole)") }
+        }
+      }
+      return faults
+    }
+    #expect(faults == [])
+  }
+
   /// A world as a server could hold it. The stand-in knows no class permissions.
   private static func world(on database: ParseDatabase, random: inout SeededRandom) throws -> World {
     var world = try World(hasSchema: true, random: &random)

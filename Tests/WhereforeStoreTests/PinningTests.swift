@@ -150,7 +150,8 @@ import WhereforeStore
     let objects: [QueryObject] = [["objectId": "a", "t": 0, "results": []], ["objectId": "b", "t": 86400]]
     try store.pin(objects.reversed(), className: "Event", label: "both")
     try store.pin(["objectId": "c", "t": 5], className: "Event")
-    let format = "CAST(t, 'NSDate') >= date('2001-01-01')"
+    // No SQL call takes a list as long as this.
+    let format = "max({\(Array(repeating: "t", count: 101).joined(separator: ", "))}) >= 0"
     #expect(try store.ids("Event", format, label: "both") == ["b", "a"])
 
     var configuration = ObjectStore.Configuration()

@@ -43,6 +43,8 @@ struct Planner {
     let assumptions = found.filter { $0.kind == .assumption } + target.typesTakenOnTrust(in: resolved, options: options)
     var mayBeCut = false
     if let largestLimit = target.backEnd.capabilities.largestLimit {
+      // The count below is to be of the objects after the cursor.
+      pushed = pushed.startingByCondition
       pushed.shape.page.limit = pushed.limitCount ?? largestLimit
       // A server's own cap cuts an answer with no sign of it, except that the count is then too high.
       mayBeCut = (pushed.limitCount ?? 0) > 1

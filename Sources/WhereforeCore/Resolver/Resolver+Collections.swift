@@ -23,7 +23,9 @@ extension Resolver {
     var values: [Typed] = []
     for argument in arguments where spend() {
       let each = function.collectsKey ? forEachHolder(of: argument, at: origin) { _, value in value } : nil
-      values.append(each ?? typed(argument, at: origin))
+      var value = each ?? typed(argument, at: origin)
+      if function.declaration.arity == 2 { value.operand = value.operand.withRepeats }
+      values.append(value)
     }
     var result = call(.collection(function), values, at: origin)
     result.type = Self.elementType(of: function, given: values)
@@ -86,6 +88,17 @@ extension Operand {
       return (base.appending(FieldPath(path.keys.dropLast())), FieldPath([last]))
     case .value, .list, .call, .filter, .choice, .now:
       return nil
+    }
+  }
+}
+
+extension ResolvedOperand {
+  /// A collection without the work of making its items distinct, for a use that ignores repeats.
+  var withRepeats: ResolvedOperand {
+    switch self {
+    case .call(.collection(.distinctObjects), let arguments): .call(.collection(.objects), arguments)
+    case .call(.collection(.distinctArrays), let arguments): .call(.collection(.arrays), arguments)
+    default: self
     }
   }
 }

@@ -168,7 +168,8 @@ extension Resolver {
     guard sides.contains(where: { $0.value?.collectedBy?.givesSet == true }),
       sides.allSatisfy({ $0.constant == nil || $0.constant?.type == .array })
     else { return nil }
-    let unshared = call(.collection(.symmetricDifference), sides.map { value(of: $0, at: origin) }, at: origin)
+    let members = sides.map { Typed(operand: value(of: $0, at: origin).operand.withRepeats) }
+    let unshared = call(.collection(.symmetricDifference), members, at: origin)
     let count = call(.aggregate(.count), [unshared], at: origin).operand
     return count.constant.map { .constant($0 == 0) } ?? .value(count, .equal(to: 0), origin)
   }

@@ -47,9 +47,9 @@ extension Resolver {
     let condition = resolve(node)
     let values = typed(alternatives, at: origin)
     guard let first = values.first, let second = values.last else { return Typed(operand: .constant(.null)) }
-    let types = values.map { value in value.operand.constant.flatMap(FieldType.init(of:)) ?? value.type.fieldType }
+    let types = values.map { $0.operand.constant?.type ?? $0.type.fieldType?.valueType }
     let choice = ResolvedOperand.choice(condition, first.operand, otherwise: second.operand)
-    return Typed(operand: choice, mayBeBoolean: types.contains(.boolean))
+    return Typed(operand: choice, mayBeBoolean: types.contains { $0 == nil || $0 == .boolean })
   }
 
   /// Reports a use of SELF as a whole if the viewer may not query every key, since it has the protected keys in it.

@@ -27,6 +27,11 @@ extension Resolver {
         .unsupportedOrder, "Results cannot be ordered by \(ordering.path.quoted), which is held by other objects.")
       return nil
     }
+    // With no types, a target would take the pointer for a nested object, and sort by nothing.
+    if ordering.passesPointer, found.path.column == nil {
+      let remedy = "start from the model's own query, or give a schema"
+      log.report(.unsupportedOrder, "The order by \(ordering.path.quoted) goes past a pointer; \(remedy).")
+    }
     return .key(found.path, isDescending: ordering.isDescending, reading(of: found, options: ordering.options))
   }
 

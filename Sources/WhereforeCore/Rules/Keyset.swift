@@ -35,6 +35,23 @@ extension Junction {
   }
 }
 
+extension ObjectQuery {
+  /// The query with its cursor said as a condition. Each key of the order must hold one plain value.
+  package var startingByCondition: ObjectQuery {
+    guard let start = shape.page.start else { return self }
+    let steps = zip(shape.order, start).map { key, value in
+      func test(_ relation: Comparison.Operator, _ value: QueryValue) -> Node {
+        .comparison(Comparison(.key(KeyReference(key.path)), relation, .value(value)))
+      }
+      let isNil = key.path == .objectId ? .constant(false) : test(.equal, .null)
+      return KeysetStep(isDescending: key.isDescending, cursorIsNil: value == .null, isNil: isNil, isNotNil: .not(isNil)) {
+        test(.ordered($0), value)
+      }
+    }
+    return self.where(Condition { .following(steps) }).changing { $0.shape.page.cursor = nil }
+  }
+}
+
 extension ResolvedQuery {
   /// The query with its cursor said as a condition, as far as the first keys of the order each hold one type of value.
   /// If those are not all the keys, the cursor stays, and the condition only narrows the objects down.

@@ -13,6 +13,14 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
     package let path: FieldPath
     package let isDescending: Bool
     package var options: TextOptions = []
+    /// Whether a model has shown that the path goes past a pointer.
+    package var passesPointer = false
+
+    package static func == (left: Self, right: Self) -> Bool {
+      (left.path, left.isDescending, left.options) == (right.path, right.isDescending, right.options)
+    }
+
+    package func hash(into hasher: inout Hasher) { hasher.combine(path) }
 
     /// The key as the REST API's `order` writes it: `-score` if it is descending.
     package var signedKey: String { (isDescending ? "-" : "") + path.description }
@@ -126,7 +134,8 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
             .invalidKey, "A sort key cannot start with '-' or hold a comma, as \(key.key.quoted) does.")
         }
         if named.insert(Ordering(path: path, isDescending: false, options: key.options)).inserted {
-          query.shape.order.append(Ordering(path: path, isDescending: key.isDescending, options: key.options))
+          query.shape.order.append(
+            Ordering(path: path, isDescending: key.isDescending, options: key.options, passesPointer: key.passesPointer))
         }
       }
     }

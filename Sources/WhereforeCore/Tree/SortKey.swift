@@ -15,6 +15,8 @@ public struct SortKey: Hashable, Sendable {
   package var fault: QueryError?
   /// The class of the model whose property this is. It takes no part in equality.
   package var className: ExactString?
+  /// Whether a model has shown that the path goes past a pointer. It takes no part in equality either.
+  package var passesPointer = false
 
   package init(_ key: String, isDescending: Bool, options: TextOptions = []) {
     self.name = ExactString(key)

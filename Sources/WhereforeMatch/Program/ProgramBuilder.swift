@@ -72,23 +72,40 @@ struct ProgramBuilder {
       return next
     case .field(let path, let test, let place):
       origin = place
-      if access != nil, let tests = test.splitByNaming {
-        return try compile(.any(tests.map { .field(path, $0, place) }), ifTrue: ifTrue, ifFalse: ifFalse)
-      }
-      var otherwise = ifFalse
-      if let dateTest = test.readingDates(at: path) {
-        otherwise = step(try probe(path, dateTest, try compile(dateTest)), ifTrue, ifFalse)
-      }
-      return step(try probe(path, test, try compile(test)), ifTrue, otherwise)
+      return try compile(test, at: path, ifTrue: ifTrue, ifFalse: ifFalse)
+    case .value, .relation, .some:
+      return try probe(computing: condition).map { step($0, ifTrue, ifFalse) } ?? ifFalse
+    }
+  }
+
+  // The cases are methods of their own, since a debug build keeps room for all of them at every level of nesting.
+
+  private mutating func compile(_ test: ValueTest, at path: ResolvedPath, ifTrue: Step.Target, ifFalse: Step.Target)
+    throws -> Step.Target
+  {
+    if access != nil, let tests = test.splitByNaming {
+      return try compile(.any(tests.map { .field(path, $0, origin) }), ifTrue: ifTrue, ifFalse: ifFalse)
+    }
+    var otherwise = ifFalse
+    if let dateTest = test.readingDates(at: path) {
+      otherwise = step(try probe(path, dateTest, try compile(dateTest)), ifTrue, ifFalse)
+    }
+    return step(try probe(path, test, try compile(test)), ifTrue, otherwise)
+  }
+
+  /// Nil for a condition that computes nothing.
+  private mutating func probe(computing condition: ResolvedCondition) throws -> Probe? {
+    switch condition {
     case .value(let operand, let test, let place):
       origin = place
-      return step(.value(store(try compile(operand)), store(try compile(test))), ifTrue, ifFalse)
+      return .value(store(try compile(operand)), store(try compile(test)))
     case .relation(let left, let test, let right, let options, let place):
       origin = place
-      return step(try probe(left, test, right, options), ifTrue, ifFalse)
+      return try probe(left, test, right, options)
     case .some(let collection, let level, let body, let place):
       origin = place
-      return step(.some(try loop(over: collection, level: level, body)), ifTrue, ifFalse)
+      return .some(try loop(over: collection, level: level, body))
+    case .constant, .not, .all, .any, .field: return nil
     }
   }
 

@@ -9,7 +9,13 @@ package protocol TypedQuery {
 private let catalogs = TypeCache<SchemaCatalog>()
 
 extension ModelQuery: TypedQuery {
-  package var modelTypes: SchemaCatalog { catalogs.value(for: Model.self) { SchemaCatalog(describing: Model.self) } }
+  package var modelTypes: SchemaCatalog { Model.types }
+}
+
+extension QueryableObject {
+  fileprivate static var types: SchemaCatalog { catalogs.value(for: Self.self) { SchemaCatalog(describing: Self.self) } }
+
+  static func passesPointer(along path: FieldPath) -> Bool { types.steps(along: path, from: className).count > 1 }
 }
 
 extension SchemaCatalog {

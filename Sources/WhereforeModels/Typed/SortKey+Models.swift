@@ -55,7 +55,9 @@ extension SortKey {
     options: TextOptions
   ) {
     do {
-      self.init(try path.get().description, isDescending: isDescending, options: options)
+      let path = try path.get()
+      self.init(path.description, isDescending: isDescending, options: options)
+      passesPointer = (model as? any QueryableObject.Type)?.passesPointer(along: path) == true
       fault = sortingFault(for: (type as? any QueryValueConvertible.Type)?.nonOptionalType ?? type)
     } catch {
       self.init("", isDescending: isDescending)

@@ -46,6 +46,7 @@ struct CursorWriter: ContextWriter {
   private func compare(_ value: SQLValue, _ inequality: Inequality, _ start: QueryValue, _ options: TextOptions)
     -> SQLCondition
   {
+    if value.isMissing { return .never }
     guard case .scalar(let scalar) = value, scalar.mayBeFinerThanDates else {
       guard start.type.isOrdered else { return refuseCursor() }
       return comparer.compare(value, inequality, start, start.type == .string ? options : [])

@@ -6,11 +6,11 @@ import WhereforeCore
 struct SetWriter: ContextWriter {
   let context: SQLContext
 
-  /// Each of `collections` is a series.
+  /// Each of `collections` is a series, or is missing.
   func combine(_ collections: [SQLValue], by function: CollectionFunction) -> SQLValue {
     let elementClass = collections.map(\.pointerClass).uniqued().only.flatMap(\.self)
     let series = Series(elementClass: elementClass) {
-      let sides = collections.compactMap(containers.elements)
+      let sides = collections.map { containers.elements(of: $0) ?? json.spread(json.node(of: $0), where: .never) }
       let alias = context.newAlias()
       let item: Fragment = .primary("\(alias)._item")
       let scalars = commonScalars(of: sides)

@@ -89,6 +89,8 @@ struct TableResolver: ContextWriter {
       if !pathKey.use.needsOnlyPresence { refuseUnknownFormat(of: key, in: table, because: reason) }
       return .string(table.column(mapped.name))
     }
+    // The `count` of `books.count` is tried as a key first.
+    if pathKey.use.isTentative, layout.documentColumn == nil, lacksColumn(for: key, in: table) { return .missing }
     let stored = column(for: key, ofType: type, in: table)
     guard case .pointers(let className) = context.catalog?.type(of: key, in: table.className), !stored.isMissing else {
       return stored
@@ -107,6 +109,12 @@ struct TableResolver: ContextWriter {
     context.refuse("\(subject): \(reason). \(remedy).", as: .unknownFormat)
   }
 
+  /// Whether a mapping lists the table's columns, and neither it nor the catalog has one for a key.
+  private func lacksColumn(for key: ExactString, in table: Table) -> Bool {
+    guard let columns = table.mapping?.columns, !columns.isEmpty else { return false }
+    return columns[key.text] == nil && !table.isDeclared(key) && key != "ACL"
+  }
+
   private func column(for key: ExactString, ofType type: FieldType?, in table: Table) -> SQLValue {
     if key == "objectId" { return .scalar(id(of: table)) }
     if !table.exists || key == "ACL" && table.mapping?.hasACL == false { return .missing }
@@ -119,7 +127,7 @@ struct TableResolver: ContextWriter {
       node.isPlainDate = key.isTimestampKey
       return .json(node)
     }
-    if table.mapping?.columns.isEmpty == false, !table.isDeclared(key), key != "ACL" {
+    if lacksColumn(for: key, in: table) {
       let hint = Spelling.hint(for: key.text, among: table.mapping?.keys ?? [])
       context.refuse(
         "The mapping of \(table.className.quoted) has no column for \(key.text.quoted).\(hint)", as: .unsupportedKey)

@@ -154,7 +154,7 @@ extension NaiveEvaluator {
     switch operand {
     case .call(.accessor(.boolValue), _): return .boolean
     case .call(.collection(.keys), _), .call(.collection(.values), _): return nil
-    case .choice, .call(.collection, _):
+    case .call(.collection, _):
       // A constant beside these is read by the types of what they are made from, which is left to other tests.
       let sources = try operand.children.map { try type(of: $0, at: place)?.naiveElement }
       let readsConstants = sources.contains { $0 == .boolean || $0 == .date || $0?.targetClass != nil }
@@ -215,7 +215,10 @@ extension NaiveEvaluator {
       guard case .list(let items) = arguments[0], let key = items.only, key.key != nil else { throw Unsupported() }
       return NaiveFunctions.apply(.accessor(accessor), [try value(key, skipsNil: accessor == .count, at: place)])
     case .choice(let condition, let first, let second):
-      return try value(try holds(condition, at: place) ? first : second, at: place)
+      let chosen = try value(try holds(condition, at: place) ? first : second, at: place)
+      // That 1 stands for YES beside it is left to a test of its own.
+      guard chosen.type != .boolean else { throw Unsupported() }
+      return chosen
     case .call(.collection(let function), let arguments):
       let values = try arguments.map { try function.collectsKey ? collected($0, at: place) : value($0, at: place) }
       return NaiveCollections.apply(function, values[0], values[values.count - 1])

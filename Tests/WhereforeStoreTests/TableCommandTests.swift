@@ -1,0 +1,62 @@
+import Testing
+import WhereforeStore
+import WhereforeTestSupport
+
+/// `wherefore schema`, and `wherefore filter` on an app's own SQLite file.
+@Suite struct TableCommandTests {
+  private let shell: Shell
+
+  init() throws {
+    shell = try Shell()
+    try Connection(path: shell.path("app.sqlite")).execute(
+      script: """
+        PRAGMA journal_mode = WAL;
+        CREATE TABLE authors (id integer PRIMARY KEY, name text NOT NULL);
+        CREATE TABLE books (id integer PRIMARY KEY, author_id integer REFERENCES authors, title text, sold datetime);
+        INSERT INTO authors VALUES (1, 'Zoë'), (2, 'adam');
+        INSERT INTO books VALUES (1, 1, 'Café', 1717264800), (2, 2, 'Tea', NULL);
+        """)
+  }
+
+  @Test func filterPrintsRowsAndLeavesTheFileAndItsDirectoryAsTheyWere() throws {
+    let state = "ls; cksum app.sqlite"
+    let before = try shell.run(state).output
+    let command = #"wherefore filter "ANY books.title CONTAINS[cd] 'cafe'" app.sqlite --class authors"#
+    #expect(try shell.run(command).output == #"{"id":1,"name":"Zoë"}"# + "\n")
+    #expect(try shell.run(command + " --count").output == "1\n")
+    #expect(try shell.run(state).output == before)
+  }
+
+  @Test func filterOrdersAndIncludes() throws {
+    let options = "--class books --order 'author.name[c]' --limit 1 --keys title,author --include author"
+    let outcome = try shell.run("wherefore filter TRUEPREDICATE app.sqlite " + options)
+    #expect(outcome.output == #"{"title":"Tea","author":{"id":2,"name":"adam"}}"# + "\n", "\(outcome.errors)")
+  }
+
+  @Test func anAmbiguousColumnIsDeclaredInThePrintedMapping() throws {
+    let command = #"wherefore filter "sold > date('2024-01-01')" app.sqlite --class books --keys sold"#
+    let refused = try shell.run(command)
+    #expect(refused.status == 1 && refused.errors.contains("[unknown-format]") && refused.output.isEmpty)
+    try shell.run(#"wherefore schema app.sqlite | sed 's/"unknown"/"unix-seconds"/' > mapping.json"#)
+    let expected = #"{"sold":{"__type":"Date","iso":"2024-06-01T18:00:00.000Z"}}"#
+    #expect(try shell.run(command + " --schema mapping.json").output == expected + "\n")
+    let sql = try shell.run(#"wherefore convert "author.name == 'adam'" --class books --schema mapping.json --to sqlite"#)
+    #expect(sql.output.contains(#""books"."author_id" IN (SELECT"#))
+  }
+
+  @Test func rowsThatAreOnlyInTheLogOfAnOpenFileAreSeen() throws {
+    let app = try Connection(path: shell.path("app.sqlite"))
+    try app.execute(script: "INSERT INTO authors VALUES (3, 'Bob')")
+    #expect(try shell.run("wherefore filter TRUEPREDICATE app.sqlite --class authors --count").output == "3\n")
+    withExtendedLifetime(app) {}
+  }
+
+  @Test(arguments: [
+    ("filter TRUEPREDICATE app.sqlite", "authors, books"), ("filter TRUEPREDICATE app.sqlite --class book", "'books'"),
+    ("filter 'titel == 1' app.sqlite --class books", "'title'"), ("schema missing.sqlite", "no SQLite database"),
+  ])
+  func aSlipIsNamed(arguments: String, hint: String) throws {
+    let outcome = try shell.run("wherefore " + arguments)
+    #expect(outcome.status != 0 && outcome.errors.contains(hint), "\(outcome.errors)")
+  }
+}
