@@ -123,7 +123,7 @@ $(BENCH)/scores.jsonl:
 	Benchmarks/gen_scores.py 1000000 > $@.part && mv $@.part $@
 
 bench: build $(PYTHON)/ruff $(BENCH)/scores.jsonl
-	@$(NEED) jq gobjc gnustep-make libgnustep-base-dev
+	@$(NEED) postgresql libpq-dev jq gobjc gnustep-make libgnustep-base-dev
 	gcc -O2 -std=gnu11 $$(gnustep-config --objc-flags) Benchmarks/gnustep.m -o $(BENCH)/gnustep $$(gnustep-config --base-libs)
 	gcc -O2 Benchmarks/by_hand.c -o $(BENCH)/by_hand $$(pkg-config --cflags --libs sqlite3)
 	swift build -c release --package-path Benchmarks $(STRICT)

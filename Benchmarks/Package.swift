@@ -8,6 +8,9 @@ let package = Package(
   dependencies: [.package(name: "Wherefore", path: "..")],
   targets: [
     .executableTarget(name: "StoreBenchmark", dependencies: [.product(name: "WhereforeStore", package: "Wherefore")]),
+    .systemLibrary(name: "CPostgres", pkgConfig: "libpq"),
+    .executableTarget(
+      name: "SQLBenchmark", dependencies: [.product(name: "WhereforeStore", package: "Wherefore"), "CPostgres"]),
     .executableTarget(name: "LibraryBenchmark", dependencies: [.product(name: "Wherefore", package: "Wherefore")]),
   ]
 )

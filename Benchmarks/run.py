@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time Wherefore beside its peers, after checking that they agree. `make bench` builds what this runs.
 
-    run.py WORK_DIRECTORY [filter] [library] [store]
+    run.py WORK_DIRECTORY [filter] [library] [store] [sql]
 
 Exits 1 if answers differ or a ratio falls short of its floor.
 """
@@ -24,6 +24,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TOOL = ROOT / ".build/release/wherefore"
 LIBRARY = ROOT / "Benchmarks/.build/release/LibraryBenchmark"
 STORE = ROOT / "Benchmarks/.build/release/StoreBenchmark"
+SQL = ROOT / "Benchmarks/.build/release/SQLBenchmark"
 ROUNDS = 9
 
 
@@ -202,8 +203,18 @@ def store(work: Path) -> list[bool]:
     ]
 
 
+def sql(work: Path) -> list[bool]:
+    with tempfile.TemporaryDirectory(dir=work) as directory:
+        arguments = [ROOT / "Scripts/with-postgres.sh", SQL, Path(directory) / "books.sqlite"]
+        output = subprocess.run(arguments, stdout=subprocess.PIPE, check=True).stdout
+    return [
+        row(f"{r['name']} (written in {r['writing'] / 1000:,.0f} µs)", r["ns"] / 1000, "SQL by hand", r["by hand"] / 1000, "µs", 1 / 1.5)
+        for r in map(json.loads, output.splitlines())
+    ]
+
+
 def main() -> int:
-    parts = {"filter": filtering, "library": library, "store": store}
+    parts = {"filter": filtering, "library": library, "store": store, "sql": sql}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Work | Wherefore | Peer | Its time | Peer ÷ Wherefore |\n|---|---|---|---|---|")

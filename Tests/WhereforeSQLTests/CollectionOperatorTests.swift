@@ -5,7 +5,9 @@ import WhereforeDatabaseSupport
 /// TERNARY, casts and the operators that give collections, in memory and at every site.
 @Suite struct CollectionOperatorTests {
   private static let catalog = SchemaCatalog([
-    "Shop": ["tags": .array, "wanted": .array, "items": .array, "stock": .object, "n": .number, "on": .boolean, "at": .date]
+    "Shop": [
+      "tags": .array, "wanted": .array, "items": .array, "stock": .object, "n": .number, "on": .boolean, "at": .date,
+    ]
   ])
 
   private static let shops = [
@@ -20,7 +22,8 @@ import WhereforeDatabaseSupport
     ("TERNARY(n != nil, n, 5) > 2", ["b", "c"]), ("TERNARY(n == nil, on, NO) == 0", ["a", "b"]),
     ("TERNARY(n == nil, wanted, tags).@count == 1", ["b"]), ("ANY stock.@allKeys BEGINSWITH 'no'", ["a"]),
     ("stock.@allKeys == 'east'", ["b"]), ("stock.@allKeys == {'south', 'north'}", ["a"]),
-    ("stock.@allValues.@sum == 4", ["a"]), ("ALL stock.@allValues > 0", ["b", "c"]), ("stock.@allKeys.@count == 1", ["b"]),
+    ("stock.@allValues.@sum == 4", ["a"]), ("ALL stock.@allValues > 0", ["b", "c"]),
+    ("stock.@allKeys.@count == 1", ["b"]),
     ("items.@unionOfObjects.kind.@count == 3", ["a"]), ("items.@distinctUnionOfObjects.kind.@count == 2", ["a"]),
     ("items.@unionOfArrays.sizes == {1, 2, 2, 3}", ["a"]), ("items.@distinctUnionOfArrays.sizes == {3, 2, 1}", ["a"]),
     ("3 IN items.@distinctUnionOfSets.sizes", ["a"]), ("tags.@distinctUnionOfObjects.self.@count == 2", ["a"]),
@@ -38,7 +41,8 @@ import WhereforeDatabaseSupport
     for (format, expected) in Self.cases {
       let query = ObjectQuery("Shop").where(try Condition(parsing: format))
       #expect(try Condition(parsing: query.condition.formatString) == query.condition)
-      let answer = try loaded?.answer(query) ?? .ids(query.run(on: data, as: .ignoringACLs).objects.compactMap(\.objectId))
+      let answer =
+        try loaded?.answer(query) ?? .ids(query.run(on: data, as: .ignoringACLs).objects.compactMap(\.objectId))
       #expect(answer.ids?.sorted() == expected, "\(format) gives \(answer)")
     }
   }

@@ -72,7 +72,8 @@ import WhereforeTestSupport
 
   @Test func aCursorThatWouldLoseRowsIsNotMade() throws {
     for (query, object) in [
-      (best, Self.scores[0]), (best.select("name").after(nil), Self.scores[0]), (best.after(nil), ["score": 1] as QueryObject),
+      (best, Self.scores[0]), (best.select("name").after(nil), Self.scores[0]),
+      (best.after(nil), ["score": 1] as QueryObject),
     ] {
       #expect(try errorCodes { _ = try query.cursor(after: object) } == ["invalid-cursor"])
     }
@@ -90,7 +91,9 @@ import WhereforeTestSupport
     let short = QueryCursor(fingerprint: fingerprint, values: [1])
     #expect(try errorCodes { _ = try ids(best.after(short)) } == ["invalid-cursor"])
     let hostile = QueryCursor(fingerprint: fingerprint, values: ["'; DROP TABLE x; --", "a"])
-    #expect(try !best.after(hostile).sql(.sqlite, layout: .document(), as: .ignoringACLs, options: CompileOptions().silent).text.contains("DROP"))
+    #expect(
+      try !best.after(hostile).sql(.sqlite, layout: .document(), as: .ignoringACLs, options: CompileOptions().silent)
+        .text.contains("DROP"))
   }
 
   @Test func parseServerIsGivenTheCursorAsACondition() throws {

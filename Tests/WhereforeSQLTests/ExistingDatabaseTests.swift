@@ -60,7 +60,9 @@ import WhereforeDatabaseSupport
     #expect(try tables.ids(order: "at") == "3,2,1")
   }
 
-  @Test(arguments: ["datetime", "real"]) func secondsThatCouldCountFromEitherYearAreAnErrorThatSaysWhatToDo(type: String) throws {
+  @Test(arguments: ["datetime", "real"]) func secondsThatCouldCountFromEitherYearAreAnErrorThatSaysWhatToDo(
+    type: String
+  ) throws {
     let tables = try Tables(
       .sqlite, "CREATE TABLE t (id integer PRIMARY KEY, at \(type))", "INSERT INTO t VALUES (1, 738957600), (2, NULL)")
     let error = #expect(throws: QueryError.self) { try tables.ids("at > date('2024-01-01')") }
@@ -71,7 +73,8 @@ import WhereforeDatabaseSupport
   @Test func aCoreDataStoreCountsFrom2001() throws {
     let tables = try Tables(
       .sqlite, "CREATE TABLE Z_PRIMARYKEY (Z_ENT integer PRIMARY KEY)",
-      "CREATE TABLE t (Z_PK integer PRIMARY KEY, ZDUE timestamp, ZDONE integer)", "INSERT INTO t VALUES (1, 738957600, 1)")
+      "CREATE TABLE t (Z_PK integer PRIMARY KEY, ZDUE timestamp, ZDONE integer)",
+      "INSERT INTO t VALUES (1, 738957600, 1)")
     #expect(try tables.ids("ZDUE == date('2024-06-01T18:00:00Z') AND ZDONE == YES") == "1")
   }
 
@@ -126,7 +129,9 @@ import WhereforeDatabaseSupport
     }
     #expect(found == ["4", "3", "2", "1", "9", "10"])
     // A Timestamp has lost the digits that tell the first four apart.
-    let rough = try newest.after(nil).cursor(after: ["objectId": "3", "at": .date(Timestamp(milliseconds: 1_717_264_800_123))])
+    let rough = try newest.after(nil).cursor(after: [
+      "objectId": "3", "at": .date(Timestamp(milliseconds: 1_717_264_800_123)),
+    ])
     #expect(try errorCodes { _ = try tables.sql(newest.after(rough)) } == ["invalid-cursor"])
   }
 
@@ -186,7 +191,8 @@ import WhereforeDatabaseSupport
     let query = ObjectQuery("authors").where(try Condition(format: "ANY books.title CONTAINS 'x'"))
     let sql = try query.sqlExpression(.sqlite, layout: library(.sqlite).layout, as: .ignoringACLs)
     #expect(
-      sql.text == #"EXISTS (SELECT 1 FROM "books" AS _1 WHERE _1."author_id" = "authors"."id" AND instr(_1."title", ?1) > 0)"#)
+      sql.text
+        == #"EXISTS (SELECT 1 FROM "books" AS _1 WHERE _1."author_id" = "authors"."id" AND instr(_1."title", ?1) > 0)"#)
   }
 
   @Test(arguments: Engine.available) func aLayoutReadsBackFromItsJSON(engine: Engine) throws {

@@ -8,7 +8,8 @@ import WhereforeTestSupport
 /// `WHEREFORE_QUERIES` lengthens a run.
 @Suite struct RelationalDifferentialTests {
   private static let queriesPerWorld = 100
-  private static let worlds = (ProcessInfo.processInfo.environment["WHEREFORE_QUERIES"].flatMap { Int($0) } ?? 1600) / queriesPerWorld
+  private static let worlds =
+    (ProcessInfo.processInfo.environment["WHEREFORE_QUERIES"].flatMap { Int($0) } ?? 1600) / queriesPerWorld
 
   @Test(arguments: Engine.available) func theRowsEqualTheMatchers(engine: Engine) throws {
     var (asked, answered, selective) = (0, 0, 0)
@@ -19,7 +20,8 @@ import WhereforeTestSupport
         let query = generator.query(depth: 2)
         let text = "\(query.condition.formatString) \(query.shape.order.map(\.spelling))"
         // The tables lack these keys, and a column cannot tell null from missing.
-        guard !text.contains(#/createdAt|absent|IN SELF|containedBy\(\w+\./#), let expected = tables.matches(query) else { continue }
+        guard !text.contains(#/createdAt|absent|IN SELF|containedBy\(\w+\./#), let expected = tables.matches(query)
+        else { continue }
         asked += 1
         do {
           let found = try tables.column("objectId", of: try tables.sql(query))

@@ -58,7 +58,8 @@ struct RelationalWorld {
     guard name == "objectId", ids["Item"]?.declaration == "blob" else {
       return try database.column(name, of: sql.text, sql.bindings)
     }
-    let text = sql.text.replacing(#""Item"."id" AS "objectId""#, with: #"hex("Item"."id") AS "objectId""#, maxReplacements: 1)
+    let text = sql.text.replacing(
+      #""Item"."id" AS "objectId""#, with: #"hex("Item"."id") AS "objectId""#, maxReplacements: 1)
     return try database.column(name, of: text, sql.bindings).map { digits in
       rows(of: "Item").first { $0.sql == "x'\(digits)'" }?.id ?? digits
     }
@@ -104,9 +105,12 @@ struct RelationalWorld {
     }
   }
 
-  private mutating func addToMany(_ key: String, of className: String, to target: String, _ random: inout SeededRandom) {
+  private mutating func addToMany(_ key: String, of className: String, to target: String, _ random: inout SeededRandom)
+  {
     let owners = addForeignKey("\(key)_of_\(className)", in: target, to: className, &random)
-    relate(zip(owners, rows(of: target)).compactMap { owner, member in owner.map { ($0, member.id) } }, key, className, target)
+    relate(
+      zip(owners, rows(of: target)).compactMap { owner, member in owner.map { ($0, member.id) } }, key, className,
+      target)
   }
 
   private mutating func addManyToMany(
@@ -138,12 +142,14 @@ struct RelationalWorld {
 
   private mutating func createTables() throws {
     if engine == .postgres {
-      script.append("CREATE COLLATION pg_temp.loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)")
+      script.append(
+        "CREATE COLLATION pg_temp.loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)")
       script.append("SET timezone = 'Asia/Tokyo'")
     }
     for className in World.classNames {
       let columns = columns[className] ?? []
-      let declarations = ["id \(ids[className]?.declaration ?? "") PRIMARY KEY"] + columns.map { #""\#($0.name)" \#($0.declaration)"# }
+      let declarations =
+        ["id \(ids[className]?.declaration ?? "") PRIMARY KEY"] + columns.map { #""\#($0.name)" \#($0.declaration)"# }
       script.append(#"CREATE TABLE "\#(className)" (\#(declarations.joined(separator: ", ")))"#)
       // Reversed, so that a missing ORDER BY cannot pass by luck.
       let tuples = rows(of: className).enumerated().reversed().map { row, id in

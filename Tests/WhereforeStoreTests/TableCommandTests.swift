@@ -40,7 +40,8 @@ import WhereforeTestSupport
     try shell.run(#"wherefore schema app.sqlite | sed 's/"unknown"/"unix-seconds"/' > mapping.json"#)
     let expected = #"{"sold":{"__type":"Date","iso":"2024-06-01T18:00:00.000Z"}}"#
     #expect(try shell.run(command + " --schema mapping.json").output == expected + "\n")
-    let sql = try shell.run(#"wherefore convert "author.name == 'adam'" --class books --schema mapping.json --to sqlite"#)
+    let sql = try shell.run(
+      #"wherefore convert "author.name == 'adam'" --class books --schema mapping.json --to sqlite"#)
     #expect(sql.output.contains(#""books"."author_id" IN (SELECT"#))
   }
 

@@ -17,8 +17,9 @@ import WhereforeTestSupport
     }
   }
 
-  @Test(arguments: try ["answers.md", "foundation.md", "store.md"].flatMap(blocks)) func theCommandsPrintWhatIsShown(block: Block) throws
-  {
+  @Test(arguments: try ["answers.md", "foundation.md", "store.md"].flatMap(blocks)) func theCommandsPrintWhatIsShown(
+    block: Block
+  ) throws {
     let commands = block.lines.filter { $0.hasPrefix("$ ") }.map { $0.dropFirst(2) }
     let shown = block.lines.filter { !$0.hasPrefix("$ ") }.map { $0 + "\n" }
     let outcome = try Shell().run(commands.joined(separator: "\n"))

@@ -24,7 +24,8 @@ import Wherefore
   private let folded: TextOptions = [.caseInsensitive, .diacriticInsensitive]
 
   @Test func stringsNumbersAndDates() throws {
-    #expect(try ["Émile", "bob", "emma"].filter(Condition(format: "SELF BEGINSWITH[cd] %@", "em")) == ["Émile", "emma"])
+    #expect(
+      try ["Émile", "bob", "emma"].filter(Condition(format: "SELF BEGINSWITH[cd] %@", "em")) == ["Émile", "emma"])
     #expect(try [1, 5, 9].filter(Condition(format: "SELF BETWEEN {%d, %d}", 2, 9)) == [5, 9])
     #expect(try [0.5, nil, 2].filter(Condition(format: "SELF != nil AND SELF < 1")) == [0.5])
     let dates = [0, 100].map(Date.init(timeIntervalSince1970:))
@@ -33,7 +34,8 @@ import Wherefore
   }
 
   @Test func dictionariesAsJSONSerializationGivesThem() throws {
-    let json = #"[{"n":1,"on":true,"home":{"city":"Oslo"},"pets":[{"age":3}]},{"n":2.5,"on":false,"home":null,"pets":[]}]"#
+    let json =
+      #"[{"n":1,"on":true,"home":{"city":"Oslo"},"pets":[{"age":3}]},{"n":2.5,"on":false,"home":null,"pets":[]}]"#
     let rows = try #require(JSONSerialization.jsonObject(with: Data(json.utf8)) as? [[String: Any]])
     func numbers(_ format: String) throws -> [Double?] {
       try rows.filter(Condition(parsing: format)).map { ($0["n"] as? NSNumber)?.doubleValue }
@@ -72,7 +74,8 @@ import Wherefore
     #expect(try writers.filter(Condition(format: "ANY novels.title CONTAINS 'x'")).map(\.name) == ["Zoë", "Émile"])
     #expect(try novels.filter(Condition(format: "ANY writer.novels.writer.name == 'Bob'")).map(\.title) == ["Owl"])
     #expect(try writers.sorted(by: [.ascending(\.name)]).map(\.name) == ["Bob", "Zoë", "adam", "Émile"])
-    #expect(try writers.sorted(by: [.ascending(\.name, options: folded)]).map(\.name) == ["adam", "Bob", "Émile", "Zoë"])
+    #expect(
+      try writers.sorted(by: [.ascending(\.name, options: folded)]).map(\.name) == ["adam", "Bob", "Émile", "Zoë"])
     let byWriter = try novels.sorted(by: [.ascending("writer.name", options: folded)])
     #expect(byWriter.map(\.title) == ["Lost", "Ten", "Owl", "Fox", "Six"])
   }

@@ -1,25 +1,27 @@
 /// How a row stands to a cursor on one key of an order, as conditions of any kind.
 package struct KeysetStep<Test: Junction> {
-  let isLater: Test
-  let isNotEarlier: Test
+  /// A row is later if it passes any of these.
+  let isLater: [Test]
+  /// A row is not earlier if it passes all of these.
+  let isNotEarlier: [Test]
 
-  /// `compare` tests a key that is not nil against the cursor's value. Nil sorts before every other value.
-  package init(
-    isDescending: Bool, cursorIsNil: Bool, isNil: Test, isNotNil: Test, compare: (Inequality) -> Test
-  ) {
+  /// `compare` tests a key that is not nil against the cursor's value. Nil sorts before every other value, and `isNil`
+  /// is left out for a key that always has one.
+  package init(isDescending: Bool, cursorIsNil: Bool, isNil: Test?, isNotNil: Test, compare: (Inequality) -> Test) {
+    let orNil = isNil.map { [$0] } ?? []
     switch (isDescending, cursorIsNil) {
     case (false, true):
-      isLater = isNotNil
-      isNotEarlier = .constant(true)
+      isLater = [isNotNil]
+      isNotEarlier = []
     case (true, true):
-      isLater = .constant(false)
-      isNotEarlier = isNil
+      isLater = []
+      isNotEarlier = [.any(of: orNil)]
     case (false, false):
-      isLater = compare(.greater)
-      isNotEarlier = compare(.greaterOrEqual)
+      isLater = [compare(.greater)]
+      isNotEarlier = [compare(.greaterOrEqual)]
     case (true, false):
-      isLater = .any(of: [compare(.less), isNil])
-      isNotEarlier = .any(of: [compare(.lessOrEqual), isNil])
+      isLater = [compare(.less)] + orNil
+      isNotEarlier = [.any(of: [compare(.lessOrEqual)] + orNil)]
     }
   }
 }
@@ -29,8 +31,8 @@ extension Junction {
   /// With `orTies`, a row that ties on all of these keys passes too.
   package static func following(_ steps: [KeysetStep<Self>], orTies: Bool = false) -> Self {
     guard let last = steps.last else { return .constant(orTies) }
-    return steps.dropLast().reversed().reduce(orTies ? last.isNotEarlier : last.isLater) { rest, step in
-      .all(of: [step.isNotEarlier, .any(of: [step.isLater, rest])])
+    return steps.dropLast().reversed().reduce(orTies ? .all(of: last.isNotEarlier) : .any(of: last.isLater)) {
+      rest, step in .all(of: step.isNotEarlier + [.any(of: step.isLater + [rest])])
     }
   }
 }
@@ -43,8 +45,10 @@ extension ObjectQuery {
       func test(_ relation: Comparison.Operator, _ value: QueryValue) -> Node {
         .comparison(Comparison(.key(KeyReference(key.path)), relation, .value(value)))
       }
-      let isNil = key.path == .objectId ? .constant(false) : test(.equal, .null)
-      return KeysetStep(isDescending: key.isDescending, cursorIsNil: value == .null, isNil: isNil, isNotNil: .not(isNil)) {
+      let isNil = key.path == .objectId ? nil : test(.equal, .null)
+      return KeysetStep(
+        isDescending: key.isDescending, cursorIsNil: value == .null, isNil: isNil, isNotNil: test(.notEqual, .null)
+      ) {
         test(.ordered($0), value)
       }
     }

@@ -135,7 +135,8 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
         }
         if named.insert(Ordering(path: path, isDescending: false, options: key.options)).inserted {
           query.shape.order.append(
-            Ordering(path: path, isDescending: key.isDescending, options: key.options, passesPointer: key.passesPointer))
+            Ordering(path: path, isDescending: key.isDescending, options: key.options, passesPointer: key.passesPointer)
+          )
         }
       }
     }

@@ -13,7 +13,9 @@ extension ModelQuery: TypedQuery {
 }
 
 extension QueryableObject {
-  fileprivate static var types: SchemaCatalog { catalogs.value(for: Self.self) { SchemaCatalog(describing: Self.self) } }
+  fileprivate static var types: SchemaCatalog {
+    catalogs.value(for: Self.self) { SchemaCatalog(describing: Self.self) }
+  }
 
   static func passesPointer(along path: FieldPath) -> Bool { types.steps(along: path, from: className).count > 1 }
 }

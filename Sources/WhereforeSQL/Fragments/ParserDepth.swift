@@ -42,7 +42,8 @@ struct ParserDepth {
   /// Each keyword by its bytes packed into one number, so that reading makes no strings.
   private static let keywords: [UInt64: Keyword] = {
     let clauses = [
-      "FROM": 5, "JOIN": 5, "ON": 10, "WHERE": 5, "GROUP": 8, "ORDER": 11, "LIMIT": 12, "WINDOW": 15, "WHEN": 0, "THEN": 2, "ELSE": 0,
+      "FROM": 5, "JOIN": 5, "ON": 10, "WHERE": 5, "GROUP": 8, "ORDER": 11, "LIMIT": 12, "WINDOW": 15, "WHEN": 0,
+      "THEN": 2, "ELSE": 0,
     ]
     let operators = [
       "OR", "AND", "NOT", "IS IN GLOB BETWEEN = <>", "< <= > >=", "& | << >>", "+ -", "* / %", "|| -> ->>", "COLLATE",

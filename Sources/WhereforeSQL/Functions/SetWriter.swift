@@ -14,7 +14,8 @@ struct SetWriter: ContextWriter {
       let alias = context.newAlias()
       let item: Fragment = .primary("\(alias)._item")
       let scalars = commonScalars(of: sides)
-      let source = scalars.map { copies(among: sides, items: $0.map(\.sql), equalBy: "_item") } ?? jsonCopies(among: sides)
+      let source =
+        scalars.map { copies(among: sides, items: $0.map(\.sql), equalBy: "_item") } ?? jsonCopies(among: sides)
       let element: SQLValue =
         scalars?.first.map { .scalar(Scalar(item, $0.type, $0.storage, className: $0.className)) }
         ?? .json(JSONNode(.expression(item), type: elementClass.map(FieldType.pointer)))
@@ -33,7 +34,9 @@ struct SetWriter: ContextWriter {
       return values.read(rows.element, as: scalar.type)?.scalar
     }
     guard let first = scalars.first, scalars.count == sides.count else { return nil }
-    let areAlike = scalars.allSatisfy { ($0.type, $0.storage, $0.className) == (first.type, first.storage, first.className) }
+    let areAlike = scalars.allSatisfy {
+      ($0.type, $0.storage, $0.className) == (first.type, first.storage, first.className)
+    }
     return areAlike ? scalars : nil
   }
 

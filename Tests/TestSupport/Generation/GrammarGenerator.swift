@@ -19,7 +19,8 @@ package struct GrammarGenerator {
     "identifier": World.keys + ["x", "y", "objectId"], "escaped identifier": ["#a", "#size"], "variable": ["$v"],
     "number": ["0", "1", "2", "2.5", ".5", "3.", "1e1", "0x1F", "0o17", "0b11"],
     "string": [
-      "'a'", "\"b\"", "''", "'a*'", "'Owner'", "'o1'", "'i'", "'\\u00e9\\n'", "'2024-06-01'", "'NSDate'", "'NSNumber'", "'1 day ago'",
+      "'a'", "\"b\"", "''", "'a*'", "'Owner'", "'o1'", "'i'", "'\\u00e9\\n'", "'2024-06-01'", "'NSDate'", "'NSNumber'",
+      "'1 day ago'",
     ],
     "function of one argument": [
       "abs", "sum:", "count", "floor:", "length", "lowercase", "max", "km", "onesComplement:",

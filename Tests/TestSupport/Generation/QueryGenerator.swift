@@ -26,7 +26,8 @@ package struct QueryGenerator {
     for key in random.some(1...2, { $0.pick(World.keys + ["createdAt", "a.x", "a.b", "c.d"]) })
     where hasDefinedOrder(key) {
       let options: TextOptions = random.pick([[], [], .caseInsensitive, [.caseInsensitive, .diacriticInsensitive]])
-      query = query.order(by: random.chance(50) ? .ascending(key, options: options) : .descending(key, options: options))
+      query = query.order(
+        by: random.chance(50) ? .ascending(key, options: options) : .descending(key, options: options))
     }
     query = query.order(by: .ascending("objectId"))
     return random.chance(50) ? query.skip(random.below(3)).limit(random.below(6)) : query

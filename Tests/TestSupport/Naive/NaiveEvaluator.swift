@@ -48,7 +48,8 @@ package final class NaiveEvaluator {
     for key in query.shape.order.reversed() {
       let keys = key.path.keys.map(\.text)
       found = NaiveOrder.sorted(
-        found, by: keys, descending: key.isDescending, options: key.options, start: { field(keys, of: $0, in: query.className, .readable) },
+        found, by: keys, descending: key.isDescending, options: key.options,
+        start: { field(keys, of: $0, in: query.className, .readable) },
         read: reader(.readable))
     }
     return Array(found.dropFirst(query.skipCount).prefix(query.limitCount ?? .max))

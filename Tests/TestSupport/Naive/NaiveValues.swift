@@ -132,7 +132,8 @@ enum NaiveOrder {
 
   /// `start` gives the value of an object's first key.
   static func sorted(
-    _ objects: [QueryObject], by keys: [String], descending: Bool, options: TextOptions, start: (QueryObject) -> QueryValue?,
+    _ objects: [QueryObject], by keys: [String], descending: Bool, options: TextOptions,
+    start: (QueryObject) -> QueryValue?,
     read: NaiveValues.Reader
   ) -> [QueryObject] {
     func values(_ value: QueryValue?, _ keys: [String]) -> [QueryValue?] {
