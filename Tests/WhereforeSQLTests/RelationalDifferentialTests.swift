@@ -30,7 +30,7 @@ import WhereforeTestSupport
           answered += 1
           if (1..<12).contains(expected.count) { selective += 1 }
         } catch let error as QueryError where error.isRefusal {
-          print("REFUSED", error.diagnostics.last?.message ?? "", text)
+          continue
         } catch let failure as EngineFailure where failure.isStop {
           continue
         } catch {

@@ -15,7 +15,10 @@ struct Statement {
   var bindsArray = false
 }
 
-/// A connection that, as a driver does, prepares a statement, binds its values with their types and reads every cell.
+/// What our statements return beside a table's own columns. The engine works them out, but a record has no use for them.
+let addedColumns = ["objectId", "_cursor"]
+
+/// A connection that, as a driver does, prepares a statement, binds its values with their types and decodes each row.
 protocol Engine {
   var name: String { get }
   var dialect: SQLDialect { get }
@@ -42,11 +45,13 @@ struct SQLiteEngine: Engine {
       default: throw Failure(message: "The benchmark binds only integers and text.")
       }
     }
+    let columns = (0..<sqlite3_column_count(prepared)).filter {
+      !addedColumns.contains(String(cString: sqlite3_column_name(prepared, $0)))
+    }
     var rows: [[String]] = []
     var status = sqlite3_step(prepared)
     while status == SQLITE_ROW {
-      let cells = (0..<sqlite3_column_count(prepared)).map { sqlite3_column_text(prepared, $0) }
-      rows.append(cells.map { $0.map { String(cString: $0) } ?? "" })
+      rows.append(columns.map { sqlite3_column_text(prepared, $0).map { String(cString: $0) } ?? "" })
       status = sqlite3_step(prepared)
     }
     guard status == SQLITE_DONE else { throw failure }
@@ -86,8 +91,9 @@ struct PostgresEngine: Engine {
     guard [PGRES_COMMAND_OK, PGRES_TUPLES_OK].contains(PQresultStatus(result)) else {
       throw Failure(message: String(cString: PQerrorMessage(connection)))
     }
+    let columns = (0..<PQnfields(result)).filter { !addedColumns.contains(String(cString: PQfname(result, $0))) }
     return (0..<PQntuples(result)).map { row in
-      (0..<PQnfields(result)).map { PQgetvalue(result, row, $0).map { String(cString: $0) } ?? "" }
+      columns.map { PQgetvalue(result, row, $0).map { String(cString: $0) } ?? "" }
     }
   }
 }

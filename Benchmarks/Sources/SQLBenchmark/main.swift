@@ -86,14 +86,15 @@ func measure(_ engine: any Engine) throws {
     layout)
 
   let middle = try newest.after(nil).skip(100_000).limit(1).sql(engine.dialect, layout: layout, as: .ignoringACLs)
-  let last = try engine.rows(of: Statement(text: middle.text, bindings: middle.bindings))[0]
+  let place = #"SELECT id, published, "_cursor" AS place FROM (\#(middle.text)) AS middle"#
+  let last = try engine.rows(of: Statement(text: place, bindings: middle.bindings))[0]
   let following = """
     SELECT * FROM books WHERE (published, id) < (\(isSQLite ? "$1" : "CAST($1 AS timestamptz)"), $2) \
     ORDER BY published DESC, id DESC LIMIT \(pageSize)
     """
   try compare(
-    "a cursor's page", newest.after(QueryCursor(last[7])),
-    with: byHand(following, .text(last[6]), .integer(Int64(last[0]) ?? 0)), on: engine, layout)
+    "a cursor's page", newest.after(QueryCursor(last[2])),
+    with: byHand(following, .text(last[1]), .integer(Int64(last[0]) ?? 0)), on: engine, layout)
 
   let isbns = (1...1000).map { "isbn-\($0 * 197)" }
   let places = isbns.map { _ in "?" }.joined(separator: ", ")

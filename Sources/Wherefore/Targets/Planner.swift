@@ -147,7 +147,9 @@ struct Planner {
 
   /// Whether the target runs a part of the query exactly.
   private func runs(_ part: ObjectQuery) -> Bool {
-    !findings(part, on: target, showsPlaces: false).contains(where: isObstacle)
+    guard !findings(part, on: target, showsPlaces: false).contains(where: isObstacle) else { return false }
+    let getsCursorAsCondition = part.shape.page.start != nil && target.backEnd.capabilities.largestLimit != nil
+    return !getsCursorAsCondition || runs(part.startingByCondition)
   }
 
   private func isObstacle(_ finding: QueryDiagnostic) -> Bool {

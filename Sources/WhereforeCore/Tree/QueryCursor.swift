@@ -9,7 +9,7 @@ public struct QueryCursor: Hashable, Sendable, CustomStringConvertible {
   /// The most keys that an order with a cursor may have.
   package static let mostKeys = 16
   /// The key that marks a date as a database stores it, which may be more exact than a `Timestamp`.
-  package static let storedDateKey = "storedDate"
+  fileprivate static let storedDateKey = "storedDate"
 
   /// Stands for the query that the cursor belongs to.
   package let fingerprint: String
@@ -23,12 +23,21 @@ public struct QueryCursor: Hashable, Sendable, CustomStringConvertible {
 
   /// Reads a cursor's text, or the `_cursor` column of a row that SQL gave: `try QueryCursor(row["_cursor"])`.
   public init(_ text: String) throws {
-    let bytes = [UInt8](hex: text).map { SourceText(bytes: $0) }
-    let json = bytes.flatMap { try? JSONReader.read(query: $0, limits: QueryLimits()).value() }
-    guard let parts = json?.array, let fingerprint = parts.first?.string else {
-      throw QueryError(.invalidCursor, "This text is not a cursor; it may have been cut short or changed.")
+    // A database spends less on each row if it leaves the JSON as it is.
+    let bytes = [UInt8](hex: text) ?? Array(text.utf8)
+    let json = try? JSONReader.read(query: SourceText(bytes: bytes), limits: QueryLimits()).value()
+    guard let parts = json?.array, let heading = parts.first?.string?.parts(separatedBy: " "), let name = heading.first
+    else { throw QueryError(.invalidCursor, "This text is not a cursor; it may have been cut short or changed.") }
+    let values = parts.dropFirst().enumerated().map { position, value -> QueryValue in
+      let isStoredDate = value != .null && heading.dropFirst().contains(String(position))
+      return isStoredDate ? .object(QueryObject([(Self.storedDateKey, value)])) : value
     }
-    self.init(fingerprint: fingerprint, values: Array(parts.dropFirst()))
+    self.init(fingerprint: name, values: values)
+  }
+
+  /// The first element of the JSON array in a `_cursor` column, whose others are the row's values.
+  package func heading(storedDatesAt positions: [Int]) -> String {
+    ([fingerprint] + positions.map(String.init)).joined(separator: " ")
   }
 
   /// The cursor as text, which `QueryCursor(_:)` reads back: `"/books?after=\(cursor)"`.

@@ -20,8 +20,8 @@ protocol ScalarDialect: Sendable {
   func failure(saying text: Fragment) -> Fragment
   /// Two digits in upper case for each byte, and NULL for NULL.
   func hex(ofBytes bytes: Fragment) -> Fragment
-  /// The text of a `QueryCursor`, from its fingerprint and the JSON of each value.
-  func cursor(of fingerprint: Fragment, _ values: [Fragment]) -> Fragment
+  /// The text of a JSON array, by the cheapest way. An element is JSON, or else text, an integer or a timestamp.
+  func text(ofArray elements: [(sql: Fragment, isJSON: Bool)]) -> Fragment
   /// Text that sorts as bytes do: by length, then by content.
   func sortKey(ofBase64 text: Fragment) -> Fragment
   /// One value that sorts by rank, and then by the number or the text.

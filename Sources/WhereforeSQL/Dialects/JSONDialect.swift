@@ -44,10 +44,6 @@ protocol JSONDialect: ScalarDialect {
   func json(of scalar: Scalar) -> Fragment
   /// From a number, for our own parser to read. By default, as for any scalar.
   func json(ofExactNumber number: Scalar) -> Fragment
-  /// From a date that is held as text or as a timestamp: a string that the database reads back as the same.
-  func json(ofStoredDate date: Fragment) -> Fragment
-  /// An object with one member, whose key needs no escape. By default, as for any object.
-  func object(withOnly key: String, _ json: Fragment) -> Fragment
   /// From a column of any type, such as text that is no JSON.
   func json(ofUntyped column: Fragment) -> Fragment
   /// From JSON's text. By default, a cast.
@@ -61,6 +57,5 @@ protocol JSONDialect: ScalarDialect {
 extension JSONDialect {
   func holds(_ node: JSONNode, _ constant: QueryValue) -> SQLCondition? { nil }
   func json(ofExactNumber number: Scalar) -> Fragment { json(of: number) }
-  func object(withOnly key: String, _ json: Fragment) -> Fragment { object(of: [(.quoted(key), json)]) }
   func json(parsing text: Fragment) -> Fragment { cast(text, to: .json) }
 }

@@ -32,7 +32,9 @@ struct DateWriter: ContextWriter {
 
   /// What orders the dates in a format of the database's own, to the full precision of that.
   func sortKey(of scalar: Scalar) -> Fragment {
-    if case .dateText = scalar.storage { dialect.bytewise(scalar.sql) } else { scalar.sql }
+    // SQLite's own collations all order a date's characters alike.
+    guard case .dateText = scalar.storage, dialect.nativeTypes != nil else { return scalar.sql }
+    return dialect.bytewise(scalar.sql)
   }
 
   /// The date as `2024-06-01T18:00:00.000Z`.
@@ -68,7 +70,7 @@ struct DateWriter: ContextWriter {
     case .dateCount(let count):
       return compare(count: scalar.sql, inequality, count.least(reaching: date))
     case .dateText(let spelling):
-      return .atom("\(dialect.bytewise(scalar.sql)) \(inequality) \(dialect.bind(spelling.least(reaching: date)))")
+      return .atom("\(sortKey(of: scalar)) \(inequality) \(dialect.bind(spelling.least(reaching: date)))")
     default:
       guard let limit = constants.constant(.date(date), in: scalar.storage) else { return .never }
       let subject = scalar.storage == .text ? dialect.bytewise(scalar.sql) : scalar.sql

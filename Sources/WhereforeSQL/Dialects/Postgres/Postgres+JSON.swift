@@ -92,7 +92,6 @@ extension Postgres {
     return .primary("to_jsonb(\(typed))")
   }
 
-  func json(ofStoredDate date: Fragment) -> Fragment { json(ofUntyped: date) }
   func json(ofUntyped column: Fragment) -> Fragment { .primary("to_jsonb(\(column))") }
   func array(of elements: [Fragment]) -> Fragment { .primary("jsonb_build_array(\(elements.joined()))") }
 

@@ -85,8 +85,8 @@ struct Postgres: Dialect {
 
   func hex(ofBytes bytes: Fragment) -> Fragment { .primary("upper(encode(\(bytes), 'hex'))") }
 
-  func cursor(of fingerprint: Fragment, _ values: [Fragment]) -> Fragment {
-    hex(ofBytes: "convert_to(\(array(of: [fingerprint] + values))::text, 'UTF8')")
+  func text(ofArray elements: [(sql: Fragment, isJSON: Bool)]) -> Fragment {
+    .primary("json_build_array(\(elements.map(\.sql).joined()))::text")
   }
 
   func sortKey(ofBase64 text: Fragment) -> Fragment {

@@ -119,12 +119,6 @@ extension SQLite {
     }
   }
 
-  func json(ofStoredDate date: Fragment) -> Fragment { .primary("json_quote(\(date))") }
-
-  func object(withOnly key: String, _ json: Fragment) -> Fragment {
-    .primary("(\(.quoted("{\"\(key)\":")) || \(json.grouped) || '}')")
-  }
-
   /// Only its text tells an array or an object from a string.
   func json(ofUntyped column: Fragment) -> Fragment {
     """

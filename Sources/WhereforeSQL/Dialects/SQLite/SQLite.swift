@@ -60,10 +60,9 @@ struct SQLite: Dialect {
   func hex(ofBytes bytes: Fragment) -> Fragment { .primary("nullif(hex(\(bytes)), '')") }
 
   /// This is worked out for every row of a page, so the JSON is not parsed again.
-  func cursor(of fingerprint: Fragment, _ values: [Fragment]) -> Fragment {
-    let format = "[\"%s\"" + String(repeating: ",%s", count: values.count) + "]"
-    let arguments: [Fragment] = values.map { "coalesce(\($0), 'null')" }
-    return .primary("hex(printf(\(.quoted(format)), \(fingerprint), \(arguments.joined())))")
+  func text(ofArray elements: [(sql: Fragment, isJSON: Bool)]) -> Fragment {
+    let arguments: [Fragment] = elements.map { $0.isJSON ? "json(\($0.sql))" : $0.sql }
+    return .primary("json_array(\(arguments.joined()))")
   }
 
   func sortKeys(ofUntyped column: Fragment) -> [Fragment] { [withoutCollation(column)] }
