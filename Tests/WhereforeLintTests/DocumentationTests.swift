@@ -31,6 +31,7 @@ import WhereforeTestSupport
   private static func swiftExample(of code: String) throws -> [QueryDiagnostic]? {
     switch code {
     case "invalid-paging": ObjectQuery("Player").limit(-1).diagnostics(for: .memory)
+    case "invalid-cursor": #expect(throws: QueryError.self) { try QueryCursor("5b5d") }?.diagnostics
     case "invalid-union": ObjectQuery.any([ObjectQuery("Player"), ObjectQuery("Team")]).diagnostics(for: .memory)
     case "incomplete-answer":
       #expect(throws: QueryError.self) {

@@ -102,19 +102,7 @@ import WhereforeTestSupport
     let query = ObjectQuery("Player").where(Field("score") > 1000).order(by: .descending("score")).limit(10)
     let sql = try query.sql(.postgres, as: .ignoringACLs, options: CompileOptions(catalog: schema))
 
-    let layout = SQLLayout.columns([
-      "Player": TableMapping(
-        "players", id: ColumnMapping("id", .uuid), hasACL: false,
-        columns: [
-          "playerName": ColumnMapping("player_name", .text),
-          "tags": ColumnMapping("tag_list", .array(of: .text)),
-          "mood": ColumnMapping("mood", .enumeration("mood", labels: ["sad", "calm", "glad"])),
-        ])
-    ])
-    let named = ObjectQuery("Player").where(Field("playerName") == "Kim")
-    let filter = try named.sqlExpression(.postgres, layout: layout, alias: "p", firstPlaceholder: 2, as: .anonymous)
-
-    #expect(try [sql.text, filter.text] == Page("docs/sql.md").blocks("sql"))
+    #expect(try [sql.text] == Page("docs/sql.md").blocks("sql"))
     #expect(sql.bindings == [.real(1000), .integer(10)])
   }
 

@@ -38,7 +38,6 @@ import WhereforeTestSupport
         }
       }
     }
-    print("RELATIONAL", asked, answered, selective)
     #expect(answered >= asked * 95 / 100)
     #expect(selective >= asked / 5)
   }

@@ -10,7 +10,7 @@ import WhereforeTestSupport
 
   @Test func aConditionIsABoundExpression() throws {
     let condition = try Condition(format: "score > 1000 AND name != 'Kim'")
-    #expect(try condition.sqlExpression(.sqlite).text == "`score` > ?1 AND `name` IS NOT ?2")
+    #expect(try condition.sqlExpression(.sqlite).text == "`score` > ?1 AND `name` COLLATE BINARY IS NOT ?2")
     let sql = try condition.sqlExpression(.postgres, alias: "p", firstPlaceholder: 3)
     #expect(sql.text == #""p"."score" > $3::bigint AND "p"."name" IS DISTINCT FROM $4::text"#)
     #expect(sql.bindings == [.integer(1000), .text("Kim")])
@@ -36,10 +36,11 @@ import WhereforeTestSupport
       .limit(5)
     #expect(
       try query.sql(.sqlite, as: .ignoringACLs, options: options).inlined
-        == #"SELECT * FROM "Player" WHERE "Player"."team" = 't1' ORDER BY "Player"."score" DESC LIMIT 5"#)
+        == #"SELECT * FROM "Player" WHERE "Player"."team" COLLATE BINARY = 't1' ORDER BY "Player"."score" DESC LIMIT 5"#
+    )
     #expect(
       try query.sqlCount(.postgres, as: .ignoringACLs, options: options).inlined
-        == #"SELECT count(*) AS "count" FROM "Player" WHERE "Player"."team" = 't1'"#)
+        == #"SELECT count(*) AS "count" FROM "Player" WHERE "Player"."team" COLLATE BINARY = 't1'"#)
   }
 
   @Test(arguments: [

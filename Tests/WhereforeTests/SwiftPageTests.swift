@@ -84,6 +84,11 @@ import WhereforeTestSupport
     let results = try query.run(on: source, as: .user("u1"))
     print(try results.objects.map { try $0.decode(Member.self).club?.city ?? "" })
 
+    let alphabetical = Member.all().order(by: .ascending(\.name, options: .caseInsensitive)).limit(1)
+    let first = try members.filter(alphabetical.after(nil).matcher(for: Member.self))
+    let cursor = try alphabetical.after(nil).cursor(after: first[0])
+    print(try members.filter(alphabetical.after(cursor).matcher(for: Member.self)).map(\.name))
+
     let schema = SchemaCatalog(["Member": ["club": .pointer(to: "Club")], "Club": ["city": .string]])
     let options = CompileOptions(catalog: schema) { print($0.message) }
 

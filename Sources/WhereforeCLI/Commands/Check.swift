@@ -56,12 +56,13 @@ extension Invocation {
   /// A checker whose rules are the options, laid over the configuration file.
   private func sourceChecker(_ console: Console) throws -> SourceChecker {
     var checker = try self[.configuration].map(SourceChecker.init(configurationFile:)) ?? SourceChecker()
-    checker.rules.catalog = try schemaFile()?.catalog
+    let schema = try schemaFile()
+    checker.rules.catalog = schema?.catalog
     checker.rules.className = self[.className]
     checker.rules.profile = try profile()
     checker.rules.database = try parseDatabase()
     checker.rules.targets = has(.target) ? try targetNames() : nil
-    checker.rules.layout = has(.layout) ? try sqlLayout() : nil
+    checker.rules.layout = has(.layout) ? try sqlLayout() : schema?.layout
     return checker
   }
 

@@ -1,4 +1,5 @@
 import Wherefore
+import WhereforeLint
 import WhereforeStore
 
 extension Command {
@@ -11,19 +12,6 @@ extension Command {
   private static func runSchema(_ invocation: Invocation, _ console: Console) throws {
     guard let path = invocation.operands.only else { throw UsageError("schema takes one SQLite file.") }
     try console.write(line: try SQLiteFile.reading(path) { try $0.layout().json })
-  }
-}
-
-/// What `--schema` names: the answer to Parse's `GET /schemas`, or a mapping that `wherefore schema` printed.
-struct SchemaFile {
-  let catalog: SchemaCatalog
-  let layout: SQLLayout?
-
-  init(path: String) throws {
-    let source = try SourceText(contentsOf: path, limit: QueryLimits().rowBytes)
-    let json = try JSONReader.read(data: source, limits: QueryLimits())
-    layout = json["classes"] == nil ? nil : try SQLLayout(json: json)
-    catalog = try layout?.catalog ?? SchemaCatalog(source: source)
   }
 }
 

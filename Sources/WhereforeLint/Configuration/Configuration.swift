@@ -83,7 +83,9 @@ struct Configuration: Sendable {
     case "schema":
       let path = try value.text()
       let file = path.hasPrefix("/") ? path : FileSystem.shortened("/" + (directory + [path]).joined(separator: "/"))
-      rules.catalog = try SchemaCatalog(source: try SourceText(contentsOf: file, limit: QueryLimits().rowBytes))
+      let schema = try SchemaFile(path: file)
+      rules.catalog = schema.catalog
+      rules.layout = schema.layout ?? rules.layout
     case "class": rules.className = try value.text()
     case "targets":
       rules.targets = try value.items.map { name throws(QueryError) in try name.choice(of: TargetName.self) }

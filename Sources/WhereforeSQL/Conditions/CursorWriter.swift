@@ -61,9 +61,12 @@ struct CursorWriter: ContextWriter {
     if column.mayBeFinerThanDates {
       guard let stored = value.storedDate else { return nil }
       guard case .dateCount = column.storage else { return stored.string.map { Constant(.text($0), column.storage) } }
-      return stored.integer.map { Constant(.integer($0), .integer) } ?? stored.double.map { Constant(.real($0), .double) }
+      return stored.integer.map { Constant(.integer($0), .integer) }
+        ?? stored.double.map { Constant(.real($0), .double) }
     }
-    if column.type == .number, column.storage == .integer { return value.integer.map { Constant(.integer($0), .integer) } }
+    if column.type == .number, column.storage == .integer {
+      return value.integer.map { Constant(.integer($0), .integer) }
+    }
     guard column.type == .string, value.type == .string, [.text, .uuid].contains(column.storage) else { return nil }
     return constants.constant(value, in: column.storage)
   }

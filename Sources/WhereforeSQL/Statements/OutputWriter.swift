@@ -39,7 +39,10 @@ struct OutputWriter: ContextWriter {
     var columns = [id]
     for (key, column) in sources {
       let isKept = filter.keeps(key)
-      if !isKept.isNever { columns.append("\(isKept.then(table.column(column))) AS \(.name(key.text))") }
+      if isKept.isNever { continue }
+      // A layout that was read from the database spells each column as the database does.
+      let hasItsName = isKept.isAlways && context.layout.isWhole && key == ExactString(column)
+      columns.append(hasItsName ? table.column(column) : "\(isKept.then(table.column(column))) AS \(.name(key.text))")
     }
     if let documentColumn {
       columns.append(document(named: documentColumn, of: table, filter, isConfidential: projection.isConfidential))

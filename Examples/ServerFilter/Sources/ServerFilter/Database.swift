@@ -38,6 +38,7 @@ final class Database {
     case .real(let number): sqlite3_bind_double(statement, index, number)
     case .text(let text): sqlite3_bind_text(statement, index, text, -1, copies)
     case .boolean(let truth): sqlite3_bind_int(statement, index, truth ? 1 : 0)
+    case .blob(let bytes): sqlite3_bind_blob(statement, index, bytes, Int32(bytes.count), copies)
     @unknown default: sqlite3_bind_null(statement, index)
     }
   }
