@@ -195,6 +195,21 @@ import WhereforeDatabaseSupport
         == #"EXISTS (SELECT 1 FROM "books" AS _1 WHERE _1."author_id" = "authors"."id" AND instr(_1."title", ?1) > 0)"#)
   }
 
+  @Test(arguments: Engine.available) func aPolicyTakesTheCatalogOfALayout(engine: Engine) throws {
+    let tables = try library(engine)
+    let policy = AccessPolicy(
+      keys: ["books": ["author"], "authors": ["name"]], rows: ["authors": Field("id") < 4],
+      catalog: tables.layout.catalog, operators: [.equality, .subquery])
+    func restricted(_ format: String) throws -> ObjectQuery {
+      try ObjectQuery("books").where(Condition(parsing: format)).restricted(by: policy)
+    }
+    let sql = try tables.sql(restricted("author.name IN {'Zoë', 'adam'}"))
+    #expect(try tables.database.ids(of: sql) == ["1"])
+    #expect(!sql.text.contains("title"))
+    #expect(throws: QueryError.self) { try restricted("title == 'Six'") }
+    #expect(throws: QueryError.self) { try restricted("author.books.title == 'Six'") }
+  }
+
   @Test(arguments: Engine.available) func aLayoutReadsBackFromItsJSON(engine: Engine) throws {
     let layout = try library(engine).layout
     #expect(try SQLLayout(json: layout.json).mappings == layout.mappings)

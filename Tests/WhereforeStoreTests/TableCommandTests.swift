@@ -45,6 +45,22 @@ import WhereforeTestSupport
     #expect(sql.output.contains(#""books"."author_id" IN (SELECT"#))
   }
 
+  @Test(arguments: [
+    ("'ANY books.title == \"Tea\"' --class authors", #"{"name":"adam"}"#),
+    ("TRUEPREDICATE --class books --include author", #"{"title":"Tea","author":{"name":"adam"}}"#),
+    ("'ANY books.sold != nil' --class authors", "no key 'sold'"),
+    ("TRUEPREDICATE --class books --keys sold", "no key 'sold'"),
+  ])
+  func aPolicyHidesKeysAndRowsOfTables(arguments: String, expected: String) throws {
+    let policy = """
+      {"keys": {"authors": ["name", "books"], "books": ["title", "author"]}, "rows": {"books": "author_id == 2"},
+       "operators": ["equality", "subquery", "computation"]}
+      """
+    try shell.run("wherefore schema app.sqlite > mapping.json; echo '\(policy)' > policy.json")
+    let outcome = try shell.run("wherefore filter \(arguments) app.sqlite --schema mapping.json --policy policy.json")
+    #expect(outcome.status == 0 ? outcome.output == expected + "\n" : outcome.errors.contains(expected), "\(outcome)")
+  }
+
   @Test func rowsThatAreOnlyInTheLogOfAnOpenFileAreSeen() throws {
     let app = try Connection(path: shell.path("app.sqlite"))
     try app.execute(script: "INSERT INTO authors VALUES (3, 'Bob')")
@@ -55,6 +71,10 @@ import WhereforeTestSupport
   @Test(arguments: [
     ("filter TRUEPREDICATE app.sqlite", "authors, books"), ("filter TRUEPREDICATE app.sqlite --class book", "'books'"),
     ("filter 'titel == 1' app.sqlite --class books", "'title'"), ("schema missing.sqlite", "no SQLite database"),
+    (
+      "filter 'ANY (books MINUS {}).title == 1' app.sqlite --class authors",
+      "SQL cannot run this on the file's rows, since a"
+    ),
   ])
   func aSlipIsNamed(arguments: String, hint: String) throws {
     let outcome = try shell.run("wherefore " + arguments)

@@ -16,8 +16,9 @@ extension AccessPolicy {
     for setting in try json.settings(among: ["keys", "rows", "operators", "maximumLimit"]) {
       switch setting.key {
       case "keys":
+        let listing = catalog.listingTables
         for entry in try setting.value.settings(among: catalog.classNames) {
-          let known = catalog.fields(of: entry.key)?.keys.map(\.text) ?? []
+          let known = listing.fields(of: entry.key)?.keys.map(\.text) ?? []
           keys[entry.key] = try entry.value.items.map { key throws(QueryError) in try key.choice(among: known) }
         }
       case "rows":

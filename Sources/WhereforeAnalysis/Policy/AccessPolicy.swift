@@ -58,7 +58,7 @@ public struct AccessPolicy: Hashable, Sendable {
     let standard = ["objectId", "createdAt", "updatedAt"]
     self.catalog = catalog
     let shown = keys.mapValues { names in Set((names + standard).map { ExactString($0) }) }
-    self.listed = catalog.keeping(shown)
+    self.listed = catalog.listingTables.keeping(shown)
     self.rules = rules.inOrder { $0.className < $1.className }
     self.operators = operators
     self.maximumLimit = maximumLimit.map { max(0, $0) }

@@ -6,7 +6,7 @@ extension RowRule {
     let query = ObjectQuery(className.text).where(condition)
     var log = DiagnosticLog()
     _ = Resolver.resolve(query, in: Environment(catalog: catalog), log: &log)
-    SchemaCheck.run(query, catalog: catalog, access: nil, log: &log)
+    SchemaCheck.run(query, catalog: catalog.listingTables, access: nil, log: &log)
     let mistakes = log.diagnostics.filter {
       $0.severity == .error || $0.cause == .unknownKey || $0.cause == .unknownClass
     }

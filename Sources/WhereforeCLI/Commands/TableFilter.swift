@@ -80,6 +80,8 @@ struct TableFilter {
     }
     return mapping.keys.filter { name in
       let key = ExactString(name)
+      // A policy lists a to-many for conditions. Its members would be printed whole, with the keys that it hides.
+      if input.query.shape.projection.isConfidential, mapping.relations[name] != nil { return false }
       let isLink = mapping.relations[name] != nil || mapping.isSecondName(name)
       return shape.keeps(key) && (!isLink || shape.selected != nil || included(name, of: mapping, by: shape) != nil)
     }

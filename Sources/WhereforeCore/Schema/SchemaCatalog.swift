@@ -5,16 +5,16 @@
 /// A catalog is optional. With one, paths can follow pointers, Relation keys work, and output is simpler.
 public struct SchemaCatalog: Hashable, Sendable {
   /// The fields of each class, as they were declared.
-  private var classes: [ExactString: [ExactString: FieldType]] = [:]
+  var classes: [ExactString: [ExactString: FieldType]] = [:]
   /// The same, with each field as Parse Server stores it.
-  private var storedClasses: [ExactString: [ExactString: FieldType]] = [:]
+  var storedClasses: [ExactString: [ExactString: FieldType]] = [:]
   package private(set) var permissions: [ExactString: ClassPermissions] = [:]
   /// Whether the types were read off stored objects. Then a key that it lacks may yet exist, and draws no warning.
   package private(set) var isInferred = false
   /// Whether only some classes and keys are described, as by a model. Then nothing follows from what it lacks.
   package private(set) var isPartial = false
-  /// The classes that a layout maps to tables, each with whether its ids are whole numbers.
-  private var tables: [ExactString: Bool] = [:]
+  /// The classes that a layout maps to tables.
+  var tables: [ExactString: Table] = [:]
 
   /// Creates a catalog, such as `SchemaCatalog(["Player": ["score": .number, "team": .pointer(to: "Team")]])`.
   /// Every class also has `objectId`, `createdAt`, `updatedAt` and `ACL`.
@@ -59,24 +59,6 @@ public struct SchemaCatalog: Hashable, Sendable {
     }
     return catalog
   }
-
-  /// The catalog with what a table's mapping says of a class. A type that it has already stays.
-  package mutating func addTable(
-    for className: String, fields: [ExactString: FieldType], hasNumberedIds: Bool
-  ) {
-    let name = ExactString(className)
-    let declared = classes[name]?.filter { Self.standardFields[$0.key] == nil } ?? [:]
-    let all = Self.standardFields.merging(fields) { _, mapped in mapped }.merging(declared) { _, declared in declared }
-    classes[name] = all
-    if storedClasses[name] != nil { storedClasses[name] = all.mapValues(\.stored) }
-    tables[name] = hasNumberedIds
-  }
-
-  /// Whether the class is a table that was not made for Wherefore.
-  func isTable(_ className: String) -> Bool { !tables.isEmpty && tables[ExactString(className)] != nil }
-
-  /// Whether the ids of a class are whole numbers, which compare and sort as numbers do.
-  func hasNumberedIds(_ className: String) -> Bool { !tables.isEmpty && tables[ExactString(className)] == true }
 
   /// The catalog with its types taken as declared, so that a test which they rule out draws a warning.
   package var trusted: SchemaCatalog {

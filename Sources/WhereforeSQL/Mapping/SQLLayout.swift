@@ -53,7 +53,7 @@ public struct SQLLayout: Sendable {
   func completing(_ catalog: SchemaCatalog) -> SchemaCatalog {
     var catalog = catalog
     for (className, mapping) in mappings {
-      catalog.addTable(for: className, fields: mapping.fields, hasNumberedIds: mapping.id?.type == .integer)
+      catalog.add(mapping.catalogEntry, for: className, fields: mapping.fields)
     }
     return catalog
   }

@@ -65,6 +65,12 @@ public struct TableMapping: Hashable, Sendable {
     return columns.values.contains { $0.name == link.name && $0.targetClass == nil }
   }
 
+  var catalogEntry: SchemaCatalog.Table {
+    let all = id == nil ? keys : keys + ["objectId"]
+    let listed = columns.isEmpty ? [] : all.map { ExactString($0) }
+    return SchemaCatalog.Table(keys: Set(listed), hasNumberedIds: id?.type == .integer)
+  }
+
   /// The type of each key that the mapping settles.
   var fields: [ExactString: FieldType] {
     var fields: [ExactString: FieldType] = [:]

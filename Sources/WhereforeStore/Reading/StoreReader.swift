@@ -110,7 +110,7 @@ package struct StoreReader {
 
   /// Nil if the SQL met a pointer or a Relation whose class is not known, which only the matcher can follow.
   private func unlessStopped<Value>(_ run: () throws -> Value) throws -> Value? {
-    do { return try run() } catch let error as QueryError where error.isStop { return nil }
+    do { return try run() } catch let error as QueryError where error.stopReason != nil { return nil }
   }
 
   private func number(_ sql: BoundSQL) throws -> Int {
@@ -172,15 +172,5 @@ private struct Shaping {
   mutating func flush(_ emit: (StoreReader.Row) throws -> Void) throws {
     for case .object(let object) in try shaper?.shape(waiting) ?? [] { try emit(.object(object)) }
     waiting = []
-  }
-}
-
-extension QueryError {
-  /// Whether the SQL stopped itself, to hand the query over to the matcher.
-  fileprivate var isStop: Bool {
-    diagnostics.contains { diagnostic in
-      guard diagnostic.cause == .storeFailed else { return false }
-      return diagnostic.message.withBytes { BoundSQL.stopMark.withBytes($0.offset) } != nil
-    }
   }
 }

@@ -38,9 +38,14 @@ package struct SQLiteFile {
   /// Hands on each row of a statement, with its values as SQLite has them.
   package func forEachRow(of sql: BoundSQL, _ take: (QueryObject) throws -> Void) throws {
     var names: [String] = []
-    try connection.forEachRow(sql.text, sql.bindings) { row in
-      if names.isEmpty { names = row.columnNames }
-      try take(QueryObject(zip(names, 0...).map { ($0, row.value($1)) }))
+    do {
+      try connection.forEachRow(sql.text, sql.bindings) { row in
+        if names.isEmpty { names = row.columnNames }
+        try take(QueryObject(zip(names, 0...).map { ($0, row.value($1)) }))
+      }
+    } catch let error as QueryError {
+      guard let reason = error.stopReason else { throw error }
+      throw QueryError(.unsupportedClause, "SQL cannot run this on the file's rows, since \(reason).")
     }
   }
 }
