@@ -143,8 +143,13 @@ public struct CompileOptions: Sendable {
   package func review(
     _ query: ObjectQuery, resolved: ResolvedQuery, keysAreScalar: Bool = false, log: inout DiagnosticLog
   ) {
-    let catalog = catalog(for: query).flatMap { $0.isInferred ? nil : $0 }
-    if let catalog { SchemaCheck.run(query, catalog: catalog, access: resolved.access, log: &log) }
+    let known = catalog(for: query)
+    let catalog = known?.isInferred == true ? nil : known
+    if let catalog {
+      SchemaCheck.run(query, catalog: catalog, access: resolved.access, log: &log)
+    } else if let known, known.hasTables {
+      SchemaCheck.checkColumns(of: query, catalog: known, log: &log)
+    }
     SenseCheck.run(query, resolved: resolved, catalog: catalog, keysAreScalar: keysAreScalar, log: &log)
   }
 

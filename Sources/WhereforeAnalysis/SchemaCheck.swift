@@ -30,6 +30,15 @@ package struct SchemaCheck {
     log = check.log
   }
 
+  /// For a catalog that describes only mapped tables. A key or a class that those lack is for the SQL to refuse.
+  package static func checkColumns(of query: ObjectQuery, catalog: SchemaCatalog, log: inout DiagnosticLog) {
+    query.forEachPart { part, _, origin in
+      guard case .key(let key, let className) = part, key.path.keys.count > 1 else { return }
+      guard let last = catalog.steps(along: key.path, from: className).last, let type = last.type else { return }
+      if catalog.isTable(last.className) { checkRest(of: key, after: last, holding: type, at: origin, log: &log) }
+    }
+  }
+
   private mutating func hint(for name: String, among names: some Sequence<String>) -> String {
     suggestionsLeft -= 1
     // Under a policy, the nearest name may be one that it hides.
@@ -69,13 +78,20 @@ package struct SchemaCheck {
       let message = "The class \(last.className.quoted) has no key \(last.key.text.quoted).\(hint)"
       return log.report(.unknownKey, message, at: origin)
     }
+    Self.checkRest(of: key, after: last, holding: type, at: origin, log: &log)
+  }
+
+  /// Reports a key inside a value that has none, such as the `hp` of `name.hp`.
+  private static func checkRest(
+    of key: KeyReference, after last: SchemaCatalog.Step, holding type: FieldType, at origin: Origin,
+    log: inout DiagnosticLog
+  ) {
     let nextPosition = last.position + 1
-    guard let next = path.keys.dropFirst(nextPosition).first, !key.accessors.contains(nextPosition) else { return }
+    guard let next = key.path.keys.dropFirst(nextPosition).first, !key.accessors.contains(nextPosition) else { return }
     let mayHaveAnyKey = type.valueType == .array || type == .object || type.targetClass != nil
     let isCoordinate = type == .geoPoint && (next == "latitude" || next == "longitude")
     guard !mayHaveAnyKey, !isCoordinate else { return }
     let message = "\(last.key.text.quoted) holds \(type.valueType.phrase), which has no key \(next.text.quoted)."
     log.report(.unknownKey, message, at: origin)
   }
-
 }

@@ -78,6 +78,48 @@ import WhereforeDatabaseSupport
     #expect(try tables.ids("ZDUE == date('2024-06-01T18:00:00Z') AND ZDONE == YES") == "1")
   }
 
+  @Test(arguments: [("json", "'null'"), ("text", "'null'"), ("json", "5"), ("jsontext", #"'"dark"'"#)])
+  func jsonWithScalarsAmongItsObjects(type: String, scalar: String) throws {
+    let tables = try Tables(
+      .sqlite, "CREATE TABLE t (id integer PRIMARY KEY, settings \(type))",
+      #"INSERT INTO t VALUES (1, '{"theme":"dark"}'), (2, \#(scalar))"#)
+    #expect(try tables.ids("settings.theme == 'dark'") == "1")
+    #expect(try tables.ids("settings == nil") == (scalar == "'null'" ? "2" : ""))
+  }
+
+  @Test(arguments: [("boolean", "'t'", "'f'"), ("boolean", "-1", "0"), ("json", "'[1]'", "''")])
+  func valuesThatBelieTheirDeclaredTypeAreAnError(type: String, first: String, second: String) throws {
+    let tables = try Tables(.sqlite, "CREATE TABLE t (a \(type))", "INSERT INTO t VALUES (\(first)), (\(second))")
+    #expect(try errorCodes { _ = try tables.ids("a == YES") } == ["unknown-format"])
+  }
+
+  @Test func aViewThatGivesNumbersAsATextColumnIsAnError() throws {
+    let tables = try Tables(
+      .sqlite, "CREATE TABLE a (x text)", "CREATE TABLE b (x integer)", "INSERT INTO a VALUES ('k')",
+      "INSERT INTO b VALUES (10)", "CREATE VIEW t AS SELECT x FROM a UNION ALL SELECT x FROM b")
+    #expect(try errorCodes { _ = try tables.sql(ObjectQuery("t").where(Field("x") == 10)) } == ["unknown-format"])
+  }
+
+  @Test func aDatabaseInUTF16IsRefused() throws {
+    let codes = try errorCodes { _ = try Tables(.sqlite, "PRAGMA encoding = 'UTF-16le'", "CREATE TABLE t (a text)") }
+    #expect(codes == ["unknown-format"])
+  }
+
+  @Test(arguments: ["NO", "no"]) func aLinkUnderNOCASEIsRightOrAbsent(reference: String) throws {
+    let tables = try Tables(
+      .sqlite, "CREATE TABLE country (code text COLLATE NOCASE PRIMARY KEY, name text)",
+      "CREATE TABLE t (country_id text REFERENCES country)", "INSERT INTO country VALUES ('NO', 'Norway')",
+      "INSERT INTO t VALUES ('\(reference)')")
+    #expect((try? tables.ids("country.name == 'Norway'")) == (reference == "NO" ? "1" : nil))
+  }
+
+  @Test(arguments: Engine.available) func aPairThatIsListedTwiceIsOneMember(engine: Engine) throws {
+    let tables = try library(engine)
+    try tables.database.execute("INSERT INTO book_tags VALUES (2, 2)")
+    #expect(try tables.ids("tags.@count == 2", in: "books") == "1")
+    #expect(try tables.ids("tags.@sum.id == 2", in: "books") == "2")
+  }
+
   @Test func uuidsAsBlobs() throws {
     let tables = try Tables(
       .sqlite, "CREATE TABLE t (id integer PRIMARY KEY, token blob)",

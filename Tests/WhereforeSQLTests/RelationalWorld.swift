@@ -118,15 +118,17 @@ struct RelationalWorld {
   ) {
     let table = #""\#(key)_of_\#(className)""#
     let (owner, member) = (ids[className]?.declaration ?? "", ids[target]?.declaration ?? "")
+    let hasKey = random.chance(50)
     laterStatements.append(
       """
       CREATE TABLE \(table) (owner_id \(owner) NOT NULL REFERENCES "\(className)", \
-      member_id \(member) NOT NULL REFERENCES "\(target)", PRIMARY KEY (owner_id, member_id))
+      member_id \(member) NOT NULL REFERENCES "\(target)"\(hasKey ? ", PRIMARY KEY (owner_id, member_id)" : ""))
       """)
     var links: [(String, String)] = []
     for owner in rows(of: className) {
       for member in rows(of: target) where random.chance(20) {
-        laterStatements.append("INSERT INTO \(table) VALUES (\(owner.sql), \(member.sql))")
+        let insert = "INSERT INTO \(table) VALUES (\(owner.sql), \(member.sql))"
+        laterStatements += hasKey || random.chance(70) ? [insert] : [insert, insert]
         links.append((owner.id, member.id))
       }
     }

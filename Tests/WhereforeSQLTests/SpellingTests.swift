@@ -40,7 +40,7 @@ import WhereforeTestSupport
     )
     #expect(
       try query.sqlCount(.postgres, as: .ignoringACLs, options: options).inlined
-        == #"SELECT count(*) AS "count" FROM "Player" WHERE "Player"."team" COLLATE BINARY = 't1'"#)
+        == #"SELECT count(*) AS "count" FROM "Player" WHERE "Player"."team" = 't1'"#)
   }
 
   @Test(arguments: [

@@ -33,6 +33,19 @@ import WhereforeTestSupport
     #expect(outcome.output == #"{"title":"Tea","author":{"id":2,"name":"adam"}}"# + "\n", "\(outcome.errors)")
   }
 
+  @Test func theIdIsPrintedIfItIsAskedForOrHasNoOtherKey() throws {
+    let command = #"wherefore filter "name == 'adam'" app.sqlite --class authors "#
+    #expect(try shell.run(command + "--keys objectId").output == #"{"objectId":2}"# + "\n")
+    try shell.run(#"wherefore schema app.sqlite | grep -v '"id": {"type"' > mapping.json"#)
+    #expect(try shell.run(command + "--schema mapping.json").output == #"{"objectId":2,"name":"adam"}"# + "\n")
+  }
+
+  @Test func aPathIntoTextDrawsAWarning() throws {
+    let outcome = try shell.run("wherefore filter 'author.name.given == 1' app.sqlite --class books")
+    #expect(outcome.errors.contains("'name' holds a string, which has no key 'given'"))
+    #expect(try shell.run("wherefore filter 'author.name.length == 3' app.sqlite --class books").errors.isEmpty)
+  }
+
   @Test func anAmbiguousColumnIsDeclaredInThePrintedMapping() throws {
     let command = #"wherefore filter "sold > date('2024-01-01')" app.sqlite --class books --keys sold"#
     let refused = try shell.run(command)
@@ -46,8 +59,11 @@ import WhereforeTestSupport
   }
 
   @Test(arguments: [
-    ("'ANY books.title == \"Tea\"' --class authors", #"{"name":"adam"}"#),
-    ("TRUEPREDICATE --class books --include author", #"{"title":"Tea","author":{"name":"adam"}}"#),
+    ("'ANY books.title == \"Tea\"' --class authors", #"{"objectId":2,"name":"adam"}"#),
+    (
+      "TRUEPREDICATE --class books --include author",
+      #"{"objectId":2,"title":"Tea","author":{"objectId":2,"name":"adam"}}"#
+    ),
     ("'ANY books.sold != nil' --class authors", "no key 'sold'"),
     ("TRUEPREDICATE --class books --keys sold", "no key 'sold'"),
   ])
@@ -65,12 +81,15 @@ import WhereforeTestSupport
     let app = try Connection(path: shell.path("app.sqlite"))
     try app.execute(script: "INSERT INTO authors VALUES (3, 'Bob')")
     #expect(try shell.run("wherefore filter TRUEPREDICATE app.sqlite --class authors --count").output == "3\n")
+    try shell.run("mkdir links; ln -s ../app.sqlite links/app")
+    #expect(try shell.run("wherefore filter TRUEPREDICATE links/app --class authors --count").output == "3\n")
     withExtendedLifetime(app) {}
   }
 
   @Test(arguments: [
     ("filter TRUEPREDICATE app.sqlite", "authors, books"), ("filter TRUEPREDICATE app.sqlite --class book", "'books'"),
     ("filter 'titel == 1' app.sqlite --class books", "'title'"), ("schema missing.sqlite", "no SQLite database"),
+    (#"filter 'author BEGINSWITH "1"' app.sqlite --class books"#, "add .objectId"),
     (
       "filter 'ANY (books MINUS {}).title == 1' app.sqlite --class authors",
       "SQL cannot run this on the file's rows, since a"

@@ -78,13 +78,18 @@ struct TableFilter {
       let hint = Spelling.hint(for: unknown.text, among: mapping.keys)
       throw QueryError(.unsupportedKey, "The table \(className.quoted) has no key \(unknown.text.quoted).\(hint)")
     }
-    return mapping.keys.filter { name in
+    let keys = mapping.keys.filter { name in
       let key = ExactString(name)
       // A policy lists a to-many for conditions. Its members would be printed whole, with the keys that it hides.
       if input.query.shape.projection.isConfidential, mapping.relations[name] != nil { return false }
       let isLink = mapping.relations[name] != nil || mapping.isSecondName(name)
       return shape.keeps(key) && (!isLink || shape.selected != nil || included(name, of: mapping, by: shape) != nil)
     }
+    // A mapping need not give the id's column a key of its own.
+    let isUnlisted = !mapping.columns.values.contains { $0.name == mapping.id?.name }
+    let isRowId = mapping.id.map { ["rowid", "_rowid_", "oid"].contains($0.name) } ?? true
+    let isAsked = shape.selected?.contains("objectId") ?? (isUnlisted && !isRowId && shape.keeps("objectId"))
+    return isAsked && !keys.contains("objectId") ? ["objectId"] + keys : keys
   }
 
   /// What is asked of the objects that a key leads to. Nil if they are not included.
@@ -99,7 +104,8 @@ struct TableFilter {
   {
     guard let mapping = layout.mappings[query.className] else { return .null }
     let stored = row[key] ?? .null
-    let value = mapping.columns[key]?.type.value(stored: stored) ?? stored
+    let column = key == "objectId" ? mapping.id : mapping.columns[key]
+    let value = column?.type.value(stored: stored) ?? stored
     if let fault = value.fault {
       throw QueryError(.malformedRow, "The column \(key.quoted) holds a bad value. \(fault.message)")
     }

@@ -40,7 +40,9 @@ extension JSON {
 
   private static func unknown(_ name: String, among names: [String], at origin: Origin) -> QueryError {
     var hint = Spelling.hint(for: name, among: names)
-    if hint.isEmpty, names.count <= 12 { hint = " The choices are \(names.inOrder().joined(separator: ", "))." }
+    if hint.isEmpty, (1...24).contains(names.count) {
+      hint = " The choices are \(names.inOrder().joined(separator: ", "))."
+    }
     return QueryError(.invalidConfiguration, "\(name.quoted) is not known here.\(hint)", at: origin)
   }
 }

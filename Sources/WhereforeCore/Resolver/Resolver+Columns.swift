@@ -42,10 +42,11 @@ extension Resolver {
     }
   }
 
-  /// What to say if a column and a test disagree on a date or a Boolean, which most likely means that the mapping has
-  /// the column's format wrong. Nil for any other test.
+  /// What to say if a column and a test disagree on a date, a Boolean or a link, which most likely means that the
+  /// mapping does not have the column as its user does. Nil for any other test.
   func formatAdvice(for column: Typed, holding type: FieldType?, testedWith others: [ValueType]) -> String? {
     guard column.isColumn else { return nil }
+    if type?.targetClass != nil, others.isEmpty { return " It is a link; to test the id, add .objectId." }
     if type == .date { return " Compare it with a date, or declare its type as text or a number." }
     if others.contains(.date), type == .number {
       return " If it counts time, declare its type as unix-seconds, unix-milliseconds or seconds-since-2001."

@@ -33,7 +33,9 @@ extension SchemaCatalog {
     return catalog
   }
 
-  func isTable(_ className: String) -> Bool { table(for: className) != nil }
+  package var hasTables: Bool { !tables.isEmpty }
+
+  package func isTable(_ className: String) -> Bool { table(for: className) != nil }
 
   /// Whether the ids of a class are whole numbers, which compare and sort as numbers do.
   func hasNumberedIds(_ className: String) -> Bool { table(for: className)?.hasNumberedIds == true }

@@ -62,9 +62,12 @@ extension FoundTable {
       throw QueryError(.invalidSchema, "This is not a row of SQLLayout.postgresCatalogQuery: \(row.quoted).")
     }
     self.init(name: name)
-    columns = table["columns"]?.array?.compactMap(\.object).map(ColumnMapping.init(postgres:)) ?? []
+    let described = table["columns"]?.array?.compactMap(\.object) ?? []
+    columns = described.map(ColumnMapping.init(postgres:))
     primaryKey = table["primaryKey"]?.array?.compactMap(\.string) ?? []
-    for case .object(let key) in table["foreignKeys"]?.array ?? [] {
+    // Such a column may refer to `NO` as `no`. A link compares bytes, and would lose that row.
+    let spelledFreely = described.filter(\.ignoresCase).map { $0["name"] }
+    for case .object(let key) in table["foreignKeys"]?.array ?? [] where !spelledFreely.contains(key["from"]) {
       guard let column = column(key["from"]?.string), let target = key["table"]?.string else { continue }
       foreignKeys.append(ForeignKey(column: column, table: target, targetColumn: key["to"]?.string))
     }
@@ -84,7 +87,7 @@ extension ColumnMapping {
     let labels = column["labels"]?.array?.compactMap(\.string)
     var type = labels.map { SQLType.enumeration(typeName, labels: $0) } ?? Self.postgresTypes[typeName]
     // A `char(n)` ignores the spaces at its end.
-    let isInsensitive = column["isDeterministic"] == false || typeName == "citext" || typeName == "bpchar"
+    let isInsensitive = column.ignoresCase || typeName == "bpchar"
     var collation: Collation? = isInsensitive ? .insensitive : column["isBinary"] == true ? .binary : nil
     let isArray = column["isArray"] == true
     if isArray {
@@ -96,4 +99,9 @@ extension ColumnMapping {
       column["name"]?.string ?? "", type ?? .unknown(reason), isNullable: column["notNull"] != true,
       collation: collation)
   }
+}
+
+extension QueryObject {
+  /// Whether a column, as the catalog query describes it, takes strings that are spelled differently for equal.
+  fileprivate var ignoresCase: Bool { self["isDeterministic"] == false || self["type"] == "citext" }
 }

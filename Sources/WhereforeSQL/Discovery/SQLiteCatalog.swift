@@ -23,6 +23,12 @@ extension SQLLayout {
     }
     self.init(found: tables)
   }
+
+  /// SQLite compares text by the bytes that it keeps, and those of UTF-16 are in another order.
+  package static func requireUTF8(readingSQLite run: (String) throws -> [String]) throws {
+    guard let encoding = try run("PRAGMA encoding").first, encoding != "UTF-8" else { return }
+    throw QueryError(.unknownFormat, "The database keeps its text as \(encoding), and only UTF-8 can be queried.")
+  }
 }
 
 /// Asks SQLite about its tables. Each statement gives rows of JSON.
@@ -36,6 +42,7 @@ private struct SQLiteCatalog {
   let isTested: (String) -> Bool
 
   func tables() throws -> [FoundTable] {
+    try SQLLayout.requireUTF8(readingSQLite: run)
     let entries = try objects(
       """
       SELECT json_object('name', t.name, 'isTable', t.type = 'table', 'hasRowId', t.type = 'table' AND NOT t.wr, \
@@ -126,14 +133,29 @@ private struct SQLiteCatalog {
       FROM pragma_foreign_key_list(\(.quoted(table.name))) GROUP BY id HAVING count(*) = 1 ORDER BY id DESC
       """)
     func isSame(_ name: String, _ value: QueryValue?) -> Bool { name.lowercased() == value?.string?.lowercased() }
-    return keys.compactMap { key in
+    return try keys.compactMap { key in
       guard let column = table.columns.first(where: { isSame($0.name, key["from"]) }),
         let target = tables.first(where: { isSame($0.name, key["table"]) })
       else { return nil }
       let named = target.columns.first { isSame($0.name, key["to"]) }?.name
       let targetColumn = key["to"] == .null ? target.primaryKey.only : named
-      return FoundTable.ForeignKey(column: column, table: target.name, targetColumn: targetColumn)
+      let found = FoundTable.ForeignKey(column: column, table: target.name, targetColumn: targetColumn)
+      return try isSpelledOtherwise(found, in: table, than: target) ? nil : found
     }
+  }
+
+  /// Whether some row refers to `NO` as `no`, which `NOCASE` allows. A link compares bytes, and would lose that row.
+  private func isSpelledOtherwise(_ key: FoundTable.ForeignKey, in table: FoundTable, than target: FoundTable) throws
+    -> Bool
+  {
+    guard let id = target.column(key.targetColumn), id.collation == .insensitive else { return false }
+    let (parent, child): (Fragment, Fragment) = ("p.\(.name(id.name))", "c.\(.name(key.column.name))")
+    let differing = try rows(
+      """
+      SELECT '1' FROM \(.name(table.name)) AS c JOIN \(.name(target.name)) AS p ON \(parent) = \(child) \
+      WHERE \(parent) <> \(child) COLLATE BINARY LIMIT 1
+      """)
+    return !differing.isEmpty
   }
 
   private func rows(_ statement: Fragment) throws -> [QueryValue] {

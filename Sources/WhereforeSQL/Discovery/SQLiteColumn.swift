@@ -15,8 +15,8 @@ struct SQLiteColumn {
     case spaced10, spaced16, spaced19, spaced23, spaced26
     /// A date in any other spelling.
     case otherDate
-    /// JSON.
-    case array, object
+    /// JSON: an array, an object, `null`, and a string or a Boolean.
+    case array, object, jsonNull, jsonScalar
     /// A UUID in lower case, and any other text.
     case uuid, text
   }
@@ -25,6 +25,7 @@ struct SQLiteColumn {
   private static let numbers = wholeNumbers.union([.real])
   private static let blobs: Set<Kind> = [.uuidBlob, .blob]
   private static let spacedDates: Set<Kind> = [.spaced10, .spaced16, .spaced19, .spaced23, .spaced26]
+  private static let json = numbers.union([.array, .object, .jsonNull, .jsonScalar])
   private static let dates = spacedDates.union([.iso, .isoSeconds, .otherDate])
 
   /// In upper case.
@@ -43,6 +44,7 @@ struct SQLiteColumn {
       WHEN 'blob' THEN iif(length(\(x)) = 16, 'uuidBlob', 'blob') \
       WHEN 'text' THEN CASE WHEN \(x) GLOB '[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*' THEN \(kind(ofDate: x)) \
       WHEN \(x) GLOB '[[{]*' AND json_valid(\(x)) THEN json_type(\(x)) \
+      WHEN \(x) = 'null' THEN 'jsonNull' WHEN \(x) GLOB '["tf]*' AND json_valid(\(x)) THEN 'jsonScalar' \
       WHEN \(x) GLOB \(.quoted(uuid)) THEN 'uuid' ELSE 'text' END \
       ELSE typeof(\(x)) END
       """
@@ -61,14 +63,28 @@ struct SQLiteColumn {
   var type: SQLType {
     let present = kinds.subtracting([.null])
     if present.isEmpty { return typeWithNoValues }
+    if declares("JSON"), present.isSubset(of: Self.json) { return present == [.array] ? .jsonArray : .json }
+    if let conflict = conflict(with: present) { return .unknown(conflict) }
     if present.isSubset(of: Self.numbers) { return type(ofNumbers: present) }
     if present.isSubset(of: Self.blobs) { return present == [.uuidBlob] ? .uuidBlob : .blob }
     guard present.isDisjoint(with: Self.blobs) else { return .unknown("it holds blobs among other values") }
     if present.isSubset(of: Self.dates), !holdsIds { return Self.type(ofDates: present) }
-    if isDeclaredDate, !holdsIds {
-      return .unknown("it is declared as a date but not all of its values spell one, so it could be mixed or text")
-    }
     return present.isDisjoint(with: Self.numbers) ? type(ofText: present) : .mixed
+  }
+
+  /// How the values belie the declared type, so that going by either would miss rows.
+  private func conflict(with present: Set<Kind>) -> String? {
+    if declaresText, !present.isDisjoint(with: Self.numbers) {
+      return "it is declared as text but holds numbers, as only a view's UNION can, so cast it there"
+    }
+    guard !holdsIds, present.isDisjoint(with: Self.blobs) else { return nil }
+    if isDeclaredDate, !present.isSubset(of: Self.dates), !present.isSubset(of: Self.numbers) {
+      return "it is declared as a date but not all of its values spell one, so it could be mixed or text"
+    }
+    if declares("BOOL"), present != [.bit] {
+      return "it is declared as a Boolean but holds more than 0 and 1, so it could be text, integer or mixed"
+    }
+    return declares("JSON") ? "it is declared as JSON but not all of its values are, so it could be mixed or text" : nil
   }
 
   private var isDeclaredDate: Bool { declares("DATE", "TIMESTAMP") }
@@ -78,9 +94,8 @@ struct SQLiteColumn {
   }
 
   /// By SQLite's rules for a column's affinity.
-  private var keepsTextAsItIs: Bool {
-    !declares("INT") && (declares("CHAR", "CLOB", "TEXT", "BLOB") || declaredType.isEmpty)
-  }
+  private var declaresText: Bool { !declares("INT") && declares("CHAR", "CLOB", "TEXT") }
+  private var keepsTextAsItIs: Bool { declaresText || !declares("INT") && declares("BLOB") || declaredType.isEmpty }
 
   private var typeWithNoValues: SQLType {
     if declares("INT") { return .integer }
@@ -90,7 +105,7 @@ struct SQLiteColumn {
     if isDeclaredDate { return isInCoreDataStore ? .secondsSince2001 : .anyDateText }
     if declares("BOOL") { return .boolean }
     if declares("JSON") { return .json }
-    if declares("CHAR", "CLOB", "TEXT") { return .text }
+    if declaresText { return .text }
     return declares("REAL", "FLOA", "DOUB", "NUM", "DEC") ? .double : .mixed
   }
 
@@ -98,7 +113,8 @@ struct SQLiteColumn {
     if isDeclaredDate {
       if isInCoreDataStore { return .secondsSince2001 }
       if present == [.milliseconds] { return .unixMilliseconds }
-      return .unknown("its numbers could be unix-seconds or seconds-since-2001")
+      let other = present.contains(.milliseconds) ? "unix-milliseconds" : "seconds-since-2001"
+      return .unknown("its numbers could be unix-seconds, \(other) or a plain double")
     }
     if declares("BOOL"), present == [.bit] { return .boolean }
     return present.isSubset(of: Self.wholeNumbers) && (holdsIds || declares("INT")) ? .integer : .double
@@ -115,7 +131,7 @@ struct SQLiteColumn {
     if present == [.uuid] { return .uuid }
     if holdsIds { return .text }
     if present == [.array] { return .jsonArray }
-    if present.isSubset(of: [.array, .object]) { return .json }
+    if present.isSubset(of: [.array, .object, .jsonNull]), present != [.jsonNull] { return .json }
     return keepsTextAsItIs ? .text : .mixed
   }
 }

@@ -117,9 +117,7 @@ struct LinkReader: ContextWriter {
     var rows = Rows(source: table.name, alias: alias, element: .missing, position: values.bytewise(member))
     rows.isInOrder = false
     if case .joinTable = relation.membership {
-      var join = tables.joinTable(key.name.text, of: owner.className)
-      join.rows.filter = scalars.isSame(join.owner, tables.id(of: owner)) && scalars.isSame(member, join.member)
-      rows.join(join.rows)
+      rows.listings = [listing(of: member, by: tables.joinTable(key.name.text, of: owner.className), for: owner)]
     } else {
       let foreignKey = ColumnReader(context: context).identifier(table.column(relation.owner.name), relation.owner)
       rows.filter = scalars.isSame(foreignKey, tables.id(of: owner))
@@ -130,5 +128,14 @@ struct LinkReader: ContextWriter {
     if isVisible.isAlways { member.row = table } else if table.lacksId { table.refuseId(in: context) }
     rows.element = .scalar(member.asPointer(to: className))
     return rows
+  }
+
+  private func listing(of member: Scalar, by join: JoinTable, for owner: Table) -> Rows.Listing {
+    var pairs = join.rows
+    pairs.filter = scalars.isSame(join.owner, tables.id(of: owner))
+    let (id, listed) = scalars.pair(TypedRead(scalar: member), TypedRead(scalar: join.member))
+    return Rows.Listing(
+      from: pairs.from, names: pairs.filter && scalars.isSame(member, join.member),
+      lists: .atom("\(id) IN \(pairs.select(listed))"))
   }
 }

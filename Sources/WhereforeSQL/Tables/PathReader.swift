@@ -54,7 +54,7 @@ struct PathReader: ContextWriter {
       isElement = false
     }
     open(&rows, keepingNil: !skipsNil)
-    if rows.joins.count > Self.mostJoins {
+    if rows.joins.count + rows.listings.count > Self.mostJoins {
       context.refuse("The path passes too many arrays to write as SQL.", as: .targetLimit)
     }
     return rows

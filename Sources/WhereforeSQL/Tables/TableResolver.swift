@@ -14,7 +14,7 @@ struct TableResolver: ContextWriter {
     let mapping = layout.mapping(for: className)
     if mapping == nil, layout.isWhole, !className.isEmpty {
       let hint = Spelling.hint(for: className, among: layout.mappings.keys.inOrder())
-      context.refuse("The database has no table \(className.quoted).\(hint)", as: .unsupportedKey)
+      context.refuse("The mapping has no table or class \(className.quoted).\(hint)", as: .unsupportedKey)
     }
     let name = name(ofTable: mapping?.table ?? layout.tableName(for: className), schema: mapping?.schema)
     let fields = context.catalog?.fields(of: className)

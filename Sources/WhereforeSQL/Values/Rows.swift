@@ -27,6 +27,15 @@ struct Series {
 
 /// One item of a FROM clause, and the value that each of its rows stands for: `json_each(tags) AS _1`, and `_1.value`.
 struct Rows {
+  /// A join table that says which rows there are. One that it lists twice is there once.
+  struct Listing {
+    let from: Fragment
+    /// Whether a row of the join table names the row.
+    let names: SQLCondition
+    /// The same as a test on the row alone: `id IN (SELECT …)`.
+    let lists: SQLCondition
+  }
+
   var source: Fragment
   let alias: Fragment
   var element: SQLValue
@@ -34,6 +43,7 @@ struct Rows {
   var position: Fragment
   /// The further items of the FROM clause, each of which may read those before it, and what orders their rows.
   private(set) var joins: [(from: Fragment, position: Fragment)] = []
+  var listings: [Listing] = []
   /// Where this fails there are no rows. It does not depend on them.
   var precondition = SQLCondition.always
   var filter = SQLCondition.always
@@ -66,7 +76,9 @@ struct Rows {
   /// Whether some row passes a test.
   func exists(where test: SQLCondition = .always) -> SQLCondition {
     if pick != nil { return test.isNever ? .never : .isNotNull(select(test.then("1"))) }
-    let passes = filter && test.after(isVisible)
+    // Repeats do no harm here, and PostgreSQL plans a join far better than an IN inside an EXISTS.
+    let from = ([from] + listings.map(\.from)).joined()
+    let passes = .all(of: listings.map(\.names)) && filter && test.after(isVisible)
     // SQLite may work out both sides of an AND, and must not stop on rows that are not there.
     if from.mayStop || passes.sql.mayStop { return .exists(in: from, where: precondition && passes) }
     return precondition && .exists(in: from, where: passes)
@@ -77,7 +89,7 @@ struct Rows {
 
   /// The same with no brackets.
   func query(_ columns: Fragment, _ ending: Fragment = "") -> Fragment {
-    let condition = precondition && filter && isVisible
+    let condition = precondition && .all(of: listings.map(\.lists)) && filter && isVisible
     return "SELECT \(columns) FROM \(from)\(condition.whereClause)\(pick ?? ending)"
   }
 
@@ -99,6 +111,7 @@ struct Rows {
   mutating func join(_ inner: Rows) {
     joins.append((from: "\(inner.source) AS \(inner.alias)", position: inner.position))
     joins += inner.joins
+    listings += inner.listings
     filter = filter && inner.precondition && inner.filter
     element = inner.element
     isInOrder = isInOrder && inner.isInOrder

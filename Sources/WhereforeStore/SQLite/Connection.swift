@@ -45,6 +45,9 @@ package final class Connection {
     try functions.register(on: opened)
   }
 
+  /// The file's path past any symbolic links, which is where SQLite keeps its log.
+  var realPath: String { sqlite3_db_filename(handle, "main").map { String(cString: $0) } ?? path }
+
   deinit {
     statements = [:]
     sqlite3_close_v2(handle)
@@ -169,7 +172,7 @@ package final class Connection {
       QueryError(
         .storeReadOnly, "The store or its directory cannot be written to, so nothing was changed.", inFile: path)
     case SQLITE_BUSY:
-      QueryError(.storeBusy, "Another writer has held the store for longer than the time allowed.", inFile: path)
+      QueryError(.storeBusy, "Another writer has held the database for longer than the time allowed.", inFile: path)
     default: QueryError(.storeFailed, "SQLite failed: \(String(cString: sqlite3_errmsg(handle))).", inFile: path)
     }
   }

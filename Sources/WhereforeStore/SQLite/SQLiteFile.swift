@@ -8,7 +8,7 @@ package struct SQLiteFile {
   /// Whether a file starts as SQLite's do. A pipe is not read, since that would use its first bytes up.
   package static func isOne(at path: String) -> Bool { wherefore_is_sqlite_file(path) != 0 }
 
-  /// Runs `body` on one snapshot of the file. Nothing is written, and no file is left beside it.
+  /// Runs `body` on one snapshot of the file. Nothing is written to it, and no log is made for it.
   package static func reading<Value>(
     _ path: String, options: CompileOptions = CompileOptions(), _ body: (SQLiteFile) throws -> Value
   ) throws -> Value {
@@ -18,11 +18,13 @@ package struct SQLiteFile {
     // A file that has a log or a journal is in use, and its locks count. SQLite would make a log for any other that is
     // in WAL mode, and could not remove it. So that one is read with no locks, and compared before and after.
     let stamp = wherefore_file_stamp(path)
-    let isInUse = ["-wal", "-journal"].contains { wherefore_file_stamp(path + $0) != 0 }
-    let connection = try Connection(reading: path, parameters: isInUse ? "mode=ro" : "immutable=1", options: options)
+    var connection = try Connection(reading: path, parameters: "immutable=1", options: options)
+    let isInUse = ["-wal", "-journal"].contains { wherefore_file_stamp(connection.realPath + $0) != 0 }
+    if isInUse { connection = try Connection(reading: path, parameters: "mode=ro", options: options) }
     connection.setBusyTimeout(.seconds(5))
     // The file may be anyone's, so its views and triggers get no function that has an effect.
     try connection.execute(script: "PRAGMA trusted_schema = OFF")
+    try SQLLayout.requireUTF8 { try connection.rows($0) { $0.text(0) } }
     let result = Result { try connection.transaction(writes: false) { try body(SQLiteFile(connection: connection)) } }
     guard isInUse || wherefore_file_stamp(path) == stamp else {
       throw QueryError(.storeBusy, "Another process changed the file while it was being read.", inFile: path)
