@@ -10,7 +10,7 @@ package struct SchemaFile {
     let json = try JSONReader.read(data: source, limits: QueryLimits())
     if json["classes"] == nil {
       layout = nil
-      catalog = try SchemaCatalog(source: source)
+      catalog = try SchemaCatalog(json: json)
     } else {
       let layout = try SQLLayout(json: json)
       self.layout = layout

@@ -37,7 +37,7 @@ package struct SQLBackEnd: BackEnd {
   }
 
   package func completing(_ catalog: SchemaCatalog?) -> SchemaCatalog? {
-    layout.mappings.isEmpty ? nil : layout.completing(catalog ?? SchemaCatalog(partial: [:]))
+    layout.mappings.isEmpty ? nil : catalog?.adding(layout.mappings) ?? layout.catalog
   }
 
   /// The `SELECT` that gives the query's rows.

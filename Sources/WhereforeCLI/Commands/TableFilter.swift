@@ -22,10 +22,10 @@ struct TableFilter {
   /// Telling a column's format takes a pass over its values, so only those that the query may name are read whole.
   private static func layout(of file: SQLiteFile, for input: QueryInput) throws -> SQLLayout {
     let text = try input.query.cacheKey()
-    func has(_ word: String) -> Bool { text.withBytes { word.withBytes($0.offset) } != nil }
     return try file.layout { name in
       // Any other character could be escaped in the text.
-      !name.utf8.allSatisfy(\.isWordCharacter) || has(name) || name == "objectId" && has("SELF")
+      !name.utf8.allSatisfy(\.isWordCharacter) || text.hasBytes(of: name)
+        || name == "objectId" && text.hasBytes(of: "SELF")
     }
   }
 
@@ -85,10 +85,7 @@ struct TableFilter {
       let isLink = mapping.relations[name] != nil || mapping.isSecondName(name)
       return shape.keeps(key) && (!isLink || shape.selected != nil || included(name, of: mapping, by: shape) != nil)
     }
-    // A mapping need not give the id's column a key of its own.
-    let isUnlisted = !mapping.columns.values.contains { $0.name == mapping.id?.name }
-    let isRowId = mapping.id.map { ["rowid", "_rowid_", "oid"].contains($0.name) } ?? true
-    let isAsked = shape.selected?.contains("objectId") ?? (isUnlisted && !isRowId && shape.keeps("objectId"))
+    let isAsked = shape.selected?.contains("objectId") ?? (mapping.hasUnlistedIdColumn && shape.keeps("objectId"))
     return isAsked && !keys.contains("objectId") ? ["objectId"] + keys : keys
   }
 

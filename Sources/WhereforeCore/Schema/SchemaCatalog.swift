@@ -27,7 +27,10 @@ public struct SchemaCatalog: Hashable, Sendable {
   public init(json: String) throws { try self.init(source: SourceText(json)) }
 
   package init(source: SourceText) throws(QueryError) {
-    let json = try JSONReader.read(data: source, limits: QueryLimits())
+    try self.init(json: try JSONReader.read(data: source, limits: QueryLimits()))
+  }
+
+  package init(json: JSON) throws(QueryError) {
     // The server's answer for all classes, a bare list of them, or one class.
     let entries = json["results"]?.elements ?? json.elements ?? [json]
     for entry in entries {

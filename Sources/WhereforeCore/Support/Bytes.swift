@@ -44,6 +44,9 @@ extension String {
     return try text.withUTF8 { bytes in Swift.Result { () throws(Failure) in try body(bytes) } }.get()
   }
 
+  /// Whether the bytes of another string occur in this one, whatever marks follow them.
+  package func hasBytes(of other: String) -> Bool { withBytes { other.withBytes($0.offset) } != nil }
+
   /// Splits at an ASCII character, even one that a combining mark follows.
   package func parts(separatedBy separator: Unicode.Scalar) -> [String] {
     unicodeScalars.split(separator: separator, omittingEmptySubsequences: false).map { String($0) }

@@ -88,7 +88,7 @@ private struct SQLiteCatalog {
       }
       table.columns.append(mapping)
     }
-    let rowId = ["rowid", "_rowid_", "oid"].first { alias in !names.contains { $0.lowercased() == alias } }
+    let rowId = TableMapping.rowIdNames.first { alias in !names.contains { $0.lowercased() == alias } }
     if entry["hasRowId"] == 1 { table.spareId = rowId.map { ColumnMapping($0, .integer, isNullable: false) } }
     return table
   }

@@ -89,9 +89,7 @@ struct SQLiteColumn {
 
   private var isDeclaredDate: Bool { declares("DATE", "TIMESTAMP") }
 
-  private func declares(_ words: String...) -> Bool {
-    words.contains { word in declaredType.withBytes { word.withBytes($0.offset) } != nil }
-  }
+  private func declares(_ words: String...) -> Bool { words.contains(where: declaredType.hasBytes) }
 
   /// By SQLite's rules for a column's affinity.
   private var declaresText: Bool { !declares("INT") && declares("CHAR", "CLOB", "TEXT") }

@@ -10,11 +10,23 @@ import WhereforeCore
 public struct SQLLayout: Sendable {
   /// Nil in the columns layout.
   let documentColumn: String?
-  package internal(set) var mappings: [String: TableMapping]
+  package let mappings: [String: TableMapping]
   /// Whether the mappings are those of a whole database, so that a class which has none is a mistake.
-  var isWhole = false
+  let isWhole: Bool
   /// For a store, which names its own tables.
   package var tables: (any TableDirectory)?
+
+  /// The classes and types that the mappings imply, for running a query in memory on the same objects.
+  ///
+  ///     try query.run(on: objects, as: .ignoringACLs, options: CompileOptions(catalog: layout.catalog))
+  public let catalog: SchemaCatalog
+
+  init(documentColumn: String?, mappings: [String: TableMapping], isWhole: Bool = false) {
+    self.documentColumn = documentColumn
+    self.mappings = mappings
+    self.isWhole = isWhole
+    self.catalog = SchemaCatalog(partial: [:]).adding(mappings)
+  }
 
   /// A column for each top-level key. `tables` has the mappings, by class name.
   public static func columns(_ tables: [String: TableMapping] = [:]) -> SQLLayout {
@@ -27,11 +39,6 @@ public struct SQLLayout: Sendable {
     SQLLayout(documentColumn: column, mappings: tables)
   }
 
-  /// The classes and types that the mappings imply, for running a query in memory on the same objects.
-  ///
-  ///     try query.run(on: objects, as: .ignoringACLs, options: CompileOptions(catalog: layout.catalog))
-  public var catalog: SchemaCatalog { completing(SchemaCatalog(partial: [:])) }
-
   /// The layout with the type of one column set, as is needed where its values do not tell their format.
   ///
   ///     try layout.declaring("published", in: "books", as: .unixSeconds)
@@ -42,20 +49,12 @@ public struct SQLLayout: Sendable {
       let hint = Spelling.hint(for: key, among: mappings[className]?.keys ?? [])
       throw QueryError(.invalidSchema, "The layout has no column \(key.quoted) in \(className.quoted).\(hint)")
     }
-    var layout = self
+    var mappings = mappings
     for (key, other) in mapping.columns where other.name == column.name {
-      layout.mappings[className]?.columns[key]?.type = type
+      mappings[className]?.columns[key]?.type = type
     }
-    if mapping.id?.name == column.name { layout.mappings[className]?.id?.type = type }
-    return layout
-  }
-
-  func completing(_ catalog: SchemaCatalog) -> SchemaCatalog {
-    var catalog = catalog
-    for (className, mapping) in mappings {
-      catalog.add(mapping.catalogEntry, for: className, fields: mapping.fields)
-    }
-    return catalog
+    if mapping.id?.name == column.name { mappings[className]?.id?.type = type }
+    return SQLLayout(documentColumn: documentColumn, mappings: mappings, isWhole: isWhole)
   }
 
   /// Whether a row's JSON may hold an included object in place of a pointer. A store keeps none.
@@ -75,6 +74,15 @@ public struct SQLLayout: Sendable {
 
   func joinTableName(key: String, of className: String) -> String {
     tables?.joinTable(key: key, of: className) ?? JoinClass(key: key, owner: className).name
+  }
+}
+
+extension SchemaCatalog {
+  /// The catalog with what some mappings say of their classes.
+  func adding(_ mappings: [String: TableMapping]) -> SchemaCatalog {
+    var catalog = self
+    for (className, mapping) in mappings { catalog.add(mapping.catalogEntry, for: className, fields: mapping.fields) }
+    return catalog
   }
 }
 

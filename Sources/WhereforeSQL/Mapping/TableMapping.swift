@@ -9,6 +9,8 @@ import WhereforeCore
 ///         "author": ColumnMapping("author_id", .integer, references: "Author"),
 ///       ])
 public struct TableMapping: Hashable, Sendable {
+  static let rowIdNames = ["rowid", "_rowid_", "oid"]
+
   let table: String
   let schema: String?
   /// Nil for a view, or a table in which no one column names a row.
@@ -63,6 +65,12 @@ public struct TableMapping: Hashable, Sendable {
   package func isSecondName(_ key: String) -> Bool {
     guard let link = columns[key], link.targetClass != nil else { return false }
     return columns.values.contains { $0.name == link.name && $0.targetClass == nil }
+  }
+
+  /// Whether the id is a column of the table that has no key of its own. SQLite's `rowid` is no column.
+  package var hasUnlistedIdColumn: Bool {
+    guard let id, !Self.rowIdNames.contains(id.name) else { return false }
+    return !columns.values.contains { $0.name == id.name }
   }
 
   var catalogEntry: SchemaCatalog.Table {

@@ -92,8 +92,7 @@ struct JSONWriter: ContextWriter {
     }
   }
 
-  /// The JSON of a scalar that has been read as one type.
-  func json(of read: TypedRead) -> Fragment {
+  private func json(of read: TypedRead) -> Fragment {
     func string(_ text: Fragment) -> Fragment { dialect.json(of: Scalar(text, .string)) }
     func tagged(_ tag: Fragment, _ fields: [(key: Fragment, json: Fragment)]) -> Fragment {
       let object = dialect.object(of: [("'__type'", string(.primary(tag)))] + fields)
