@@ -130,6 +130,25 @@ import WhereforeDatabaseSupport
     }
   }
 
+  @Test func hashesThatLookLikeUUIDsAreAnErrorUntilTheyAreDeclared() throws {
+    var tables = try Tables(.sqlite, "CREATE TABLE t (hash blob)", "INSERT INTO t VALUES (zeroblob(16))")
+    let format = "hash == bytes('AAAAAAAAAAAAAAAAAAAAAA==')"
+    let error = #expect(throws: QueryError.self) { try tables.ids(format) }
+    #expect("\(try #require(error))".contains("declare its type as blob"))
+    tables.layout = try tables.layout.declaring("hash", in: "t", as: .blob)
+    #expect(try tables.ids(format) == "1")
+  }
+
+  @Test(.enabled(if: Engine.available.contains(.postgres))) func aForeignKeyThatIgnoresCaseGivesNoLink() throws {
+    let tables = try Tables(
+      .postgres, "CREATE COLLATION pg_temp.loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+      "CREATE TABLE country (code text COLLATE pg_temp.loose PRIMARY KEY, name text)",
+      "CREATE TABLE t (id integer PRIMARY KEY, country_id text COLLATE pg_temp.loose REFERENCES country)",
+      "INSERT INTO country VALUES ('NO', 'Norway')", "INSERT INTO t VALUES (1, 'no')")
+    #expect(try tables.ids("country_id ==[c] 'NO'") == "1")
+    #expect(try errorCodes { _ = try tables.ids("country.name == 'Norway'") } == ["unsupported-key"])
+  }
+
   @Test func jsonArraysAndNOCASE() throws {
     let tables = try Tables(
       .sqlite, "CREATE TABLE t (id integer PRIMARY KEY, name text COLLATE NOCASE, tags text)",

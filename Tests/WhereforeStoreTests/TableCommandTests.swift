@@ -40,6 +40,32 @@ import WhereforeTestSupport
     #expect(try shell.run(command + "--schema mapping.json").output == #"{"objectId":2,"name":"adam"}"# + "\n")
   }
 
+  @Test(arguments: [
+    ("s/\"unknown\"/\"date-text\"/", "\"sold > date('2024-01-01')\" --class books", "'sold' in 'books'"),
+    ("s/\"text\"/\"integer\"/", "'ANY books.title > 5' --class authors", "'title' in 'books'"),
+    ("s/\"text\"/\"uuid-blob\"/", "TRUEPREDICATE --order name --class authors", "'name' in 'authors'"),
+  ])
+  func aMappingThatTheFileBeliesIsAnError(slip: String, arguments: String, subject: String) throws {
+    try shell.run("wherefore schema app.sqlite | sed '\(slip)' > mapping.json")
+    let outcome = try shell.run("wherefore filter \(arguments) app.sqlite --schema mapping.json")
+    #expect(outcome.status == 1 && outcome.output.isEmpty && outcome.errors.contains(subject + " does not fit"))
+  }
+
+  @Test func aMappingDoesNotOpenAFileInUTF16() throws {
+    try Connection(path: shell.path("wide.sqlite")).execute(
+      script: "PRAGMA encoding = 'UTF-16le'; CREATE TABLE authors (id integer PRIMARY KEY, name text)")
+    try shell.run("wherefore schema app.sqlite > mapping.json")
+    let outcome = try shell.run("wherefore filter TRUEPREDICATE wide.sqlite --class authors --schema mapping.json")
+    #expect(outcome.status == 1 && outcome.errors.contains("only UTF-8"))
+  }
+
+  @Test func rowsThatStopShortAreNotTakenForAll() throws {
+    try Connection(path: shell.path("app.sqlite")).execute(
+      script: "CREATE TABLE t (n real); INSERT INTO t VALUES (1), (9e999)")
+    let outcome = try shell.run("wherefore filter TRUEPREDICATE app.sqlite --class t")
+    #expect(outcome.status == 1 && outcome.output.hasSuffix("}\n{"), "\(outcome)")
+  }
+
   @Test func aPathIntoTextDrawsAWarning() throws {
     let outcome = try shell.run("wherefore filter 'author.name.given == 1' app.sqlite --class books")
     #expect(outcome.errors.contains("'name' holds a string, which has no key 'given'"))

@@ -8,14 +8,22 @@ struct TableFilter {
   private let input: QueryInput
 
   static func run(_ input: QueryInput, on path: String, printer: inout ResultPrinter) throws {
-    try SQLiteFile.reading(path, options: input.options) { file in
-      let filter = TableFilter(file: file, layout: try input.layout ?? layout(of: file, for: input), input: input)
-      let query = try filter.query()
-      if !printer.printsCount {
-        try filter.forEachObject(of: query, options: input.options) { try printer.print(json: $0.json.utf8) }
+    do {
+      let count = try SQLiteFile.reading(path, options: input.options) { file -> Int? in
+        let filter = TableFilter(file: file, layout: try input.layout ?? layout(of: file, for: input), input: input)
+        let query = try filter.query()
+        if let declared = input.layout { try file.requireFit(of: declared, for: query) }
+        if !printer.printsCount {
+          try filter.forEachObject(of: query, options: input.options) { try printer.print(json: $0.json.utf8) }
+        }
+        let counts = printer.printsCount || query.asksForCount && printer.showsCount
+        return counts ? try filter.count(query, reports: printer.printsCount) : nil
       }
-      let counts = printer.printsCount || query.asksForCount && printer.showsCount
-      try printer.finish(count: counts ? try filter.count(query, reports: printer.printsCount) : nil)
+      // Only now is it known that the file did not change meanwhile.
+      try printer.finish(count: count)
+    } catch {
+      try printer.breakOff()
+      throw error
     }
   }
 

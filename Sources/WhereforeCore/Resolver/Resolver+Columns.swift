@@ -42,8 +42,8 @@ extension Resolver {
     }
   }
 
-  /// What to say if a column and a test disagree on a date, a Boolean or a link, which most likely means that the
-  /// mapping does not have the column as its user does. Nil for any other test.
+  /// What to say if a column and a test disagree on a date, a Boolean, bytes or a link, which most likely means that
+  /// the mapping does not have the column as its user does. Nil for any other test.
   func formatAdvice(for column: Typed, holding type: FieldType?, testedWith others: [ValueType]) -> String? {
     guard column.isColumn else { return nil }
     if type?.targetClass != nil, others.isEmpty { return " It is a link; to test the id, add .objectId." }
@@ -53,6 +53,7 @@ extension Resolver {
     }
     guard type == .string else { return nil }
     if others.contains(.date) { return " If it spells dates, declare its type as any-date-text." }
+    if others.contains(.bytes) { return " If its blobs are not UUIDs, declare its type as blob." }
     return others.contains(.boolean) ? " Compare it with the text that stands for true or false." : nil
   }
 }

@@ -25,7 +25,7 @@ extension SQLLayout {
   }
 
   /// SQLite compares text by the bytes that it keeps, and those of UTF-16 are in another order.
-  package static func requireUTF8(readingSQLite run: (String) throws -> [String]) throws {
+  static func requireUTF8(readingSQLite run: (String) throws -> [String]) throws {
     guard let encoding = try run("PRAGMA encoding").first, encoding != "UTF-8" else { return }
     throw QueryError(.unknownFormat, "The database keeps its text as \(encoding), and only UTF-8 can be queried.")
   }
@@ -33,8 +33,6 @@ extension SQLLayout {
 
 /// Asks SQLite about its tables. Each statement gives rows of JSON.
 private struct SQLiteCatalog {
-  /// How many rows tell the format of a column that no query tests.
-  private static let sampleSize = 200
   /// A function takes only so many arguments, and one call gathers a scan's results.
   private static let columnsPerScan = 50
 
@@ -99,7 +97,7 @@ private struct SQLiteCatalog {
     }
     var kinds: [String: Set<SQLiteColumn.Kind>] = [:]
     for (isWholeNeeded, columns) in byNeed {
-      let limit: Fragment = isWholeNeeded ? "" : " LIMIT \(Self.sampleSize)"
+      let limit: Fragment = isWholeNeeded ? "" : " LIMIT \(SQLiteColumn.sampleSize)"
       for start in stride(from: 0, to: columns.count, by: Self.columnsPerScan) {
         let batch = columns[start...].prefix(Self.columnsPerScan)
         // The column's own collation may be one that this connection lacks.

@@ -21,6 +21,9 @@ struct SQLiteColumn {
     case uuid, text
   }
 
+  /// How many rows are looked at where the whole of a column is not read.
+  static let sampleSize = 200
+
   private static let wholeNumbers: Set<Kind> = [.bit, .milliseconds, .integer]
   private static let numbers = wholeNumbers.union([.real])
   private static let blobs: Set<Kind> = [.uuidBlob, .blob]

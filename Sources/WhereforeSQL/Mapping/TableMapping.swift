@@ -153,7 +153,7 @@ public struct RelationMapping: Hashable, Sendable {
   ///       member: ColumnMapping("tag_id", .integer, references: "Tag"))
   ///
   /// With `references`, the members are the rows of that class that the join table names. Without, a catalog must give
-  /// their class.
+  /// their class, and the table must list each pair once.
   public init(_ table: String, owner: ColumnMapping, member: ColumnMapping) {
     self.membership = .joinTable(table, member: member)
     self.owner = owner

@@ -24,7 +24,6 @@ package struct SQLiteFile {
     connection.setBusyTimeout(.seconds(5))
     // The file may be anyone's, so its views and triggers get no function that has an effect.
     try connection.execute(script: "PRAGMA trusted_schema = OFF")
-    try SQLLayout.requireUTF8 { try connection.rows($0) { $0.text(0) } }
     let result = Result { try connection.transaction(writes: false) { try body(SQLiteFile(connection: connection)) } }
     guard isInUse || wherefore_file_stamp(path) == stamp else {
       throw QueryError(.storeBusy, "Another process changed the file while it was being read.", inFile: path)
@@ -34,8 +33,15 @@ package struct SQLiteFile {
 
   /// The layout of the file's tables. For `isTested`, see `SQLLayout.init(readingSQLite:isTested:)`.
   package func layout(isTested: (String) -> Bool = { _ in true }) throws -> SQLLayout {
-    try SQLLayout(readingSQLite: { try connection.rows($0) { $0.text(0) } }, isTested: isTested)
+    try SQLLayout(readingSQLite: firstColumn, isTested: isTested)
   }
+
+  /// Throws if the file belies what a layout from elsewhere says of the columns that a query reads.
+  package func requireFit(of layout: SQLLayout, for query: ObjectQuery) throws {
+    try layout.requireFit(for: query, readingSQLite: firstColumn)
+  }
+
+  private func firstColumn(of sql: String) throws -> [String] { try connection.rows(sql) { $0.text(0) } }
 
   /// Hands on each row of a statement, with its values as SQLite has them.
   package func forEachRow(of sql: BoundSQL, _ take: (QueryObject) throws -> Void) throws {
