@@ -17,7 +17,7 @@ PYTHON := .build/python/bin
 DEMO := score > 1000 AND cheatMode != YES AND name BEGINSWITH[c] 'se'
 BENCH := .build/bench
 # Queries at the size limits, and the long runs on every database and on the naive evaluator.
-SLOW_TESTS := ExtremeQueryTests|StackTests|AgreementTests|theNaiveEvaluatorGivesEveryAnswerThatItCan
+SLOW_TESTS := ExtremeQueryTests|StackTests|AgreementTests|theRecordedCasesGiveTheirIds|theNaiveEvaluatorGivesEveryAnswerThatItCan
 PREFIX ?= /usr/local
 SECONDS ?= 60
 QUERIES ?= 200000
@@ -32,14 +32,14 @@ demo: debug
 	.build/debug/$(PRODUCT) filter "$(DEMO)" Examples/players.jsonl
 
 dependencies:
-	@$(NEED) pkg-config libpcre2-dev libsqlite3-dev
+	@$(NEED) pkg-config libpcre2-dev libsqlite3-dev zlib1g-dev
 
 test-dependencies: dependencies
-	@$(NEED) postgresql libpq-dev python3
+	@$(NEED) postgresql libpq-dev python3 zsh
 
-# With Swift's runtime linked in, the tool links libcurl itself, for URLSession.
+# With Swift's runtime linked in, the tool links libcurl and libxml2 itself, for URLSession and XMLParser.
 static-dependencies: dependencies
-	@$(NEED) libcurl4-openssl-dev
+	@$(NEED) libcurl4-openssl-dev libxml2-dev
 
 debug: dependencies
 	@echo "Building for debugging. The first time takes a minute or two."

@@ -38,6 +38,7 @@ let package = Package(
     .library(name: "WhereforeClient", targets: ["WhereforeClient"]),
     .library(name: "WhereforeLint", targets: ["WhereforeLint"]),
     .plugin(name: "CheckQueries", targets: ["WhereforeCheckQueries"]),
+    .plugin(name: "CheckQueriesOnBuild", targets: ["CheckQueriesOnBuild"]),
   ] + toolNames.map { Product.executable(name: $0, targets: ["WhereforeCLI"]) },
   traits: [
     .trait(name: "PCRE2", description: "On Linux, runs regular expressions with PCRE2 and not NSRegularExpression."),
@@ -47,6 +48,7 @@ let package = Package(
     systemLibrary("WhereforeCPCRE2", pkgConfig: "libpcre2-8", apt: "libpcre2-dev"),
     .systemLibrary(name: "WhereforeCPrefetch"),
     systemLibrary("WhereforeCSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
+    systemLibrary("WhereforeCZlib", pkgConfig: "zlib", apt: "zlib1g-dev"),
     // A target of its own, because SwiftPM makes any target with a resource import Foundation.
     .target(name: "WhereforePrivacy", resources: [.copy("PrivacyInfo.xcprivacy")]),
     .target(name: "WhereforeCore"),
@@ -67,12 +69,14 @@ let package = Package(
     .target(name: "WhereforeClient", dependencies: ["WhereforeStore"]),
     .target(name: "WhereforeLint", dependencies: ["Wherefore"]),
     .executableTarget(
-      name: "WhereforeCLI", dependencies: ["Wherefore", "WhereforeStore", "WhereforeClient", "WhereforeLint"]),
+      name: "WhereforeCLI",
+      dependencies: ["Wherefore", "WhereforeStore", "WhereforeClient", "WhereforeLint", "WhereforeCZlib"]),
     .plugin(
       name: "WhereforeCheckQueries",
       capability: .command(
         intent: .custom(verb: "check-queries", description: "Checks the queries in a package's sources.")),
       dependencies: ["WhereforeCLI"]),
+    .plugin(name: "CheckQueriesOnBuild", capability: .buildTool(), dependencies: ["WhereforeCLI"]),
     systemLibrary("WhereforeCPostgres", path: "Tests/CPostgres", pkgConfig: "libpq", apt: "libpq-dev"),
     .target(
       name: "WhereforeDatabaseSupport", dependencies: ["WhereforeStore", "WhereforeCPostgres"],

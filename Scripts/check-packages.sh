@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds and runs a package that depends on the last commit by its git URL, with PCRE2 and without, and its plugin.
+# Builds and runs a package that depends on the last commit by its git URL, with PCRE2 and without, and its plugins.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
@@ -59,3 +59,12 @@ fi
 echo 'let slip = NSPredicate(format: "level NOT IN {3, 5}")' >"$consumer/app/Sources/App/Slip.swift"
 report=$(cd "$consumer/app" && swift package check-queries Sources/App/Slip.swift 2>&1) && exit 1
 grep -F '[misplaced-not]' <<<"$report"
+
+# The build-tool plugin must fail the build on that mistake, and show a warning in each build that passes.
+sed -i.old 's/^\( *.executableTarget(.*\)),$/\1, plugins: [.plugin(name: "CheckQueriesOnBuild", package: "wherefore")]),/' "$consumer/app/Package.swift"
+build() { (cd "$consumer/app" && swift build 2>&1); }
+printf 'import Wherefore\nlet slip = try? Condition(parsing: "%s")\n' 'level NOT IN {3, 5}' >"$consumer/app/Sources/App/Slip.swift"
+report=$(build) && exit 1
+grep -F '[misplaced-not]' <<<"$report"
+printf 'import Wherefore\nlet slip = try? Condition(parsing: "%s")\n' 'genre == poetry' >"$consumer/app/Sources/App/Slip.swift"
+for _ in first second; do build | grep -F '[unquoted-string]'; done

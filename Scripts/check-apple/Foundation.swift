@@ -185,3 +185,13 @@ public final class NSRegularExpression: Sendable {
     using block: (NSTextCheckingResult?, MatchingFlags, UnsafeMutablePointer<ObjCBool>) -> Void
   ) {}
 }
+
+public protocol XMLParserDelegate: AnyObject {}
+
+public final class XMLParser {
+  public weak var delegate: (any XMLParserDelegate)?
+  public var lineNumber: Int { fatalError() }
+
+  public init(data: Data) {}
+  public func parse() -> Bool { fatalError() }
+}

@@ -6,3 +6,7 @@ public struct ObjCBool: ExpressibleByBooleanLiteral {
 }
 
 public func autoreleasepool<Value>(invoking body: () throws -> Value) rethrows -> Value { fatalError() }
+
+open class NSObject {
+  public init() {}
+}

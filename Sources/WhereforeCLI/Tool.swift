@@ -12,6 +12,7 @@ enum Tool {
   /// The exit status: 0 when done, 1 for an error in the query or the data, 2 for wrong usage.
   static func run(_ arguments: [String]) -> Int32 {
     let console = Console()
+    defer { console.progress.erase() }
     var command: Command?
     do {
       var invocation = try Invocation(arguments, knowing: commands.flatMap(\.options) + Option.universal)
@@ -25,7 +26,7 @@ enum Tool {
       console.writeToStandardError("error: \(error.message.printable)\nSee '\(help)'.")
       return 2
     } catch is ClosedPipe {
-      return 0
+      // The reader has seen enough, which is no error and takes none back.
     } catch {
       try? console.flush()
       let failure = error as? QueryError ?? QueryError(.unreadableFile, "\(error)")

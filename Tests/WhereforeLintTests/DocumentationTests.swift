@@ -1,6 +1,7 @@
 import Foundation
 import Testing
 import Wherefore
+import WhereforeLint
 import WhereforeTestSupport
 
 @testable import WhereforeCore
@@ -10,6 +11,7 @@ import WhereforeTestSupport
     let kind: String
     let code: String
     let severity: String
+    let cause: String
     let example: String
 
     var testDescription: String { code }
@@ -18,7 +20,7 @@ import WhereforeTestSupport
   private static func entries() throws -> [Entry] {
     let page = try Page("docs/diagnostics.md")
     return DiagnosticCode.allCases.map(\.kind.rawValue).uniqued().flatMap { kind in
-      page.table(under: kind).map { Entry(kind: kind, code: $0[0], severity: $0[1], example: $0[3]) }
+      page.table(under: kind).map { Entry(kind: kind, code: $0[0], severity: $0[1], cause: $0[2], example: $0[3]) }
     }
   }
 
@@ -46,6 +48,13 @@ import WhereforeTestSupport
     let actual = DiagnosticCode.allCases.map { "\($0.rawValue) \($0.kind) \($0.severity)" }
     #expect(Set(actual).symmetricDifference(listed) == [], "docs/diagnostics.md needs a row for each code")
     #expect(listed.count == actual.count)
+  }
+
+  @Test func reportsExplainEachCodeAsThePageDoes() throws {
+    for entry in try Self.entries() {
+      let plain = entry.cause.replacing(/\[([^\]]*)\]\([^)]*\)/) { $0.1 }.replacing("`", with: "")
+      #expect(DiagnosticCode(rawValue: entry.code)?.explanation == plain)
+    }
   }
 
   @Test(arguments: try entries().filter { !notRunHere.contains($0.code) })

@@ -28,7 +28,7 @@ import WhereforeTestSupport
     (#"NSPredicate(format: "a == ‸'%@'")"#, "quoted-specifier"),
     (#"NSPredicate(format: "a == '‸\(f("x)"))' AND b == \(c)")"#, "interpolated-format"),
     (#"NSPredicate(format: "a == 1 AND ‸\(clause)")"#, "interpolated-format"),
-    (#"‸NSPredicate(format: String(format: "a == '%@'", x))"#, "interpolated-format"),
+    (#"NSPredicate(format: String(format: "a == '‸%@'", x))"#, "interpolated-format"),
     (#"NSPredicate(format: "a > ‸date('2024-01-01')")"#, "unknown-function"),
     (#"NSPredicate(format: "a > 5 AND ‸a < 3")"#, "always-false"),
     ("import Wherefore\nCondition(format: \"\\(key: k) == \\(v) AND b == ‸%@\")", "missing-argument"),
@@ -89,7 +89,7 @@ import WhereforeTestSupport
 
   @Test func formatsThatAreNotLiteralsAreCounted() throws {
     let report = try report(
-      on: #"NSPredicate(format: text); NSPredicate(format: "a == " + b); NSPredicate(format: "a == 1")"#)
+      on: #"NSPredicate(format: text); NSPredicate(format: a + b); NSPredicate(format: "a == 1")"#)
     #expect(report.summary == "Checked 1 query in 1 file: 0 errors, 0 warnings; 2 formats could not be read.")
   }
 

@@ -48,8 +48,9 @@ import WhereforeTestSupport
 
   @Test(arguments: ["targets", "policies", "sql", "checking", "diagnostics"])
   func everySwiftExampleIsInThisFile(page: String) throws {
-    // The blocks with an NSPredicate are the checker's input.
-    for code in try Page("docs/\(page).md").blocks("swift") where !code.contains("NSPredicate") {
+    // The blocks with an NSPredicate are the checker's input, and `make check-packages` tries the plugin's line.
+    for code in try Page("docs/\(page).md").blocks("swift")
+    where !code.contains("NSPredicate") && !code.hasPrefix(".target") {
       #expect(try Page.file(#filePath, holds: code), "\(code)")
     }
   }
@@ -134,7 +135,7 @@ import WhereforeTestSupport
   }
 
   @Test func hidingFindings() throws {
-    let hidden = try report(on: try Page("docs/checking.md").blocks("swift")[1])
+    let hidden = try report(on: try Page("docs/checking.md").blocks("swift")[2])
     #expect(hidden.diagnostics == [] && hidden.queryCount == 2 && hidden.hiddenCount >= 2)
   }
 

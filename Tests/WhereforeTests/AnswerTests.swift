@@ -17,7 +17,8 @@ import WhereforeTestSupport
     }
   }
 
-  @Test(arguments: try ["answers.md", "foundation.md", "store.md"].flatMap(blocks)) func theCommandsPrintWhatIsShown(
+  @Test(arguments: try ["answers.md", "check.md", "files.md", "foundation.md", "store.md"].flatMap(blocks))
+  func theCommandsPrintWhatIsShown(
     block: Block
   ) throws {
     let commands = block.lines.filter { $0.hasPrefix("$ ") }.map { $0.dropFirst(2) }

@@ -23,7 +23,8 @@ import WhereforeTestSupport
   }
 
   @Test(arguments: [
-    "", "frobnicate", "convert 'a == 1'", "convert 'a == 1' --to mars", "filter 'a == 1' --limit x", "filter --nope",
+    "", "frobnicate", "convert 'a == 1' --json", "convert 'a == 1' --to mars", "filter 'a == 1' --limit x",
+    "filter --nope",
     "filter 'a == 1' --keys --count",
   ])
   func wrongUsageIsStatusTwo(arguments: String) throws {
@@ -37,7 +38,7 @@ import WhereforeTestSupport
     ("convert 'a > b' --to parse", "[unsupported-clause]"),
     ("filter 'n > 0' nowhere.jsonl", "nowhere.jsonl: error: The file cannot be read"),
     ("filter 'n > 0' bad.jsonl", "bad.jsonl:2:6: error"),
-    ("filter 'n > 0' rows.jsonl --schema bad.jsonl", "bad.jsonl:2:1: error"),
+    ("filter 'n > 0' rows.jsonl --schema rows.jsonl", "rows.jsonl:2:1: error"),
     ("filter 'n > 0' rows.jsonl \(unwritableOutput)", "[write-failed]"),
     ("filter 'm > 0' rows.jsonl --strict", "[key-never-seen]"),
     ("filter 'n > 0' --order m rows.jsonl --strict", "[key-never-seen]"),

@@ -11,10 +11,11 @@ import WhereforeTestSupport
 
   private func scan(
     _ text: String, chunkBytes: Int, pieceBytes: Int = .max, threads: Int = 1, skips: Bool = false,
-    limits: QueryLimits = QueryLimits()
+    limits: QueryLimits = QueryLimits(), root: [String]? = nil
   ) throws -> Scan {
     var (scan, settings, options) = (Scan(), ScanSettings(), CompileOptions())
     (settings.chunkBytes, settings.threads, options.limits) = (chunkBytes, threads, limits)
+    settings.root = root
     if skips { settings.skipInvalid = { scan.faults.append($0.diagnostics[0].line) } }
     let query = try options.resolve(ObjectQuery("A").where(Field("n") != 0))
     do {
@@ -53,6 +54,8 @@ import WhereforeTestSupport
       list(compact, "\n"), "\(list(compact, "\r\n\r\n"))\r\n", list(compact, ""), list(pretty, "\n"),
       "[\(list(compact))]", " [\n\(list(pretty, ",\n"))\n]\n",
       #"{"results":[\#(list(compact))],"count":60}"#, "{ \"count\": 60,\n \"results\": [\(list(pretty, " , "))] }",
+      #"{"took":{"ms":[1,"]"]},"results":[\#(list(compact))],"status":"ok"}"#,
+      #"{"next":"b","results":[\#(list(compact[..<9]))]} {"next":null,"results":[\#(list(compact[9...]))],"at":[]}"#,
       "[\(list(compact[..<9]))]\n[][\(list(compact[9...]))]",
     ]
     for (index, text) in texts.enumerated() {
@@ -156,9 +159,57 @@ import WhereforeTestSupport
     #expect(try scan("[\n{\"__type\":\"File\",\"name\":\"a\"}\n", chunkBytes: chunkBytes).faults == [3])
   }
 
-  @Test func aRowThatOnlyLooksLikeAnExportIsARow() throws {
-    #expect(try scan(#"{"results":[{"n":0}],"n":1}"#, chunkBytes: 4) == Scan(rows: [["results": [["n": 0]], "n": 1]]))
-    #expect(try scan("", chunkBytes: 4) == Scan())
+  @Test(arguments: [
+    [#"{"results":[{"m":0}],"n":1}"#], [#"{"results":[{"n":2}],"objectId":"a"}"#], [#"{"results":[1,2],"id":1}"#],
+    [#"{"id":1,"results":[{"n":2}]}"#, #"{"id":2,"results":[]}"#], [],
+  ])
+  func aRowThatOnlyLooksLikeAnExportIsARow(rows: [String]) throws {
+    #expect(
+      try scan(rows.joined(separator: "\n"), chunkBytes: 4) == Scan(rows: try rows.map { try QueryValue(json: $0) }))
+  }
+
+  @Test func anObjectThatCouldBeEitherIsRefusedUnlessARootIsGiven() throws {
+    let text = #"{"results":[{"n":2}],"n":1}"#
+    #expect(try scan(text, chunkBytes: 4) == Scan(faults: [1]))
+    #expect(try scan(text, chunkBytes: 4, root: ["results"]) == Scan(rows: [["n": 2]]))
+    #expect(try scan(text, chunkBytes: 4, root: []) == Scan(rows: [try QueryValue(json: text)]))
+  }
+
+  @Test(arguments: [1, 7, 1 << 20], [1, 3]) func aRootLeadsToTheRowsOfEachDocument(chunkBytes: Int, threads: Int) throws
+  {
+    var limits = QueryLimits()
+    limits.rowBytes = 40
+    let large = "[" + String(repeating: #"{"n":9,"items":"]}"},"#, count: 9) + "1]"
+    let text = """
+      {"items":\(large), "data": {"n": 12, "items": [{"n":1}, {"n":2}], "other": \(large)}, "next": null}
+      {"data":{"items":[]}}{"data":{"items":{"n":3}}}
+      """
+    let found = try scan(text, chunkBytes: chunkBytes, threads: threads, limits: limits, root: ["data", "items"])
+    #expect(found == Scan(rows: [["n": 1], ["n": 2], ["n": 3]]))
+  }
+
+  @Test(arguments: [#"{"b":[]}"#, #"{"a":null}"#, "[]", #"{"a":[],"a":[]}"#, #"{"a":[],"b":[1"#, #"{"a":[],}"#, "{}"])
+  func aDocumentWithoutItsRootIsAnError(text: String) throws {
+    for size in [1, 1 << 20] {
+      #expect(try scan(text, chunkBytes: size, skips: true, root: ["a"]) == Scan(faults: [1]))
+    }
+  }
+
+  @Test(arguments: [
+    "{\"n\":\n {\"n\":1}\n\t{\"n\":2}\n", #"{"n":tru}{"n":1} {"n":2}"#, #"{"n":1},{"n":2}"#,
+    "{\n  \"n\": x\n}\n  {\"n\":1}\n  {\"n\":2}", "Exporting, please wait\n{\"n\":1}\n{\"n\":2}",
+    #"[{"n":1}, {"n":NaN,"l":[{"n":9}]}, {"n":2}]"#, #"{"results":[{"n":1},undefined,{"n":2}]}"#,
+  ])
+  func skippingLosesNoValidRow(text: String) throws {
+    for size in [1, 1 << 20] {
+      let found = try scan(text, chunkBytes: size, skips: true)
+      #expect(found.rows == [["n": 1], ["n": 2]] && found.faults.count == 1)
+    }
+  }
+
+  @Test(arguments: [#"[{"s":"a"b"},{"n":1},{"s":"c"d"},{"n":2}]"#, "[ // first\n{\"n\":1},{\"n\":2}]"])
+  func anElementWithNoClearEndStopsTheScan(text: String) throws {
+    for size in [1, 1 << 20] { #expect(try scan(text, chunkBytes: size, skips: true) == Scan(faults: [1])) }
   }
 
   @Test func rowsPastTheLimitsAreRefused() throws {

@@ -43,11 +43,12 @@ import WhereforeTestSupport
     #expect(code == "unknown-key" || code == "permission-denied")
   }
 
+  /// As a dump of Parse's tables in PostgreSQL has them.
   @Test(arguments: [
     "filter '{}' A.jsonl --anonymous", "filter '{}' A.jsonl --user u2 --count", "store import db A.jsonl",
   ])
-  func aRowFromMongoDBDoesNotPassForPublic(command: String) throws {
-    let shell = try Shell(files: ["A.jsonl": #"{"_id":"a","_rperm":["u1"],"note":"private"}"#])
+  func aRowWithAnUnreadACLDoesNotPassForPublic(command: String) throws {
+    let shell = try Shell(files: ["A.jsonl": #"{"objectId":"a","_rperm":["u1"],"note":"private"}"#])
     let outcome = try shell.run("wherefore " + command)
     #expect(outcome.status == 1 && outcome.errors.contains("[not-rest-json]"))
     #expect(!(outcome.output + outcome.errors).contains("private"))

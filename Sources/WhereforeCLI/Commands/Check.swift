@@ -12,7 +12,7 @@ extension Option {
 extension Command {
   static let check = Command(
     name: "check", operands: "[PATH...] [--query QUERY] [--to TARGET]... [OPTION...]",
-    summary: "Find bad queries in Swift and Objective-C sources and in .predicate and .json files.",
+    summary: "Find bad queries in Swift and Objective-C sources, Core Data models, and .predicate and .json files.",
     options: [.queryText, .target, .database, .layout, .format, .baseline, .configuration, .listUnread] + Option.query,
     examples: [
       "wherefore check Sources",
@@ -28,7 +28,9 @@ extension Command {
     if invocation.has(.strict) { report.makeStrict() }
     if invocation.has(.listUnread) { report.listUnreadFormats() }
     console.hasErrors = report.hasErrors
-    if !console.reportsAsJSON || format != nil { try console.write(report.formatted(as: format ?? .text).utf8) }
+    if !console.reportsAsJSON || format != nil {
+      try console.write(report.formatted(as: format ?? .text, inColor: Process.Stream.output.takesColor).utf8)
+    }
     try console.flush()
     guard console.reportsAsJSON else { return console.writeToStandardError(report.summary) }
     for diagnostic in report.diagnostics { console.writeToStandardError(diagnostic.json) }
@@ -56,13 +58,12 @@ extension Invocation {
   /// A checker whose rules are the options, laid over the configuration file.
   private func sourceChecker(_ console: Console) throws -> SourceChecker {
     var checker = try self[.configuration].map(SourceChecker.init(configurationFile:)) ?? SourceChecker()
-    let schema = try schemaFile()
-    checker.rules.catalog = schema?.catalog
+    if let schema = try schemaFile() { checker.rules.use(schema) }
     checker.rules.className = self[.className]
     checker.rules.profile = try profile()
     checker.rules.database = try parseDatabase()
     checker.rules.targets = has(.target) ? try targetNames() : nil
-    checker.rules.layout = has(.layout) ? try sqlLayout() : schema?.layout
+    if has(.layout) { checker.rules.layout = try sqlLayout() }
     return checker
   }
 

@@ -4,7 +4,10 @@ extension Command {
   static let completions = Command(
     name: "completions", operands: "bash|zsh|fish",
     summary: "Print a script that completes commands and options in a shell.", options: [],
-    examples: ["wherefore completions bash > ~/.local/share/bash-completion/completions/wherefore"], run: runCompletions
+    examples: [
+      "wherefore completions bash > ~/.local/share/bash-completion/completions/wherefore",
+      "source <(wherefore completions zsh)",
+    ], run: runCompletions
   )
 
   private static func runCompletions(_ invocation: Invocation, _ console: Console) throws {
@@ -88,12 +91,21 @@ private enum Completions {
     """
   }
 
+  /// It works as a file in `fpath`, where zsh runs it as the function itself, and when it is sourced.
   static var zsh: String {
     """
     #compdef wherefore
+    _wherefore() {
       local line="${words[2,CURRENT-1]}" current="${words[CURRENT]}" offers=""
     \(caseStatement)
       compadd -- ${=offers} || _files
+    }
+    if [[ $funcstack[1] == _wherefore && $zsh_eval_context[-1] == loadautofunc ]]; then
+      _wherefore "$@"
+    else
+      (( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i }
+      compdef _wherefore wherefore
+    fi
     """
   }
 

@@ -4,31 +4,62 @@ import Wherefore
 private let outputNames = TargetName.allCases.filter(\.isWritten).map(\.rawValue) + ["predicate"]
 
 extension Option {
-  static let to = Option("to", outputNames.joined(separator: "|"), repeats: true, "What to write.")
+  static let to = Option(
+    "to", outputNames.joined(separator: "|"), repeats: true, "What to write; each of them by default.")
   static let json = Option("json", "Print a request's parameters, or SQL and its bindings, as JSON.")
 }
 
 extension Command {
   static let convert = Command(
-    name: "convert", operands: "[QUERY] --to TARGET [OPTION...]",
+    name: "convert", operands: "[QUERY] [--to TARGET] [OPTION...]",
     summary: "Write a query as Parse where JSON, a REST request, SQL or a format string.",
     options: [.to, .json, .database, .layout] + Option.query,
     examples: [
       #"wherefore convert "score > 1000 AND cheatMode == NO" --to parse"#,
+      #"wherefore convert "level IN {3, 5}" --class Player"#,
       #"wherefore convert "name BEGINSWITH[c] %@" --arg se --class Player --order -score --limit 10 --to rest"#,
       #"wherefore convert "level IN {3, 5} OR wins < 5" --class Player --to sqlite"#,
       #"echo '{"score":{"$gt":1000}}' | wherefore convert --to predicate"#,
     ], run: runConvert)
 
   private static func runConvert(_ invocation: Invocation, _ console: Console) throws {
-    guard let output = try invocation.choice(.to, among: outputNames), invocation.all(.to).count == 1 else {
-      throw UsageError("convert needs one --to: \(outputNames.joined(separator: ", ")).")
+    let output = try invocation.choice(.to, among: outputNames)
+    guard invocation.all(.to).count == 1 || output == nil && !invocation.has(.json) else {
+      throw UsageError("convert takes one --to, and needs it with --json: \(outputNames.joined(separator: ", ")).")
     }
     let input = try QueryInput(soleOperandOf: "convert", invocation, console)
-    guard let name = TargetName(rawValue: output) else { return try console.write(line: try formatString(of: input)) }
+    guard let output else { return try showEveryOutput(of: input, invocation, console) }
+    try console.write(line: try text(of: input, as: output, invocation))
+  }
+
+  private static func text(of input: QueryInput, as output: String, _ invocation: Invocation) throws -> String {
+    guard let name = TargetName(rawValue: output) else { return try formatString(of: input) }
     let target = try invocation.target(name, for: input)
-    if let written = try target.write(name.form, of: input.query, as: input.viewer, options: input.options) {
-      try console.write(line: invocation.has(.json) ? written.jsonText : written.plainText)
+    let written = try target.write(name.form, of: input.query, as: input.viewer, options: input.options)
+    return (invocation.has(.json) ? written?.jsonText : written?.plainText) ?? ""
+  }
+
+  /// Prints each output under its name, with what that target says of the query. Only a bad query is an error.
+  private static func showEveryOutput(of input: QueryInput, _ invocation: Invocation, _ console: Console) throws {
+    let shared = DiagnosticList()
+    var input = input
+    input.options.onDiagnostic = shared.append
+    _ = try input.options.resolve(input.query, as: input.viewer)
+    console.report(shared.all)
+    for output in outputNames {
+      let own = DiagnosticList()
+      input.options.onDiagnostic = own.append
+      var lines: [String] = []
+      do {
+        lines = try text(of: input, as: output, invocation).parts(separatedBy: "\n").map(\.printable)
+      } catch let refusal as QueryError {
+        refusal.diagnostics.forEach(own.append)
+        console.hasErrors = console.hasErrors || console.isStrict
+      }
+      let remarks = own.all.filter { !shared.all.contains($0) }
+      lines += remarks.map { $0.headline(inColor: Process.Stream.output.takesColor) }.uniqued()
+      try console.write(line: output + ":")
+      for line in lines { try console.write(line: "  " + line) }
     }
   }
 
@@ -38,4 +69,11 @@ extension Command {
       return input.query.condition.formatString
     }
   }
+}
+
+/// The diagnostics of one compilation, which reports them on the caller's thread.
+private final class DiagnosticList: @unchecked Sendable {
+  private(set) var all: [QueryDiagnostic] = []
+
+  func append(_ diagnostic: QueryDiagnostic) { all.append(diagnostic) }
 }

@@ -22,15 +22,15 @@ extension Command {
 
   private static func runFetch(_ invocation: Invocation, _ console: Console) throws {
     var client = try invocation.client(reportingTo: console)
-    let printer = try ResultPrinter(invocation, console)
     let input = try QueryInput(soleOperandOf: "fetch", invocation, console)
     guard !input.query.className.isEmpty else { throw UsageError("fetch needs --class.") }
     client.configuration.options = input.options
-    var query = printer.printsCount ? input.query.countAlone : input.query
-    if !printer.printsCount, !printer.showsCount { query.shape.asksForCount = false }
     // With --strict a warning is an error.
     guard !console.hasErrors else { return }
-    try Process.wait { [client, query] in
+    try Process.wait { [client, given = input.query] in
+      let printer = try ResultPrinter(of: given, invocation, console)
+      var query = printer.printsCount ? given.countAlone : given
+      if !printer.printsCount, !printer.showsCount { query.shape.asksForCount = false }
       do {
         let foundAny = try await print(Answer(to: query, from: client), with: printer, console)
         if !foundAny { console.report(try await client.warnings(ofClass: query.className)) }
@@ -44,11 +44,8 @@ extension Command {
   private static func print(_ answer: Answer, with printer: ResultPrinter, _ console: Console) async throws -> Bool {
     var printer = printer
     var foundAny = false
-    let progress = ProgressLine()
-    defer { progress.erase() }
-    answer.onProgress = { if !printer.isInMidLine { progress.show("Fetching: \($0) objects so far") } }
+    answer.onProgress = { count in console.progress.show { "Fetching: \(count) objects so far" } }
     while let objects = try await answer.next() {
-      if Process.Stream.output.isTerminal { progress.erase() }
       for object in objects { try printer.print(downloaded: object) }
       try console.flush()
       foundAny = true
@@ -91,7 +88,7 @@ extension Invocation {
 
   /// A variable of the environment, without the line break that a file may have left on it. Nil if it is empty.
   private static func secret(_ name: String) -> String? {
-    let text = ProcessInfo.processInfo.environment[name]?.trimmingCharacters(in: .whitespacesAndNewlines)
+    let text = Process.variable(name)?.trimmed
     return text?.isEmpty == false ? text : nil
   }
 }

@@ -3,29 +3,16 @@ import WhereforeStore
 /// Reads the files of `store import` into one transaction: objects from `Player.jsonl`, and the rows of a Relation
 /// from the file of its join class, `_Join:members:Team`.
 final class Importer {
-  /// A file of one class's objects, such as `export/Player.jsonl`, or of one Relation's rows.
-  struct File {
-    let className: String
-    let path: String
-    /// Whether it was found in a directory. Every Relation that its objects have then has a file there too.
-    var isInDirectory = false
-    /// A copy of all that a pipe gave. It is made before the store is locked, since the pipe's writer may be slow.
-    var spool: SpooledInput?
+  typealias File = ImportInput.File
 
-    /// The Relation whose rows the file holds. Nil for a file of objects.
-    var join: JoinClass? { JoinClass(name: className) }
-    var name: String { path == "-" ? "<stdin>" : path }
-  }
-
-  let progress = ProgressLine()
   private let console: Console
   private let label: String?
   private let extent: CopyExtent
   private let overwrites: Bool
   private let replaces: Bool
-  private var settings: ScanSettings
-  /// The number of rows read so far, from all files.
-  private var rowCount = 0
+  let reading: FileReading
+  /// The classes as the files describe them, or else as the store does.
+  var catalog: SchemaCatalog?
 
   init(_ invocation: Invocation, _ console: Console) throws {
     self.console = console
@@ -40,26 +27,8 @@ final class Importer {
     } else {
       extent = overwrites ? .whole : .unknown
     }
-    settings = try invocation.scanSettings(reportingTo: console)
-    // Storing takes far longer than scanning, and stays on the transaction's thread.
-    settings.threads = 1
-  }
-
-  /// The file at a path, or the data files in it if it is a directory.
-  static func files(at path: String, className: String?) throws -> [File] {
-    let isDirectory = try path != "-" && Process.entries(of: path) != nil
-    if isDirectory {
-      guard className == nil else { throw UsageError("--class goes with files; in a directory each names its own.") }
-      let found = try DataDirectory(path).files
-      guard !found.isEmpty else {
-        throw QueryError(.unreadableFile, "The directory has no .jsonl or .json file.", inFile: path)
-      }
-      return found.map { File(className: $0.className, path: $0.path, isInDirectory: true) }
-    }
-    guard let className = className ?? DataDirectory.className(ofFile: path) else {
-      throw UsageError("\(path.quoted) is not named <Class>.jsonl or <Class>.json, so --class is needed.")
-    }
-    return [File(className: className, path: path)]
+    reading = try FileReading(invocation, console)
+    reading.unguessable = [.point, .polygon]
   }
 
   /// Warns of each class that the store's schema leaves out: its name may be mistyped, or its pointers no longer known.
@@ -101,23 +70,25 @@ final class Importer {
   private func pin(_ file: File, with pins: LabelWriter) throws {
     var rowNumber = 0
     var isFirstWithoutId = false
-    try forEachBatch(in: file) { hits in
-      try hits.lines.forEach { row in
-        rowNumber += 1
-        do {
-          try pins.pin(row: row, className: file.className, as: extent) { object in
-            if let reason = object.serverError {
-              throw QueryError(.malformedRow, "This is not an object, but Parse Server's error \(reason.quoted).")
-            }
-            guard rowNumber == 1, object.objectId == nil else { return }
-            isFirstWithoutId = true
-            console.report(object.doubts(inFile: file.name))
+    let dateKeys = catalog?.fields(of: file.className)?.filter { $0.value == .date }.map(\.key.text) ?? []
+    func pin(_ row: Bytes) throws {
+      rowNumber += 1
+      do {
+        try pins.pin(row: row, className: file.className, as: extent) { object in
+          if let reason = object.serverError {
+            throw QueryError(.malformedRow, "This is not an object, but Parse Server's error \(reason.quoted).")
           }
-        } catch let error as QueryError {
-          try refuse(error, ofRow: rowNumber, in: file)
+          guard object.objectId == nil else { return }
+          try object.adoptPlainRow(withDatesUnder: dateKeys)
+          guard rowNumber == 1, object.objectId == nil else { return }
+          isFirstWithoutId = true
+          console.report(object.doubts(in: file))
         }
+      } catch let error as QueryError {
+        try refuse(error, ofRow: rowNumber, in: file)
       }
     }
+    try forEachBatch(in: file) { try $0.lines.forEach(pin) }
     guard replaces, rowNumber == 1, isFirstWithoutId else { return }
     let message = "The input is one object with no objectId, such as a server's error, so it replaces nothing."
     throw QueryError(.malformedRow, message, inFile: file.name)
@@ -129,29 +100,31 @@ final class Importer {
       throw error
     }
     let placed = QueryError(found.cause, "\(found.message) It is in row \(row).", inFile: file.name)
-    guard found.cause == .malformedRow, found.offset != nil, let skip = settings.skipInvalid else { throw placed }
-    skip(placed)
+    guard found.cause == .malformedRow, found.offset != nil, reading.skipsInvalidRows else { throw placed }
+    reading.skip(placed)
   }
 
   /// Scans a file and passes on its rows. An input with nothing in it, not even `[]`, may not replace anything.
   private func forEachBatch(in file: File, _ take: (Hits) throws -> Void) throws {
-    var settings = settings
+    var settings = reading.settings(for: file.data, of: file.className, catalog: catalog)
     var isContainer = false
+    var hasRows = false
+    settings.respellsRows = true
+    settings.dropsNulls = true
     settings.didCloseContainer = { isContainer = true }
     let options = CompileOptions()
     let everyRow = try options.resolve(ObjectQuery(""))
     let program = try options.executor(on: nil).orderingProgram(for: everyRow)
-    let input: any ByteInput = if let spool = file.spool { spool } else { try InputFile(file.path) }
-    let countBefore = rowCount
+    let input: any ByteInput = if let spool = file.spool { spool } else { try file.data.open() }
+    // Storing takes far longer than scanning, so the scan stays on the transaction's thread.
     try RowStream.scan(input, with: program, settings: settings) { hits in
       try take(hits)
-      rowCount += hits.count
-      progress.show("Importing \(file.className.quoted): \(rowCount) rows so far")
+      hasRows = true
       return true
     }
     // A download that failed gives no rows either.
     let removesRows = replaces || (overwrites && file.join != nil)
-    guard rowCount == countBefore, !isContainer, removesRows else { return }
+    guard !hasRows, !isContainer, removesRows else { return }
     let message = "The input holds no objects, so it replaces nothing. To give none on purpose, write []."
     throw QueryError(.malformedRow, message, inFile: file.name)
   }
@@ -166,11 +139,28 @@ final class Importer {
 }
 
 extension QueryObject {
-  /// A warning if this row, which has no `objectId`, looks like MongoDB's export and not like Parse's REST JSON.
-  fileprivate func doubts(inFile path: String) -> [QueryDiagnostic] {
-    guard self["_id"] != nil else { return [] }
-    var doubt = QueryDiagnostic(.notRESTJSON, "A row has an _id and no objectId, so it gets a local id and no ACL.")
-    doubt.file = path
-    return [doubt]
+  /// Makes a row with no `objectId` an object: MongoDB's `_id` serves as its id, and ISO text under these keys is a date.
+  fileprivate mutating func adoptPlainRow(withDatesUnder dateKeys: [String]) throws(QueryError) {
+    if let id = self["_id"], id.string?.isEmpty == false { self["objectId"] = id }
+    for key in dateKeys {
+      guard let text = self[key]?.string, let date = Timestamp(iso8601: text) else { continue }
+      guard !text.withBytes(ISO8601.isFinerThanMilliseconds) else {
+        throw QueryError(.unstorableObject, "The date under \(key.quoted) is finer than a millisecond; round it.")
+      }
+      self[key] = .date(date)
+    }
+  }
+
+  /// A warning if this first row, which has no id, is hardly meant to be stored as it is.
+  fileprivate func doubts(in file: Importer.File) -> [QueryDiagnostic] {
+    if self["_id"] != nil {
+      return [QueryDiagnostic(.notRESTJSON, "A row's _id is not text, so the row gets a local id.", inFile: file.name)]
+    }
+    guard file.isInDirectory else { return [] }
+    var message = "This file is stored as the class \(file.className.quoted), though its first row has no objectId."
+    message +=
+      self["className"] != nil && self["fields"] != nil
+      ? " If it is the schema, name it with --schema." : " If it is no data, move it."
+    return [QueryDiagnostic(.strayFile, message, inFile: file.name)]
   }
 }

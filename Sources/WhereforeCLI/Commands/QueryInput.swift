@@ -1,4 +1,5 @@
 import Wherefore
+import WhereforeLint
 
 /// A query as the command line states it, with what it is to be compiled against.
 ///
@@ -13,16 +14,24 @@ struct QueryInput {
   var options: CompileOptions
 
   init(_ text: QueryText, _ invocation: Invocation, _ console: Console) throws {
+    try self.init(text, schema: try invocation.schemaFile(), likelyClass: nil, invocation, console)
+  }
+
+  /// A query that names no class gets the `likelyClass` if the schema has it, or else the schema's only one.
+  init(_ text: QueryText, schema: SchemaFile?, likelyClass: String?, _ invocation: Invocation, _ console: Console)
+    throws
+  {
     self.text = text
     viewer = try invocation.viewer()
     profile = try invocation.profile() ?? .server
-    let schema = try invocation.schemaFile()
     layout = schema?.layout
     options = try invocation.compileOptions(catalog: schema?.catalog, reportingTo: console)
     console.report(text.doubts)
     let arguments = try invocation.formatArguments(for: text)
     var query = try invocation.shape(try Self.read(text, arguments: arguments))
-    if query.className.isEmpty { query.className = options.catalog?.classNames.only ?? "" }
+    if query.className.isEmpty, let known = options.catalog?.classNames {
+      query.className = known.first { $0 == likelyClass } ?? known.only ?? ""
+    }
     let policy = try invocation.accessPolicy(over: options.catalog)
     self.query = try policy.map(query.restricted) ?? query
   }

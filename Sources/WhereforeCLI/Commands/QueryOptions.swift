@@ -9,7 +9,7 @@ extension Option {
   static let variable = Option("var", "NAME=JSON", repeats: true, "The value of $NAME.")
   static let className = Option("class", "NAME", "The class that is queried.")
   static let schema = Option(
-    "schema", "FILE", "The classes and their fields, from Parse's GET /schemas or wherefore schema.")
+    "schema", "FILE", "The classes: from Parse's GET /schemas or _SCHEMA, wherefore schema, or Core Data.")
   static let order = Option("order", "KEYS", "Sort keys, such as -score,name or, to ignore case and accents, name[cd].")
   static let limit = Option("limit", "N", "Give at most N results.")
   static let skip = Option("skip", "N", "Leave out the first N results.")

@@ -16,5 +16,5 @@ extension Command {
 }
 
 extension Invocation {
-  func schemaFile() throws -> SchemaFile? { try self[.schema].map(SchemaFile.init) }
+  func schemaFile() throws -> SchemaFile? { try self[.schema].map { try DataFile(path: $0).readSchema() } }
 }

@@ -20,9 +20,9 @@ extension Command {
 
   private static func runStoreQuery(_ invocation: Invocation, _ console: Console) throws {
     var (path, operands) = try invocation.database()
-    var printer = try ResultPrinter(invocation, console)
     let text = try QueryText(invocation, operands: &operands)
     let input = try QueryInput(text, invocation, console)
+    var printer = try ResultPrinter(of: input.query, invocation, console)
     guard operands.isEmpty else { throw UsageError("store query takes one query; put quotes around the whole of it.") }
     guard !input.query.className.isEmpty else { throw UsageError("store query needs --class.") }
     let store = try ObjectStore(existing: path, options: input.options)
@@ -41,7 +41,7 @@ extension Command {
         let count = try reader.run(query, label: label, viewer: viewer) { row in
           switch row {
           case .json(let json): try printer.print(json: json)
-          case .object(let object): try printer.print(json: object.json.utf8)
+          case .object(let object): try printer.print(.object(object))
           }
         }
         try printer.finish(count: count)

@@ -12,7 +12,7 @@ extension Command {
   static let storeImport = Command(
     name: "store import", operands: "DATABASE PATH... [OPTION...]",
     summary: "Pin the objects in JSON files or directories, all of them or none.",
-    options: [.schema, .className, .label, .replace, .overwrite, .importedKeys, .importedExcludeKeys, .skipInvalid],
+    options: [.schema, .className, .label, .replace, .overwrite, .importedKeys, .importedExcludeKeys] + Option.reading,
     examples: [
       "wherefore store import app.sqlite export --schema schema.json",
       "wherefore store import app.sqlite - --class Player --label leaders --replace < results.json",
@@ -22,22 +22,21 @@ extension Command {
     let (path, inputs) = try invocation.database()
     guard !inputs.isEmpty else { throw UsageError("store import needs a file or a directory to read.") }
     guard invocation.has(.label) || !invocation.has(.replace) else { throw UsageError("--replace needs a --label.") }
-    var files: [Importer.File] = []
-    for input in inputs { files += try Importer.files(at: input, className: invocation[.className]) }
-    if let schema = invocation[.schema] { files.removeAll { Process.isSameFile($0.path, schema) } }
-    let catalog = try invocation.schemaFile()?.catalog
+    var input = try ImportInput(paths: inputs, invocation, console)
     let importer = try Importer(invocation, console)
     // Open the store first, so that a wrong path is refused without waiting for a pipe.
     let store = try ObjectStore(path: path)
-    for index in files.indices where SpooledInput.isNeeded(for: files[index].path) {
-      files[index].spool = try SpooledInput(try InputFile(files[index].path))
-    }
-    defer { importer.progress.erase() }
+    try input.spoolPipes()
     try store.pool.write { writer in
       let described = writer.classNames.filter { writer.catalog?.fields(of: $0) != nil }
-      if let catalog { try writer.setCatalog(catalog) }
-      importer.check(classes: described + files.map(\.className), against: writer.catalog)
-      try importer.read(files, into: writer)
+      // A schema that was not asked for does not replace the store's own.
+      if let catalog = input.catalog ?? (writer.catalog == nil ? input.catalogBeside : nil) {
+        try writer.setCatalog(catalog)
+      }
+      importer.catalog = input.catalogBeside ?? writer.catalog
+      importer.check(classes: described + input.files.map(\.className), against: writer.catalog)
+      try importer.read(input.files, into: writer)
+      importer.reading.reportSkipped()
       // With --strict a warning is an error, and so nothing may be kept.
       if console.hasErrors { throw QueryError(.malformedRow, "Nothing was imported.") }
     }

@@ -14,7 +14,7 @@ struct TableFilter {
         let query = try filter.query()
         if let declared = input.layout { try file.requireFit(of: declared, for: query) }
         if !printer.printsCount {
-          try filter.forEachObject(of: query, options: input.options) { try printer.print(json: $0.json.utf8) }
+          try filter.forEachObject(of: query, options: input.options) { try printer.print(.object($0)) }
         }
         let counts = printer.printsCount || query.asksForCount && printer.showsCount
         return counts ? try filter.count(query, reports: printer.printsCount) : nil

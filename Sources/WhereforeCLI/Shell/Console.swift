@@ -15,6 +15,7 @@ final class Console: @unchecked Sendable {
   var isStrict = false
   /// Whether an error was reported, so that the exit status is 1.
   var hasErrors = false
+  let progress = ProgressLine()
   private var buffer: [UInt8] = []
 
   init() { Process.ignoreClosedPipes() }
@@ -27,6 +28,8 @@ final class Console: @unchecked Sendable {
   func write(line: String) throws { try write((line + "\n").utf8) }
 
   func flush() throws {
+    guard let last = buffer.last else { return }
+    progress.makeWay(forOutputThatEndsLine: last == "\n")
     defer { buffer.removeAll(keepingCapacity: true) }
     try Process.send(buffer, to: .output)
   }
@@ -35,10 +38,14 @@ final class Console: @unchecked Sendable {
     for var diagnostic in diagnostics {
       if isStrict { diagnostic.severity = .error }
       if diagnostic.severity == .error { hasErrors = true }
-      writeToStandardError(reportsAsJSON ? diagnostic.json : diagnostic.description)
+      writeToStandardError(
+        reportsAsJSON ? diagnostic.json : diagnostic.display(inColor: Process.Stream.error.takesColor))
     }
   }
 
   /// Writes a line at once. A failure is ignored, since there is nowhere left to report it.
-  func writeToStandardError(_ text: String) { try? Process.send(Array((text + "\n").utf8), to: .error) }
+  func writeToStandardError(_ text: String) {
+    progress.erase()
+    try? Process.send(Array((text + "\n").utf8), to: .error)
+  }
 }

@@ -18,7 +18,21 @@ enum Process {
     case input, output, error
 
     var isTerminal: Bool { isatty(rawValue) != 0 }
+
+    /// Whether colours are welcome here. `NO_COLOR` turns them off, unless it is empty.
+    var takesColor: Bool { isTerminal && variable("TERM") != "dumb" && (variable("NO_COLOR") ?? "").isEmpty }
   }
+
+  /// The width that the output is to fit: `COLUMNS`, or else that of the terminal. Nil for a pipe or a file.
+  static var terminalWidth: Int? {
+    if let columns = variable("COLUMNS").flatMap(Int.init), columns > 0 { return min(columns, Int(UInt16.max)) }
+    guard Stream.output.isTerminal else { return nil }
+    var size = winsize()
+    return ioctl(Stream.output.rawValue, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : 80
+  }
+
+  /// A variable of the environment.
+  static func variable(_ name: String) -> String? { getenv(name).map { String(cString: $0) } }
 
   /// The number of cores that this process may use.
   static var cores: Int { max(1, allowedCores ?? sysconf(Int32(_SC_NPROCESSORS_ONLN))) }

@@ -43,6 +43,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
   case unusedArgument = "unused-argument"
   case classNeeded = "class-needed"
   case sourceNeeded = "source-needed"
+  case schemaNeeded = "schema-needed"
   case invalidPaging = "invalid-paging"
   case invalidCursor = "invalid-cursor"
   case invalidUnion = "invalid-union"
@@ -114,6 +115,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
   case invalidSchema = "invalid-schema"
   case invalidConfiguration = "invalid-configuration"
   case notRESTJSON = "not-rest-json"
+  case strayFile = "stray-file"
   case keyNeverSeen = "key-never-seen"
   case typeNeverSeen = "type-never-seen"
 
@@ -139,7 +141,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
       .unknownOperator, .invalidRequest, .requestAsWhere, .invalidRegex, .invalidKey:
       .syntax
     case .missingArgument, .unsuitableArgument, .missingVariable, .quotedSpecifier, .quotedInterpolation,
-      .interpolatedFormat, .unusedArgument, .classNeeded, .sourceNeeded, .invalidPaging, .invalidCursor,
+      .interpolatedFormat, .unusedArgument, .classNeeded, .sourceNeeded, .schemaNeeded, .invalidPaging, .invalidCursor,
       .invalidUnion, .unmappedKeyPath:
       .arguments
     case .invalidValue, .wrongArguments, .betweenNeedsBounds, .neverMatches, .nilResult, .emptyNeedle, .unknownClass,
@@ -159,7 +161,8 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
       .matchedRowByRow, .hostedBound, .limitCapped, .incompleteAnswer, .downloadLimit:
       .limit
     case .malformedRow, .unreadableFile, .writeFailed, .invalidSchema, .invalidConfiguration, .notRESTJSON,
-      .keyNeverSeen, .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeReadOnly, .storeFailed,
+      .strayFile, .keyNeverSeen, .typeNeverSeen, .foreignStore, .newerStore, .storeBusy, .storeFull, .storeReadOnly,
+      .storeFailed,
       .unstorableObject, .notInStore, .requestFailed:
       .data
     }
@@ -171,7 +174,7 @@ package enum DiagnosticCode: String, Sendable, CaseIterable {
     case .droppedBackslash, .unquotedDate, .parenthesizedString, .requestAsWhere, .quotedSpecifier, .interpolatedFormat,
       .unusedArgument, .neverMatches, .nilResult, .emptyNeedle, .unknownClass, .unknownKey, .typeMismatch, .alwaysTrue,
       .alwaysFalse, .unquotedString, .partsLeftOut, .functionsNeeded, .matchedRowByRow, .hostedBound, .limitCapped,
-      .notRESTJSON, .keyNeverSeen, .typeNeverSeen:
+      .notRESTJSON, .strayFile, .keyNeverSeen, .typeNeverSeen:
       .warning
     case .unreadFormat: .note
     default: kind.usualSeverity

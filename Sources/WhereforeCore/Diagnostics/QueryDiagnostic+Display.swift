@@ -39,6 +39,7 @@ extension QueryDiagnostic {
     offset = position.offset
     line = position.line
     column = position.column
+    end = source.position(of: range.upperBound, after: (start, position))
     excerpt = Excerpt(of: bytes, from: start, count: range.count)
   }
 
@@ -59,34 +60,63 @@ extension QueryDiagnostic {
   }
 
   /// `file:line:column: severity: message`, as compilers write it.
-  package var headline: String {
+  package func headline(inColor: Bool) -> String {
     let showsLine = file != nil || (line ?? 1) > 1
     var place: [String] = []
     if let file { place.append(file) }
     if showsLine, let line { place.append(String(line)) }
     if showsLine, let column { place.append(String(column)) }
     let prefix = place.isEmpty ? "" : place.joined(separator: ":") + ": "
-    return "\(prefix)\(severity): \(message) [\(code)]".printable
+    let label = (severity.rawValue + ":").styled(severity.style, if: inColor)
+    return "\(prefix.printable.styled(.bold, if: inColor))\(label) \(message.printable) [\(code)]"
   }
-}
 
-extension QueryDiagnostic: CustomStringConvertible {
-  /// The message, the place marked with a caret, and the fix, as `print(diagnostic)` shows them.
-  public var description: String {
-    var lines = [headline]
+  /// The headline, the place marked with a caret, and the fix.
+  package func display(inColor: Bool) -> String {
+    var lines = [headline(inColor: inColor)]
     if let excerpt {
+      let indent = String(repeating: " ", count: excerpt.before.terminalWidth)
       let underline = "^" + String(repeating: "~", count: max(0, excerpt.marked.terminalWidth - 1))
       lines.append("  | " + excerpt.before + excerpt.marked + excerpt.after)
-      lines.append("  | " + String(repeating: " ", count: excerpt.before.terminalWidth) + underline)
+      lines.append("  | " + indent + underline.styled(severity.style, if: inColor))
     }
     if let fix {
-      lines.append("  fix: " + fix.parts(separatedBy: "\n").map(\.printable).joined(separator: "\n       "))
+      let text = fix.parts(separatedBy: "\n").map(\.printable).joined(separator: "\n       ")
+      lines.append("  " + "fix:".styled(.green, if: inColor) + " " + text)
     }
     return lines.joined(separator: "\n")
   }
 }
 
+extension QueryDiagnostic: CustomStringConvertible {
+  /// The message, the place marked with a caret, and the fix, as `print(diagnostic)` shows them.
+  public var description: String { display(inColor: false) }
+}
+
+/// How a terminal shows text. The raw value is the parameter of its escape sequence.
+private enum TextStyle: String {
+  case bold = "1"
+  case red = "1;31"
+  case green = "1;32"
+  case yellow = "1;33"
+  case cyan = "1;36"
+}
+
+extension QueryDiagnostic.Severity {
+  fileprivate var style: TextStyle {
+    switch self {
+    case .error: .red
+    case .warning: .yellow
+    case .note: .cyan
+    }
+  }
+}
+
 extension String {
+  fileprivate func styled(_ style: TextStyle, if isWanted: Bool) -> String {
+    isWanted && !isEmpty ? "\u{1B}[\(style.rawValue)m\(self)\u{1B}[0m" : self
+  }
+
   /// A name as a message shows it: in single quotes, and cut at 60 scalars.
   package var quoted: String {
     "'" + String(unicodeScalars.prefix(60)) + (unicodeScalars.count > 60 ? "…'" : "'")
@@ -103,13 +133,17 @@ extension String {
     return unicodeScalars.map(shown).joined()
   }
 
-  /// The columns that the text takes, near enough to line a caret up under emoji and East Asian text.
-  fileprivate var terminalWidth: Int {
-    let wide: [ClosedRange<UInt32>] = [0x1100...0x115F, 0x2E80...0xA4CF, 0xAC00...0xD7A3, 0xFF01...0xFF60]
+  /// The columns that the text takes, near enough to line up emoji and East Asian text.
+  package var terminalWidth: Int {
+    if utf8.allSatisfy(UTF8.isASCII) { return utf8.count }
+    let wide: [ClosedRange<UInt32>] = [
+      0x1100...0x115F, 0x2E80...0xA4CF, 0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFF01...0xFF60, 0x20000...0x3FFFD,
+    ]
     var width = 0
     for character in self {
       guard let scalar = character.unicodeScalars.first else { continue }
-      let isWide = scalar.properties.isEmojiPresentation || wide.contains { $0.contains(scalar.value) }
+      let isEmoji = scalar.properties.isEmojiPresentation || character.unicodeScalars.contains("\u{FE0F}")
+      let isWide = isEmoji || wide.contains { $0.contains(scalar.value) }
       width += isWide ? 2 : 1
     }
     return width

@@ -66,6 +66,11 @@ public struct QueryDiagnostic: Hashable, Sendable {
 
   package let cause: DiagnosticCode
   package var excerpt: Excerpt?
+  /// The first place after what it marks.
+  package var end: SourceText.Position?
+
+  /// What it marks, in Unicode scalars.
+  package var scalars: Range<Int>? { offset.map { $0..<max($0, end?.offset ?? $0) } }
 
   package init(_ code: DiagnosticCode, _ message: String, at origin: Origin = .unknown, severity: Severity? = nil) {
     self.cause = code
@@ -76,6 +81,12 @@ public struct QueryDiagnostic: Hashable, Sendable {
 }
 
 extension QueryDiagnostic {
+  /// Creates a diagnostic about a whole file.
+  package init(_ code: DiagnosticCode, _ message: String, inFile file: String, severity: Severity? = nil) {
+    self.init(code, message, severity: severity)
+    self.file = file
+  }
+
   /// The warning that the schema, the store or the server has no such class, with the nearest name that it has.
   package static func noClass(_ name: String, in holder: String, among known: [String]) -> QueryDiagnostic {
     let hint = Spelling.hint(for: name, among: known)

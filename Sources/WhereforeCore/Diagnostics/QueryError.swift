@@ -14,9 +14,7 @@ public struct QueryError: Error, Hashable, CustomStringConvertible {
   }
 
   package init(_ code: DiagnosticCode, _ message: String, inFile file: String) {
-    var diagnostic = QueryDiagnostic(code, message, severity: .error)
-    diagnostic.file = file
-    diagnostics = [diagnostic]
+    diagnostics = [QueryDiagnostic(code, message, inFile: file, severity: .error)]
   }
 
   /// Every diagnostic, each with its place, as `print(error)` shows them.

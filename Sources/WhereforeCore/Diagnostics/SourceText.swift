@@ -14,10 +14,26 @@ package final class SourceText: Sendable {
 
   package func origin(_ range: Range<Int>) -> Origin { Origin(source: self, range: range) }
 
-  /// Where a byte is, counted in Unicode scalars.
-  package func position(of byteOffset: Int) -> (offset: Int, line: Int, column: Int) {
-    var position = (offset: 0, line: 1, column: 1)
-    for (index, byte) in bytes.prefix(byteOffset).enumerated() where !byte.isContinuation {
+  /// A place in a text, counted in Unicode scalars: the offset from 0, and the line and the column from 1.
+  package struct Position: Hashable, Sendable {
+    package var offset: Int
+    package var line: Int
+    package var column: Int
+
+    package init(offset: Int = 0, line: Int = 1, column: Int = 1) {
+      self.offset = offset
+      self.line = line
+      self.column = column
+    }
+  }
+
+  /// Where a byte is. It counts on from an earlier byte, if that one's position is given.
+  package func position(of byteOffset: Int, after earlier: (byte: Int, position: Position) = (0, Position()))
+    -> Position
+  {
+    var position = earlier.position
+    for index in earlier.byte..<min(byteOffset, bytes.count) where !bytes[index].isContinuation {
+      let byte = bytes[index]
       position.offset += 1
       position.column += 1
       // CR LF is one line ending.

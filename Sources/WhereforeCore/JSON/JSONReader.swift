@@ -17,6 +17,20 @@ package struct JSONReader {
     return try read(source, isQuery: false, levels: limits.rowNesting)
   }
 
+  /// Reads values that follow one another, as in JSON Lines. There must be at least one.
+  package static func read(values source: SourceText, limits: QueryLimits) throws(QueryError) -> [JSON] {
+    guard source.bytes.count <= limits.rowBytes else { throw limits.rowTooLarge }
+    return try source.bytes.withUnsafeBufferPointer { text throws(QueryError) in
+      var reader = JSONReader(source: source, text: text, isQuery: false)
+      var values: [JSON] = []
+      repeat {
+        values.append(try reader.value(levels: limits.rowNesting))
+        reader.skipSpace()
+      } while reader.next != nil
+      return values
+    }
+  }
+
   private static func read(_ source: SourceText, isQuery: Bool, levels: Int) throws(QueryError) -> JSON {
     try source.bytes.withUnsafeBufferPointer { text throws(QueryError) in
       var reader = JSONReader(source: source, text: text, isQuery: isQuery)
@@ -157,6 +171,6 @@ package struct JSONReader {
     let malformed: DiagnosticCode = isQuery ? .invalidJSON : .malformedRow
     let code: DiagnosticCode = fault == .tooDeep ? .tooDeep : malformed
     let shown: JSONFault = next == nil ? .truncated : fault
-    return QueryError(code, shown.message, at: source.origin(offset..<offset))
+    return QueryError(code, shown.message(at: offset, in: text), at: source.origin(offset..<offset))
   }
 }

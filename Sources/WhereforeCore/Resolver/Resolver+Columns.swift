@@ -60,7 +60,7 @@ extension Resolver {
 
 extension ValueTest {
   /// The types of the constants that a value is compared with.
-  var constantTypes: [ValueType] {
+  package var constantTypes: [ValueType] {
     switch self {
     case .oneOf(let values, _), .hasElementOutside(let values): values.map(\.type)
     case .ordered(_, let constant, _), .contains(let constant, _, _): [constant.type]

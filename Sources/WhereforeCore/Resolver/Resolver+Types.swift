@@ -133,6 +133,7 @@ extension Resolver {
       if constant == .null || placeholders.contains(constant) { return nil }
       if isCollection, constant.type == .array { return nil }
       if element.valueType == .array, element != type { return nil }
+      if environment.catalog?.isCoreData == true, constant.type == .boolean, element == .number { return nil }
       if case .pointer(let target) = element, let pointer = constant.pointer {
         return pointer.className == target ? nil : "a pointer to \(pointer.className.quoted)"
       }

@@ -13,6 +13,8 @@ public struct SchemaCatalog: Hashable, Sendable {
   package private(set) var isInferred = false
   /// Whether only some classes and keys are described, as by a model. Then nothing follows from what it lacks.
   package private(set) var isPartial = false
+  /// Whether the classes are Core Data's entities. They lack Parse's standard fields, and a Boolean is a number there.
+  package private(set) var isCoreData = false
   /// The classes that a layout maps to tables.
   var tables: [ExactString: Table] = [:]
 
@@ -37,14 +39,19 @@ public struct SchemaCatalog: Hashable, Sendable {
       guard let name = entry["className"]?.string, let fields = entry["fields"]?.members else {
         throw QueryError(.invalidSchema, "Each class in a schema needs a className and its fields.", at: entry.origin)
       }
-      add(name, fields: try fields.map { field throws(QueryError) in (field.key, try Self.type(of: field)) })
-      permissions[ExactString(name)] = try entry["classLevelPermissions"].flatMap(ClassPermissions.init)
+      let types = try fields.map { field throws(QueryError) in (field.key, try Self.type(of: field)) }
+      add(name, fields: types, permissions: try entry["classLevelPermissions"].flatMap(ClassPermissions.init))
     }
   }
 
   package init(inferred classes: [ExactString: [ExactString: FieldType]]) {
     isInferred = true
     for (name, fields) in classes { add(name.text, fields: fields.map { ($0.key.text, $0.value) }) }
+  }
+
+  package init(entities: [String: [String: FieldType]]) {
+    isCoreData = true
+    for (name, fields) in entities { add(name, fields: fields.map { ($0.key, $0.value) }) }
   }
 
   /// A catalog that gives the types of some keys, and lists the ``fields(of:)`` of no class.
@@ -126,8 +133,9 @@ public struct SchemaCatalog: Hashable, Sendable {
     }
   }
 
-  private mutating func add(_ className: String, fields: [(String, FieldType)]) {
-    var all = Self.standardFields
+  mutating func add(_ className: String, fields: [(String, FieldType)], permissions: ClassPermissions? = nil) {
+    self.permissions[ExactString(className)] = permissions
+    var all = isCoreData ? [:] : Self.standardFields
     for (key, type) in fields { all[ExactString(key)] = type }
     classes[ExactString(className)] = all
     storedClasses[ExactString(className)] = all.mapValues(\.stored)

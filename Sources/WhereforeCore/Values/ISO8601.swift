@@ -15,6 +15,19 @@ package struct ISO8601 {
     return date.isValid ? date : nil
   }
 
+  /// Whether text starts with a day and an hour, and so is meant as an instant even if it cannot be read as one.
+  static func startsLikeInstant(_ text: Bytes) -> Bool {
+    var reader = ISO8601(text: text)
+    return reader.days() != nil && reader.takeTimeMark() && reader.number(digits: 2) != nil && reader.take(":")
+  }
+
+  /// Whether reading an instant drops digits of its seconds, as it does for `2024-06-01T12:00:00.123456Z`.
+  package static func isFinerThanMilliseconds(_ text: Bytes) -> Bool {
+    let point = 19
+    guard text.count > point, text[point] == "." else { return false }
+    return text[(point + 1)...].prefix(while: \.isDigit).dropFirst(3).contains { $0 != "0" }
+  }
+
   static func write(_ date: Timestamp) -> String {
     var (days, time) = date.milliseconds.quotientAndRemainder(dividingBy: millisecondsPerDay)
     if time < 0 {
@@ -73,9 +86,9 @@ package struct ISO8601 {
     return isInMonth ? days : nil
   }
 
-  /// Reads `T12:00:00.000+02:00` as milliseconds from midnight in UTC.
+  /// Reads `T12:00:00.000+02:00` as milliseconds from midnight in UTC. Python and psql write a space for the `T`.
   private mutating func time() -> Int64? {
-    guard take("T"), let hour = number(digits: 2), hour < 24 else { return nil }
+    guard takeTimeMark(), let hour = number(digits: 2), hour < 24 else { return nil }
     guard take(":"), let minute = numberBelow60() else { return nil }
     guard let milliseconds = take(":") ? seconds() : 0, let zone = zoneMinutes() else { return nil }
     return (hour * 60 + minute - zone) * 60_000 + milliseconds
@@ -95,9 +108,13 @@ package struct ISO8601 {
     return hasDigits ? milliseconds : nil
   }
 
-  /// Reads `Z`, `+02`, `+0200` or `+02:00` as minutes ahead of UTC.
+  private mutating func takeTimeMark() -> Bool { take("T") || take(" ") }
+
+  /// Reads `Z`, `UTC`, `+02`, `+0200` or `+02:00` as minutes ahead of UTC. Foundation and Ruby put a space before it.
   private mutating func zoneMinutes() -> Int64? {
     if take("Z") { return 0 }
+    _ = take(" ")
+    if take("U") { return take("T") && take("C") ? 0 : nil }
     guard let sign = sign(), let hours = number(digits: 2), hours < 24 else { return nil }
     guard take(":") || !isAtEnd else { return sign * hours * 60 }
     return numberBelow60().map { sign * (hours * 60 + $0) }

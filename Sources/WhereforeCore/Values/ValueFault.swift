@@ -16,6 +16,8 @@
   case polygon
   /// A number is not finite: `1e999`.
   case number
+  /// A wrapper of MongoDB's Extended JSON holds the wrong thing: `{"$numberLong":"many"}`.
+  case extendedJSON
 
   package var message: String {
     switch self {
@@ -27,7 +29,8 @@
     case .point: "A geo point needs a latitude from -90 to 90 and a longitude from -180 to 180."
     case .polygon:
       "A polygon needs at least three vertices, each a latitude from -90 to 90 and a longitude from -180 to 180."
-    case .number: "A number must be finite."
+    case .number: "A number must be finite, and not NaN."
+    case .extendedJSON: #"Extended JSON must be as MongoDB writes it, such as {"$numberLong":"5"}."#
     }
   }
 

@@ -2,7 +2,7 @@ import Wherefore
 
 /// Finds the queries in one file, checks each, and places the findings in the file.
 ///
-///     FileCheck(source: source, calls: FormatCall.foundation) { _ in rules }.run(as: .code(.swift), into: &report)
+///     fileCheck.run(as: .code(.swift), into: &report)
 struct FileCheck {
   /// What a file holds, as its extension tells: `Feed.m` is `.code(.objectiveC)`.
   enum Kind {
@@ -12,6 +12,8 @@ struct FileCheck {
     case predicates
     /// One `where` or request: `feed.json`.
     case json
+    /// The XML of a Core Data model, whose predicates have been found.
+    case model([FoundQuery])
 
     init?(path: String) {
       guard path.utf8.contains(UInt8(ascii: ".")) else { return nil }
@@ -27,6 +29,8 @@ struct FileCheck {
 
   let source: SourceText
   let calls: [FormatCall]
+  /// The Core Data models among the files that are checked.
+  let models: DataModels?
   /// The rules for a query in this file, by the names of its calls.
   let rules: (_ callNames: [String]) -> CheckRules
 
@@ -38,6 +42,7 @@ struct FileCheck {
       check(scan, into: &report)
     case .predicates: check(QueryFile.scan(predicates: source.bytes), into: &report)
     case .json: checkJSON(into: &report)
+    case .model(let queries): check(FileScan(queries: queries), into: &report)
     }
   }
 
@@ -64,19 +69,20 @@ struct FileCheck {
     var lines = LineIndex(source.bytes)
     let suppressions = Suppressions(comments: scan.comments, in: source.bytes, lines: lines)
     var findings = unknownCodeFindings(in: suppressions, lines: &lines)
+    // A constant's mistake is found at each use.
+    var seen: Set<QueryDiagnostic> = []
     for query in scan.queries {
-      var rules = rules(query.callNames)
-      rules.className = query.className ?? rules.className
-      let found = Inspection(rules).findings(in: query)
-      if found == nil { report.unreadCount += 1 } else { report.queryCount += 1 }
+      var rules = rules(query.callNames).applied(to: query, found: models)
+      if scan.isTest { rules.severities.merge([.interpolatedFormat: nil]) { configured, _ in configured } }
+      let (found, isRead) = Self.findings(in: query, by: Inspection(rules))
+      if isRead { report.queryCount += 1 } else { report.unreadCount += 1 }
       let firstLine = lines.line(at: query.range.lowerBound)
-      let lastLine = lines.line(at: query.range.upperBound - 1)
-      let hidden = suppressions.hidden(on: firstLine...lastLine)
-      let text = String(decoding: query.text?.bytes ?? [], as: UTF8.self)
-      for (diagnostic, place) in Self.placed(found, in: query) {
-        let diagnostic = lines.placing(diagnostic, at: place, inFile: source.file)
-        guard let graded = rules.grading(diagnostic) else { continue }
-        if hidden.contains(graded.cause) {
+      let hidden = suppressions.hidden(on: firstLine...max(firstLine, lines.line(at: query.range.upperBound - 1)))
+      for (diagnostic, place, text) in found {
+        let placed = lines.placing(diagnostic, at: place, inFile: source.file)
+        guard let graded = rules.grading(placed), seen.insert(graded).inserted else { continue }
+        let line = lines.line(at: place.lowerBound)
+        if hidden.contains(graded.cause) || suppressions.hidden(on: line...line).contains(graded.cause) {
           report.hiddenCount += 1
         } else if graded.cause == .unreadFormat, rules.severities[.unreadFormat] == nil {
           report.unlistedFormats.append(graded)
@@ -96,29 +102,36 @@ struct FileCheck {
       let warning = QueryDiagnostic(
         .invalidConfiguration, "No diagnostic has the code \(word.quoted).\(hint)", severity: .warning)
       guard let graded = rules([]).grading(warning) else { continue }
-      let placed = lines.placing(graded, at: place, inFile: source.file)
+      let placed = lines.placing(graded, at: place..<place + "wherefore:ignore".utf8.count, inFile: source.file)
       findings.append(CheckReport.Finding(diagnostic: placed, query: word))
     }
     return findings
   }
 
-  /// A query's findings and those about how it is put together, each with its offset in the file.
-  private static func placed(_ found: [QueryDiagnostic]?, in query: FoundQuery) -> [(QueryDiagnostic, Int)] {
-    let start = query.range.lowerBound
-    var placed: [(QueryDiagnostic, Int)] = []
-    for diagnostic in found ?? [] {
-      let place = diagnostic.offset.flatMap { query.text?.place(ofScalar: $0) }
-      placed.append((diagnostic, place ?? start))
-    }
-    let firstSplice = query.isFormattedFirst ? start : query.text?.interpolations.first?.place
-    if query.dialect != .format, let place = firstSplice {
+  /// A finding, its range in the file, and the text of its query.
+  private typealias Placed = (diagnostic: QueryDiagnostic, place: Range<Int>, query: String)
+
+  /// A query's findings and those about how it is put together, and whether each of its texts could be judged.
+  private static func findings(in query: FoundQuery, by inspection: Inspection) -> (found: [Placed], isRead: Bool) {
+    var placed: [Placed] = []
+    var isRead = !query.texts.isEmpty
+    for written in query.texts {
+      let standIns = StandIns(for: written)
+      let text = String(decoding: standIns.text.bytes, as: UTF8.self)
+      let found = inspection.findings(in: standIns, of: query)
+      isRead = isRead && found != nil
+      for diagnostic in found ?? [] {
+        var place = diagnostic.scalars.map(standIns.text.places) ?? query.range
+        // A constant may be right for its other uses.
+        if diagnostic.kind == .arguments, !query.range.contains(place.lowerBound) { place = query.range }
+        placed.append((diagnostic, place, text))
+      }
+      guard let risk = standIns.placeOfRisk else { continue }
       let message = "A value that is spliced into a query is read as part of it; pass it as an argument, with %@ or %K."
-      placed.append((QueryDiagnostic(.interpolatedFormat, message), place))
+      placed.append((QueryDiagnostic(.interpolatedFormat, message), risk..<risk, text))
     }
-    if found == nil {
-      let message = "This format is put together at run time, so it is not checked."
-      placed.append((QueryDiagnostic(.unreadFormat, message), start))
-    }
-    return placed
+    guard !isRead else { return (placed, true) }
+    let message = "This format is put together at run time, so it is not checked."
+    return (placed + [(QueryDiagnostic(.unreadFormat, message), query.range, "")], false)
   }
 }

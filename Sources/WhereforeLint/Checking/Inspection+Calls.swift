@@ -2,41 +2,57 @@ import Wherefore
 
 // Queries that stand inside a file, whose arguments are not known.
 extension Inspection {
+  /// The mistakes that no spliced text would mend.
+  private static let certainMistakes: [DiagnosticCode] = [.misplacedNot, .typographicCharacter, .reservedWord]
+
   /// Nil if the text cannot be judged, since a part of it is known only at run time.
-  func findings(in found: FoundQuery) -> [QueryDiagnostic]? {
-    guard let text = found.text else { return nil }
+  func findings(in standIns: StandIns, of found: FoundQuery) -> [QueryDiagnostic]? {
     // Escapes such as `\xE9` can give a literal bytes that are no UTF-8. In a query file, such bytes are an error.
-    let isUnicode = text.bytes.withUnsafeBufferPointer(UTF8Text.firstInvalidOffset) == nil
+    let isUnicode = standIns.text.bytes.withUnsafeBufferPointer(UTF8Text.firstInvalidOffset) == nil
     guard isUnicode || found.callNames.isEmpty else { return nil }
-    let source = SourceText(bytes: text.bytes)
+    let source = SourceText(bytes: standIns.text.bytes)
     if found.dialect == .parseWhere {
-      return text.interpolations.isEmpty ? json(source, isRequest: false, shape: { $0 }) : nil
+      return standIns.offsets.isEmpty ? json(source, isRequest: false, shape: { $0 }) : nil
     }
 
-    let isSpliced = found.dialect != .format && !text.interpolations.isEmpty
+    // Splices alone say nothing, though their stand-ins may parse.
+    guard standIns.hasOwnText else { return nil }
+    let isSpliced = found.dialect != .format && !standIns.offsets.isEmpty
     var log = DiagnosticLog()
-    let interpolations = Set(text.interpolations.map(\.offset))
-    guard let syntax = FormatSyntax(source, interpolations: interpolations, limits: QueryLimits(), log: &log) else {
-      return isSpliced ? nil : log.diagnostics
+    guard let syntax = FormatSyntax(source, interpolations: standIns.offsets, limits: QueryLimits(), log: &log) else {
+      guard isSpliced else { return log.diagnostics }
+      guard let first = log.diagnostics.first, Self.certainMistakes.contains(first.cause) else { return nil }
+      return [first]
     }
     if let count = found.argumentCount {
-      Self.countArguments(of: syntax, in: source, given: count, mayReadMore: isSpliced, log: &log)
+      Self.countArguments(
+        of: syntax, in: source, given: count, mayReadMore: isSpliced || found.texts.count > 1, log: &log)
+    }
+    // A splice may bring specifiers of its own, which shift the arguments of those after it.
+    if !isSpliced || found.argumentCount == syntax.argumentCount {
+      Self.checkTypes(found.argumentTypes, for: syntax, in: source, log: &log)
     }
     for (name, origin) in syntax.additions where found.dialect == .foundation {
       log.report(
         .unknownFunction, "Foundation has no function \(name.quoted); pass the value as an argument.", at: origin)
     }
+    let diagnostics = log.diagnostics + meaningFindings(in: syntax, of: found)
+    return diagnostics.compactMap { adapt($0, to: found.dialect, isSpliced: isSpliced) }
+  }
 
-    var meaningLog = DiagnosticLog()
+  /// What is wrong with what a format says, once it has made-up arguments.
+  private func meaningFindings(in syntax: FormatSyntax, of found: FoundQuery) -> [QueryDiagnostic] {
+    var log = DiagnosticLog()
     let arguments = syntax.placeholders(keys: found.stringArguments)
-    if let condition = Condition(syntax, arguments: arguments, limits: QueryLimits(), log: &meaningLog) {
-      let keysAreScalar = found.dialect == .foundation && targets.isEmpty
-      check(ObjectQuery(unnamed: condition), keysAreScalar: keysAreScalar, log: &meaningLog)
+    guard let condition = Condition(syntax, arguments: arguments, limits: QueryLimits(), log: &log) else {
+      return relevant(log.diagnostics)
     }
-    let diagnostics = log.diagnostics + relevant(meaningLog.diagnostics)
-    return diagnostics.compactMap {
-      adapt($0, to: found.dialect, isSpliced: isSpliced)
-    }
+    let query = ObjectQuery(unnamed: condition)
+    let isForFoundation = found.dialect == .foundation && targets.isEmpty
+    check(query, keysAreScalar: isForFoundation, log: &log)
+    guard isForFoundation else { return relevant(log.diagnostics) }
+    // Foundation needs no class, and has all of ICU.
+    return relevant(log.diagnostics).filter { $0.cause != .classNeeded && !query.hasValidICU(reportedBy: $0) }
   }
 
   /// Reports a specifier that has no argument, or else arguments that no specifier reads.
@@ -50,6 +66,19 @@ extension Inspection {
     }
   }
 
+  /// Reports each specifier that would misread its argument, as `%@` does 12.
+  private static func checkTypes(
+    _ types: [Int: ArgumentType], for syntax: FormatSyntax, in source: SourceText, log: inout DiagnosticLog
+  ) {
+    for (specifier, range) in syntax.specifiers {
+      guard let index = specifier.index, let type = types[index], let advice = type.advice(for: specifier.kind) else {
+        continue
+      }
+      let message = "Argument \(index + 1) is \(type.rawValue), which \(source[range]) misreads; \(advice)."
+      log.report(.unsuitableArgument, message, at: source.origin(range))
+    }
+  }
+
   /// Rewords, softens or drops a diagnostic, since it was made with stand-ins or for another parser's format.
   private func adapt(_ diagnostic: QueryDiagnostic, to dialect: FormatCall.Dialect, isSpliced: Bool) -> QueryDiagnostic?
   {
@@ -57,7 +86,9 @@ extension Inspection {
     diagnostic.message = Placeholders.hidingKeys(in: diagnostic.message)
     if isSpliced {
       // A stand-in is spliced into strings too, so what depends on their text cannot be told.
-      let dependsOnText: [DiagnosticCode] = [.alwaysTrue, .alwaysFalse, .neverMatches, .invalidValue, .invalidRegex]
+      let dependsOnText: [DiagnosticCode] = [
+        .alwaysTrue, .alwaysFalse, .neverMatches, .invalidValue, .invalidRegex, .betweenNeedsBounds,
+      ]
       if dependsOnText.contains(diagnostic.cause) { return nil }
       diagnostic.fix = nil
     }

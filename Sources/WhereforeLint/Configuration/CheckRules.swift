@@ -4,7 +4,9 @@ import Wherefore
 ///
 /// Rules are laid over each other, and a part that is nil keeps the value from the rules below.
 package struct CheckRules: Sendable {
-  package var catalog: SchemaCatalog?
+  package private(set) var catalog: SchemaCatalog?
+  /// Set if that is the catalog of a Core Data model.
+  private(set) var models: DataModels?
   package var className: String?
   package var targets: [TargetName]?
   package var profile: ParseProfile?
@@ -15,9 +17,32 @@ package struct CheckRules: Sendable {
 
   package init() {}
 
+  package mutating func use(_ schema: SchemaFile) {
+    catalog = schema.catalog
+    models = schema.models
+    layout = schema.layout ?? layout
+  }
+
+  /// The rules for one query. `found` are the models among the files that are checked.
+  func applied(to query: FoundQuery, found: DataModels?) -> CheckRules {
+    var rules = self
+    rules.className = query.className ?? className
+    if let known = models ?? found, let entity = query.entity.flatMap(known.className) {
+      rules.catalog = known.catalog
+      rules.className = entity
+    } else if models != nil, rules.className == nil, !query.callNames.isEmpty {
+      // Even with one entity in the model, this predicate may be for an array or a pattern.
+      rules.catalog = nil
+    }
+    return rules
+  }
+
   func overridden(by other: CheckRules) -> CheckRules {
     var rules = other
-    rules.catalog = other.catalog ?? catalog
+    if other.catalog == nil {
+      rules.catalog = catalog
+      rules.models = models
+    }
     rules.className = other.className ?? className
     rules.targets = other.targets ?? targets
     rules.profile = other.profile ?? profile
@@ -37,7 +62,11 @@ package struct CheckRules: Sendable {
 
   /// A diagnostic with the severity that the rules give its code, or nil if they turn it off.
   func grading(_ diagnostic: QueryDiagnostic) -> QueryDiagnostic? {
-    guard let severity = severities[diagnostic.cause, default: diagnostic.severity] else { return nil }
+    // Core Data raises an exception for a key that the entity lacks.
+    let crashes = diagnostic.cause == .unknownKey && catalog?.isCoreData == true
+    guard let severity = severities[diagnostic.cause, default: crashes ? .error : diagnostic.severity] else {
+      return nil
+    }
     var graded = diagnostic
     graded.severity = severity
     return graded

@@ -40,6 +40,18 @@ struct Configuration: Sendable {
     overrides.insert(Override(rules: base), at: 0)
   }
 
+  /// The configuration that was given, else the nearest in or above a directory, else the default.
+  init(given: Configuration?, orNearest directory: [String]) throws(QueryError) {
+    let paths = (0...directory.count).reversed().lazy.map {
+      "/" + (directory.prefix($0) + [Self.fileName]).joined(separator: "/")
+    }
+    if given == nil, let path = paths.first(where: FileSystem.isFile) {
+      try self.init(contentsOf: FileSystem.shortened(path))
+    } else {
+      self = given ?? Configuration()
+    }
+  }
+
   func excludes(_ path: [String]) -> Bool { matches(excluded, path) }
 
   /// Whether a JSON file is said to be a query, whatever it looks like.
@@ -83,9 +95,7 @@ struct Configuration: Sendable {
     case "schema":
       let path = try value.text()
       let file = path.hasPrefix("/") ? path : FileSystem.shortened("/" + (directory + [path]).joined(separator: "/"))
-      let schema = try SchemaFile(path: file)
-      rules.catalog = schema.catalog
-      rules.layout = schema.layout ?? rules.layout
+      rules.use(try SchemaFile(path: file))
     case "class": rules.className = try value.text()
     case "targets":
       rules.targets = try value.items.map { name throws(QueryError) in try name.choice(of: TargetName.self) }

@@ -16,26 +16,17 @@ extension CheckReport {
   /// The findings in a format. Each line ends with a newline.
   ///
   ///     print(report.formatted(as: .text), terminator: "")
-  public func formatted(as format: ReportFormat) -> String {
+  public func formatted(as format: ReportFormat) -> String { formatted(as: format, inColor: false) }
+
+  package func formatted(as format: ReportFormat, inColor: Bool) -> String {
     let lines: [String] =
       switch format {
-      case .text: diagnostics.map(\.compilerLine)
+      case .text: diagnostics.map { $0.compilerLine(inColor: inColor) }
       case .github: diagnostics.map(\.workflowCommand)
       case .sarif: [sarif.json]
       case .json: findings.isEmpty ? ["[]"] : ["[", findings.map(\.json).joined(separator: ",\n"), "]"]
       }
     return lines.map { $0 + "\n" }.joined()
-  }
-
-  private var sarif: QueryValue {
-    let rules = diagnostics.map(\.cause).uniqued().map { code -> QueryValue in
-      ["id": .string(code.rawValue), "defaultConfiguration": ["level": .string(code.severity.rawValue)]]
-    }
-    let run: QueryValue = [
-      "tool": ["driver": ["name": "wherefore", "rules": .array(rules)]], "columnKind": "unicodeCodePoints",
-      "results": .array(diagnostics.map(\.sarifResult)),
-    ]
-    return ["$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]]
   }
 }
 
@@ -50,18 +41,20 @@ extension CheckReport.Finding {
 
 extension QueryDiagnostic {
   /// A query that came from no file has no line to go to, so it is shown with a caret.
-  fileprivate var compilerLine: String {
-    guard file != nil else { return description }
+  fileprivate func compilerLine(inColor: Bool) -> String {
+    guard file != nil else { return display(inColor: inColor) }
     var shown = self
     shown.message = messageWithFix
-    return shown.headline
+    return shown.headline(inColor: inColor)
   }
 
-  private var messageWithFix: String { fix.map { "\(message) Fix: \($0)" } ?? message }
+  var messageWithFix: String { fix.map { "\(message) Fix: \($0)" } ?? message }
 
   fileprivate var workflowCommand: String {
     var properties: [String] = []
-    if let file { properties.append("file=" + Self.percentEscaped(FileSystem.shortened(file), reserving: "%:,")) }
+    if let file {
+      properties.append("file=" + Self.percentEscaped(FileSystem.pathInRepository(file), reserving: "%:,"))
+    }
     if let line { properties.append("line=\(line)") }
     if let column { properties.append("col=\(column)") }
     properties.append("title=" + code)
@@ -78,23 +71,5 @@ extension QueryDiagnostic {
       escaped += isReserved ? "%" + scalar.value.padded(to: 2, radix: 16) : String(scalar)
     }
     return escaped
-  }
-
-  fileprivate var sarifResult: QueryValue {
-    // In a SARIF message, square brackets make a link and braces a placeholder.
-    let escapes: [Unicode.Scalar: String] = ["[": "\\[", "]": "\\]", "\\": "\\\\", "{": "{{", "}": "}}"]
-    let text = messageWithFix.printable.unicodeScalars.map { escapes[$0] ?? String($0) }.joined()
-    var result: QueryObject = [
-      "ruleId": .string(code), "level": .string(severity.rawValue), "message": ["text": .string(text)],
-    ]
-    guard let file else { return .object(result) }
-    let names = FileSystem.shortened(file).parts(separatedBy: "/")
-    let uri = names.map(PercentEncoding.encode).joined(separator: "/")
-    let location: QueryValue = [
-      "artifactLocation": ["uri": .string(uri.hasPrefix("/") ? "file://" + uri : uri)],
-      "region": ["startLine": (line ?? 1).queryValue, "startColumn": (column ?? 1).queryValue],
-    ]
-    result["locations"] = [["physicalLocation": location]]
-    return .object(result)
   }
 }

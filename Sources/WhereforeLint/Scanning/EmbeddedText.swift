@@ -4,12 +4,22 @@ import Wherefore
 ///
 /// For the literal `"name == \"Kim\""` the text is `name == "Kim"`, and each quote has the place of its backslash.
 struct EmbeddedText {
+  /// A place in the text where something goes that the file does not show, such as `\(name)`.
+  struct Splice {
+    let kind: SpliceKind
+    /// Whether it is joined to the text with `+`.
+    let isJoined: Bool
+    /// Where it is in the text.
+    var offset: Int
+    /// Where it is in the file.
+    var place: Int
+  }
+
   private(set) var bytes: [UInt8] = []
-  private var places: [Int] = []
+  private(set) var places: [Int] = []
   /// Where the text ends in the file.
-  private var end = 0
-  /// The offset in the text and the place in the file of each interpolated value.
-  private(set) var interpolations: [(offset: Int, place: Int)] = []
+  var end = 0
+  private(set) var splices: [Splice] = []
 
   init() {}
 
@@ -20,131 +30,69 @@ struct EmbeddedText {
     end = range.upperBound
   }
 
-  /// The place in the file of an offset that counts Unicode scalars.
-  func place(ofScalar offset: Int) -> Int {
-    var scalars = 0
-    for index in bytes.indices where !bytes[index].isContinuation {
-      if scalars == offset { return places[index] }
-      scalars += 1
-    }
-    return end
+  /// Text that stands for something else in the file, such as a `#keyPath`.
+  init(_ text: String, at place: Int) {
+    end = place
+    append(text.utf8, from: place)
   }
 
-  /// Adds what a literal stands for. `spell` gives the text for an interpolated expression, and whether that is a value
-  /// known only at run time. False if the literal is one that no compiler would take.
-  mutating func append(
-    _ literal: StringLiteral, in file: Bytes, language: Language,
-    spell: (String, _ after: [UInt8]) -> (text: String, isValue: Bool)
-  ) -> Bool {
-    guard literal.isClosed, let (body, indentation) = file.contents(of: literal) else { return false }
-    var offset = body.lowerBound
-    var pending = literal.interpolations[...]
-    while offset < body.upperBound {
-      let start = offset
-      // If an escape starts here, this is the offset after its backslash and its `#`s.
-      let marker = start + 1 + (literal.pounds ?? 0)
-      if let range = pending.first, range.lowerBound == start {
-        let expression = file.part(marker + 1..<max(marker + 1, range.upperBound - 1))
-        let (text, isValue) = spell(expression.text, bytes)
-        if isValue { interpolations.append((bytes.count, start)) }
-        append(text.utf8, from: start)
-        offset = pending.removeFirst().upperBound
-      } else if file[start] == "\\", literal.pounds != nil, marker < literal.body.upperBound,
-        file[start + 1..<marker].allSatisfy({ $0 == "#" })
-      {
-        guard let next = escape(at: marker, from: start, in: file, language: language, indentation: indentation) else {
-          return false
-        }
-        offset = next
-      } else if file[start].endsLine {
-        append("\n".utf8, from: start)
-        offset = file.pastLineBreak(at: start, indentation: indentation)
-      } else {
-        append(CollectionOfOne(file[start]), from: start)
-        offset += 1
-      }
-    }
-    end = body.upperBound
-    return true
+  init(splice kind: SpliceKind, at place: Int, isJoined: Bool = false) {
+    end = place
+    splices = [Splice(kind: kind, isJoined: isJoined, offset: 0, place: place)]
   }
 
-  private mutating func append(_ added: some Collection<UInt8>, from place: Int) {
+  /// The places in the file of a range that counts Unicode scalars.
+  func places(ofScalars range: Range<Int>) -> Range<Int> {
+    let starts = bytes.indices.lazy.filter { !bytes[$0].isContinuation }.map { places[$0] }
+    let found = Array(starts.dropFirst(range.lowerBound).prefix(range.count + 1))
+    let first = found.first ?? end
+    let last = found.count > range.count ? found[range.count] : end
+    // The range may go on in a constant that stands anywhere.
+    return first..<max(first, last)
+  }
+
+  /// The same text, all of it placed where it is used.
+  func moved(to place: Int) -> EmbeddedText {
+    var moved = self
+    moved.places = Array(repeating: place, count: places.count)
+    moved.end = place
+    for index in splices.indices { moved.splices[index].place = place }
+    return moved
+  }
+
+  mutating func append(_ other: EmbeddedText) {
+    for var splice in other.splices {
+      splice.offset += bytes.count
+      splices.append(splice)
+    }
+    bytes += other.bytes
+    places += other.places
+    end = other.end
+  }
+
+  mutating func append(_ added: some Collection<UInt8>, from place: Int) {
     bytes += added
     places += repeatElement(place, count: added.count)
   }
 
-  /// The byte that a backslash and a letter stand for: a line feed for `n`, and a quote for `"`.
-  private static func unescaped(_ letter: UInt8) -> UInt8 {
-    switch letter {
-    case "a": UInt8(ascii: "\u{07}")
-    case "b": UInt8(ascii: "\u{08}")
-    case "e": UInt8(ascii: "\u{1B}")
-    case "f": UInt8(ascii: "\u{0C}")
-    case "n": UInt8(ascii: "\n")
-    case "r": UInt8(ascii: "\r")
-    case "t": UInt8(ascii: "\t")
-    case "v": UInt8(ascii: "\u{0B}")
-    default: letter
-    }
-  }
-
-  /// Adds what the escape whose letter is at `marker` stands for, and gives the offset after it.
-  private mutating func escape(at marker: Int, from start: Int, in file: Bytes, language: Language, indentation: Int)
-    -> Int?
-  {
-    let letter = file[marker]
-    // A backslash at the end of a line joins the next line to it.
-    if let lineBreak = file[marker...].firstIndex(where: { !$0.isSpaceOrTab }), file[lineBreak].endsLine {
-      return file.pastLineBreak(at: lineBreak, indentation: indentation)
-    }
-    // Where the digits start, how many there may be, and their base.
-    let number: (start: Int, most: Int, radix: Int)? =
-      switch (language, letter) {
-      case (.swift, "u"): (marker + 2, 8, 16)
-      case (_, "u"): (marker + 1, 4, 16)
-      case (_, "U"): (marker + 1, 8, 16)
-      case (_, "x"): (marker + 1, 2, 16)
-      case _ where letter.isDigit: (marker, language == .swift ? 1 : 3, 8)
-      default: nil
+  /// The text as `String(format:)` makes it. `value` gives what stands for a specifier with this last letter.
+  func replacingSpecifiers(by value: (_ letter: UInt8, _ place: Int) -> EmbeddedText) -> EmbeddedText? {
+    guard splices.isEmpty else { return nil }
+    var result = EmbeddedText()
+    var index = 0
+    while index < bytes.count {
+      let last =
+        bytes[index] == "%" ? bytes[(index + 1)...].firstIndex { !"0123456789.-+#lhqzt".utf8.contains($0) } : index
+      // A specifier that names its argument's position is not followed.
+      guard let last, last == index || bytes[last] != "$" else { return nil }
+      if last == index || bytes[last] == "%" {
+        result.append(CollectionOfOne(bytes[index]), from: places[index])
+      } else {
+        result.append(value(bytes[last], places[index]))
       }
-    guard let number else {
-      append(CollectionOfOne(Self.unescaped(letter)), from: start)
-      return marker + 1
+      index = last + 1
     }
-    let candidates = file[min(number.start, file.count)...].prefix(number.most)
-    let digits = candidates.prefix { ($0.hexValue ?? .max) < number.radix }
-    guard let value = UInt32(String(decoding: digits, as: UTF8.self), radix: number.radix) else { return nil }
-    if letter == "u" || letter == "U" {
-      guard let scalar = Unicode.Scalar(value) else { return nil }
-      append(String(scalar).utf8, from: start)
-    } else {
-      append(CollectionOfOne(UInt8(truncatingIfNeeded: value)), from: start)
-    }
-    let hasClosingBrace = language == .swift && letter == "u"
-    return hasClosingBrace ? digits.endIndex + 1 : digits.endIndex
-  }
-}
-
-extension UnsafeBufferPointer<UInt8> {
-  /// Where a literal's text is, and how much indentation each line loses. A multi-line literal's text leaves out the
-  /// lines of its quotes, and is nil if it has no line break.
-  fileprivate func contents(of literal: StringLiteral) -> (range: Range<Int>, indentation: Int)? {
-    let body = literal.body
-    guard literal.isMultiline else { return (body, 0) }
-    guard let firstBreak = self[body].firstIndex(where: \.endsLine),
-      let lastBreak = self[body].lastIndex(where: \.endsLine)
-    else { return nil }
-    let indentation = body.upperBound - lastBreak - 1
-    let start = pastLineBreak(at: firstBreak, indentation: indentation)
-    let endsInCRLF = self[lastBreak] == "\n" && self[lastBreak - 1] == "\r"
-    let end = endsInCRLF ? lastBreak - 1 : lastBreak
-    return (start..<Swift.max(start, end), indentation)
-  }
-
-  /// Where the text goes on after a line break and the indentation that a multi-line literal strips.
-  fileprivate func pastLineBreak(at offset: Int, indentation: Int) -> Int {
-    let isCRLF = self[offset] == "\r" && offset + 1 < count && self[offset + 1] == "\n"
-    let next = offset + (isCRLF ? 2 : 1)
-    return self[next...].prefix(indentation).prefix { $0.isSpaceOrTab }.endIndex
+    result.end = end
+    return result
   }
 }

@@ -36,7 +36,8 @@ enum FileSystem {
     do {
       names = try FoundationFiles.names(in: path)
     } catch {
-      throw QueryError(.unreadableFile, "The directory cannot be read: \(String(cString: strerror(error.code))).")
+      let reason = String(cString: strerror(error.code))
+      throw QueryError(.unreadableFile, "The directory cannot be read: \(reason).", inFile: path)
     }
     var entries: [Entry] = []
     for name in names where name.utf8.first != UInt8(ascii: ".") {
@@ -74,6 +75,20 @@ enum FileSystem {
     let here = components(of: ".")
     guard names.starts(with: here) else { return "/" + names.joined(separator: "/") }
     return names.dropFirst(here.count).joined(separator: "/")
+  }
+
+  /// A path as a code host knows it: from the root of its repository, or else from the working directory.
+  static func pathInRepository(_ path: String) -> String {
+    let names = components(of: path)
+    let marks = names.indices.reversed().map {
+      (depth: $0, path: "/" + (names.prefix($0) + [".git"]).joined(separator: "/"))
+    }
+    // In a submodule or a worktree `.git` is a file, and a submodule's paths start at the repository around it.
+    var root = (marks.first { isDirectory($0.path) } ?? marks.first { isFile($0.path) })?.depth
+    if root == nil, let workspace = getenv("GITHUB_WORKSPACE").map({ components(of: String(cString: $0)) }) {
+      if names.starts(with: workspace) { root = workspace.count }
+    }
+    return root.map { names.dropFirst($0).joined(separator: "/") } ?? shortened(path)
   }
 
   private static var workingDirectory: String {

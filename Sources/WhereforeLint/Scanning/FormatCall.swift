@@ -20,6 +20,8 @@ struct FormatCall: Hashable, Sendable {
   /// The label or the piece of the selector that stands before the text. Nil for the first argument.
   let label: String?
   let dialect: Dialect
+  /// Whether other calls have the same name, so that only one which is given text takes a query.
+  var needsText = false
 
   static let foundation = [
     "NSPredicate(format:)", "NSCompoundPredicate(format:)", "NSComparisonPredicate(format:)", "predicateWithFormat:",
@@ -30,6 +32,16 @@ struct FormatCall: Hashable, Sendable {
     FormatCall("Condition(format:)", dialect: .format), FormatCall("Condition(parsing:)", dialect: .text),
     FormatCall("Condition(parseWhere:)", dialect: .parseWhere),
   ].compactMap { $0 }
+
+  /// These are looked for only in files that import Realm.
+  static let realm = [
+    "filter(_:)", "index(matching:)", "objectsWhere:", "objectsInRealm:where:", "indexOfObjectWhere:",
+  ]
+  .compactMap { spelling in
+    var call = FormatCall(spelling)
+    call?.needsText = !spelling.hasSuffix("here:")
+    return call
+  }
 
   init?(_ spelling: String, dialect: Dialect = .foundation) {
     let pieces = spelling.utf8.split { "():".utf8.contains($0) }

@@ -29,17 +29,23 @@ struct LineIndex {
     return low + 1
   }
 
-  /// A diagnostic at an offset. It counts from the last place that was asked for, so one pass over a file is linear.
-  mutating func placing(_ diagnostic: QueryDiagnostic, at offset: Int, inFile name: String?) -> QueryDiagnostic {
+  /// A diagnostic at a range. It counts from the last place that was asked for, so one pass over a file is linear.
+  mutating func placing(_ diagnostic: QueryDiagnostic, at range: Range<Int>, inFile name: String?) -> QueryDiagnostic {
     var placed = diagnostic
+    let start = position(of: range.lowerBound)
+    placed.file = name
+    placed.offset = start.offset
+    placed.line = start.line
+    placed.column = start.column
+    placed.end = position(of: range.upperBound)
+    return placed
+  }
+
+  private mutating func position(of offset: Int) -> SourceText.Position {
     let line = line(at: offset)
     if line != lineStart.line { lineStart = (line, scalarCount(before: starts[line - 1])) }
     let scalars = scalarCount(before: offset)
-    placed.file = name
-    placed.offset = scalars
-    placed.line = line
-    placed.column = scalars - lineStart.scalars + 1
-    return placed
+    return SourceText.Position(offset: scalars, line: line, column: scalars - lineStart.scalars + 1)
   }
 
   private mutating func scalarCount(before offset: Int) -> Int {

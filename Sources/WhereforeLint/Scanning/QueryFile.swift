@@ -13,7 +13,7 @@ package enum QueryFile {
         let last = line[..<end].lastIndex(where: { !$0.isBlank })
       else { continue }
       let range = first..<last + 1
-      scan.queries.append(FoundQuery(text: EmbeddedText(file, range: range), range: range))
+      scan.queries.append(FoundQuery(texts: [EmbeddedText(file, range: range)], range: range))
     }
     return scan
   }

@@ -9,6 +9,8 @@ package struct Executor {
   let limits: QueryLimits
   /// Is told all that is read from the source, if that has only a part of the objects.
   package var demands: DemandLog?
+  /// Whether the rows come from files, where one with no `objectId` is plain JSON and holds its dates as text.
+  package var readsPlainJSON = false
 
   package init(source: (any RowSource)?, catalog: SchemaCatalog?, regexCompiler: RegexCompiler, limits: QueryLimits) {
     self.source = source

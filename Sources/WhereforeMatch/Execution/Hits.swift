@@ -65,10 +65,14 @@ package struct Hits {
     return try (0..<lines.count).map { index throws(QueryError) in try value(at: index, limits: limits) }
   }
 
-  /// One line as a value. An error does not quote the line, which may hold keys that are yet to be hidden.
   func value(at index: Int, limits: QueryLimits) throws(QueryError) -> QueryValue {
+    try Self.value(of: lines[index].dropLast(), limits: limits)
+  }
+
+  /// One row as a value. An error does not quote the row, which may hold keys that are yet to be hidden.
+  package static func value(of row: some Collection<UInt8>, limits: QueryLimits) throws(QueryError) -> QueryValue {
     do {
-      let text = SourceText(bytes: Array(lines[index].dropLast()))
+      let text = SourceText(bytes: Array(row))
       return try JSONReader.read(data: text, limits: limits).value(faultsAre: .malformedRow)
     } catch {
       throw QueryError(error.diagnostics.map { QueryDiagnostic($0.cause, $0.message) })

@@ -25,7 +25,7 @@ extension Dictionary: ObjectSource where Key == String, Value == [QueryObject] {
   public func objects(in className: String) -> [QueryObject] { self[className] ?? [] }
 }
 
-/// Rows of any kind that a program can run over, such as ``JSONFiles``.
+/// Rows of any kind that a program can run over, such as the files of `wherefore filter`.
 package protocol RowSource {
   /// Hands on the hits in order, until `take` answers false. Only rows with one of `ids`, if given, can match.
   func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws

@@ -1,34 +1,18 @@
 import WhereforeCore
 
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
-
-/// Text that arrives in pieces, as UTF-8, such as a file or standard input.
-package protocol ByteInput: AnyObject {
-  /// The name that diagnostics give.
-  var name: String { get }
-
-  /// Fills the start of a buffer with what is at hand, and gives its length: 0 only at the end.
-  func read(into buffer: UnsafeMutableBufferPointer<UInt8>) throws(QueryError) -> Int
-}
-
-/// A file or a pipe: `InputFile("players.jsonl")`.
+/// The text of a file or a pipe, as UTF-8: `InputFile(try RawFile("players.jsonl"))`.
 ///
 /// UTF-8 is streamed, without its byte-order mark if it has one. UTF-16 must have its mark, and is converted whole.
 package final class InputFile: ByteInput {
-  static let utf8Mark: [UInt8] = [0xEF, 0xBB, 0xBF]
-  private static let utf16Marks: [[UInt8]] = [[0xFF, 0xFE], [0xFE, 0xFF]]
-  private static let gzipMark: [UInt8] = [0x1F, 0x8B]
+  /// Gives what gzip has packed, from the bytes that have been read and the rest.
+  package typealias Unpacker = (_ start: [UInt8], _ rest: any ByteInput) -> any ByteInput
 
-  package let name: String
-  private let descriptor: Int32
+  static let utf8Mark: [UInt8] = [0xEF, 0xBB, 0xBF]
+  static let gzipMark: [UInt8] = [0x1F, 0x8B]
+  private static let utf16Marks: [[UInt8]] = [[0xFF, 0xFE], [0xFE, 0xFF]]
+
+  private var source: any ByteInput
+  private var unpacker: Unpacker?
   /// The most bytes of UTF-8 that the caller accepts. It bounds the UTF-16 that is held to be converted.
   private let limit: Int
   private var hasStarted = false
@@ -36,22 +20,21 @@ package final class InputFile: ByteInput {
   /// UTF-8 that is read but not yet handed on.
   private var ready: ArraySlice<UInt8> = []
 
-  /// Opens a path, or standard input for `-`.
-  package init(_ path: String, limit: Int = .max) throws(QueryError) {
+  /// The library does not link zlib, so gzip is read only with an `unpacker`.
+  package init(_ source: any ByteInput, limit: Int = .max, unpacker: Unpacker? = nil) {
+    self.source = source
     self.limit = limit
-    name = path == "-" ? "<stdin>" : path
-    descriptor = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
-    guard descriptor >= 0 else { throw Self.failure(reading: name) }
+    self.unpacker = unpacker
   }
 
-  deinit { if descriptor > STDERR_FILENO { close(descriptor) } }
+  package var name: String { source.name }
 
   package func read(into buffer: UnsafeMutableBufferPointer<UInt8>) throws(QueryError) -> Int {
     if !hasStarted {
       hasStarted = true
       ready = try readStart()[...]
     }
-    guard !ready.isEmpty else { return hasEnded ? 0 : try readBytes(into: buffer) }
+    guard !ready.isEmpty else { return hasEnded ? 0 : try source.read(into: buffer) }
     let count = buffer.update(fromContentsOf: ready.prefix(buffer.count))
     ready = ready.dropFirst(count)
     return count
@@ -60,17 +43,15 @@ package final class InputFile: ByteInput {
   /// Reads enough to see any mark at the start, and gives the text that was read in doing so.
   private func readStart() throws(QueryError) -> [UInt8] {
     var start: [UInt8] = []
-    while start.count < Self.utf8Mark.count, !hasEnded {
-      try read(upTo: Self.utf8Mark.count - start.count, onto: &start)
+    while start.count < Self.utf8Mark.count, !hasEnded { try read(upTo: BinaryFormat.longestMark, onto: &start) }
+    if start.starts(with: Self.gzipMark), let unpack = unpacker.take() {
+      source = unpack(start, source)
+      hasEnded = false
+      return try readStart()
     }
-    if start == Self.utf8Mark { return [] }
+    if start.starts(with: Self.utf8Mark) { return Array(start.dropFirst(Self.utf8Mark.count)) }
     if Self.utf16Marks.contains(Array(start.prefix(2))) { return try readUTF16(after: start) }
-    if start.starts(with: Self.gzipMark) { throw refusal("The file is compressed; unpack it first, as with gzip -dc.") }
-    // Read as UTF-8, such a file would seem to hold no rows or queries, and skipping its faults would hide that.
-    if start.count >= 2, (start[0] == 0) != (start[1] == 0) {
-      throw refusal(
-        "The file has a zero byte at its start, as UTF-16 without a byte-order mark does; save it as UTF-8.")
-    }
+    if let reason = BinaryFormat.refusal(of: start) { throw refusal(reason) }
     return start
   }
 
@@ -91,35 +72,20 @@ package final class InputFile: ByteInput {
 
   private func read(upTo length: Int, onto bytes: inout [UInt8]) throws(QueryError) {
     var piece = [UInt8](repeating: 0, count: length)
-    let count = try piece.withUnsafeMutableBufferPointer { buffer throws(QueryError) in try readBytes(into: buffer) }
+    let count = try piece.withUnsafeMutableBufferPointer { buffer throws(QueryError) in try source.read(into: buffer) }
     bytes += piece[..<count]
     hasEnded = count == 0
   }
 
   private func refusal(_ message: String) -> QueryError { QueryError(.unreadableFile, message, inFile: name) }
-
-  private func readBytes(into buffer: UnsafeMutableBufferPointer<UInt8>) throws(QueryError) -> Int {
-    while true {
-      let count = systemRead(descriptor, buffer.baseAddress, buffer.count)
-      if count >= 0 { return count }
-      guard errno == EINTR else { throw Self.failure(reading: name) }
-    }
-  }
-
-  private static func failure(reading name: String) -> QueryError {
-    QueryError(.unreadableFile, "The file cannot be read: \(String(cString: strerror(errno))).", inFile: name)
-  }
-}
-
-/// The C library's `read`, which a method of that name hides.
-func systemRead(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer?, _ count: Int) -> Int {
-  read(descriptor, buffer, count)
 }
 
 extension SourceText {
   /// Reads a whole text file, or standard input for `-`. Reading stops soon after `limit`, for the caller to refuse.
-  package convenience init(contentsOf path: String, limit: Int = .max, mustBeUnicode: Bool = true) throws(QueryError) {
-    let file = try InputFile(path, limit: limit)
+  package convenience init(
+    contentsOf path: String, limit: Int = .max, mustBeUnicode: Bool = true, unpacker: InputFile.Unpacker? = nil
+  ) throws(QueryError) {
+    let file = InputFile(try RawFile(path), limit: limit, unpacker: unpacker)
     var bytes: [UInt8] = []
     var piece = [UInt8](repeating: 0, count: 16 << 10)
     while bytes.count <= limit {

@@ -37,6 +37,8 @@ enum CompiledTest {
   case grantsRead(UnsafeBufferPointer<Bytes>)
   /// Passes a missing value, and fails the run on any other, such as the `_rperm` of a database dump.
   case hasNoDumpedACL
+  /// A test against dates, for which the ISO text in a row of plain JSON is a date too.
+  case readingDates(UnsafePointer<CompiledTest>)
 }
 
 /// What one thread needs to run tests, such as room for the folded text of `name ==[c] 'sean'`.
@@ -46,6 +48,8 @@ struct Scratch: ~Copyable {
   var arena: Arena
   var fault: QueryError?
   var regexState: AnyObject?
+  /// Whether the row is plain JSON from a file, and no Parse object.
+  var isPlainRow = false
 
   init(startingIn memory: UnsafeMutableRawBufferPointer = .init(start: nil, count: 0)) {
     arena = Arena(startingIn: memory)
@@ -58,6 +62,15 @@ struct Scratch: ~Copyable {
 
   mutating func fail(_ error: @autoclosure () -> QueryError) {
     if fault == nil { fault = error() }
+  }
+
+  /// A value that is compared with a date.
+  mutating func besideDate(_ value: Cell) -> Cell {
+    guard isPlainRow else { return value }
+    do { return try value.readingDates(in: &arena) } catch {
+      fail(QueryError(.malformedRow, "Text that is compared with a date cannot be read as one. \(error.message)"))
+      return .missing
+    }
   }
 }
 
@@ -93,6 +106,7 @@ extension UnsafePointer<CompiledTest> {
   /// The field test for a value that is an array, or that a path found in one.
   @inline(never) private func passesNearArray(_ value: Cell, arrival: Arrival, _ scratch: inout Scratch) -> Bool {
     switch (pointee, value) {
+    case (.readingDates(let test), _): return test.passes(field: scratch.besideDate(value), arrival: arrival, &scratch)
     case (.contains, .array), (.hasElementOutside, .array): return passesInGeneral(value, &scratch)
     case (.contains(let needle, let options), _) where arrival == .throughArray:
       return value.is(needle, options, &scratch)
@@ -108,6 +122,7 @@ extension UnsafePointer<CompiledTest> {
   private func passesInGeneral(_ value: Cell, _ scratch: inout Scratch) -> Bool {
     switch (pointee, value) {
     case (.exists, _): return !value.isMissing
+    case (.readingDates(let test), _): return test.passes(scratch.besideDate(value), &scratch)
     case (.grantsRead(let readers), _): return value.grantsRead(toOneOf: readers)
     case (.hasNoDumpedACL, _):
       if !value.isMissing { scratch.fail(DumpedACL.fault) }

@@ -92,8 +92,9 @@ struct Evaluator: ~Copyable {
     case .value(let operand, let test):
       return test.passes(value(of: operand.pointee, on: row), &scratch)
     case .relation(let left, let test, let right, let options):
-      let a = value(of: left.pointee, on: row)
-      let b = value(of: right.pointee, on: row)
+      var a = value(of: left.pointee, on: row)
+      var b = value(of: right.pointee, on: row)
+      if case .date = a { b = scratch.besideDate(b) } else if case .date = b { a = scratch.besideDate(a) }
       return test.holds(a, b, options: options, steps: regexSteps, in: &scratch.arena)
         ?? scratch.giveUpOnPattern()
     case .matches(let subject, let pattern, let options, let search):
@@ -151,7 +152,8 @@ struct Evaluator: ~Copyable {
       for item in items { list.append(value(of: item, on: row), in: &scratch.arena) }
       return .array(list.elements)
     case .call(let function, let arguments):
-      let first = value(of: arguments[0], on: row)
+      var first = value(of: arguments[0], on: row)
+      if scratch.isPlainRow, function.readsDate { first = scratch.besideDate(first) }
       let second = arguments.count > 1 ? value(of: arguments[1], on: row) : .null
       return function.apply(first, second, in: &scratch.arena)
     case .filter(let loop):
@@ -182,5 +184,12 @@ extension Cell {
     case .object(let members), .included(let members): members.reduce(1) { $0 + $1.value.weight }
     default: 1
     }
+  }
+}
+
+extension Function {
+  /// Whether this is meant for a date, as `timeIntervalSinceNow` is.
+  var readsDate: Bool {
+    if case .accessor(let accessor) = self { accessor.owners == [.date] } else { self == .dateSince2001 }
   }
 }

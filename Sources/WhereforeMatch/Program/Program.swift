@@ -30,6 +30,8 @@ package final class Program: @unchecked Sendable {
   let limits: QueryLimits
   /// Whether rows may hold something that the viewer may not see. If so, no diagnostic may quote one.
   let hidesRows: Bool
+  /// The slot of `objectId`, if it matters whether a row is plain JSON.
+  let plainnessSlot: Int?
   let keyIndex: UnsafePointer<KeyIndex>
   /// Holds everything that the steps point to.
   private let storage: ProgramStorage
@@ -46,6 +48,7 @@ package final class Program: @unchecked Sendable {
     self.limits = limits
     self.storage = storage
     self.hidesRows = hidesRows
+    plainnessSlot = storage.plainnessSlot
     let keys = KeyIndex(inputs, in: &storage.arena)
     keyIndex = storage.arena.store(one: keys)
   }
@@ -68,6 +71,7 @@ final class ProgramStorage {
   /// The slot of each input. It is kept here because the builder is copied often, and would copy a dictionary of its
   /// own.
   var slots: [Input: Int] = [:]
+  var plainnessSlot: Int?
 
   func retain<Object>(_ object: Object) -> Unmanaged<Object> {
     retained.append(object)

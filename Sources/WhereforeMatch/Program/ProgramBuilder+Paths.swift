@@ -42,13 +42,17 @@ extension ProgramBuilder {
 extension ValueTest {
   /// The same test with its ISO strings read as dates, for a path such as `team.createdAt`. Nil if it has none.
   func readingDates(at path: ResolvedPath) -> ValueTest? {
-    func date(_ value: QueryValue) -> QueryValue? {
-      value.string.flatMap(Timestamp.init(iso8601:)).map(QueryValue.date)
-    }
     guard path.keys.last?.isTimestampKey == true else { return nil }
-    if case .ordered(let inequality, let bound, _) = self { return date(bound).map { .ordered(inequality, $0, []) } }
+    if case .ordered(let inequality, let bound, _) = self {
+      return bound.dateInText.map { .ordered(inequality, $0, []) }
+    }
     guard case .oneOf(let values, _) = self else { return nil }
-    let dates = values.compactMap(date)
+    let dates = values.compactMap(\.dateInText)
     return dates.isEmpty ? nil : .oneOf(dates, [])
   }
+}
+
+extension QueryValue {
+  /// The date that a string spells.
+  var dateInText: QueryValue? { string.flatMap(Timestamp.init(iso8601:)).map(QueryValue.date) }
 }

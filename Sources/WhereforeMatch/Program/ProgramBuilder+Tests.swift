@@ -3,6 +3,21 @@ import WhereforeCore
 // Compiles tests of values. Sub-queries and Relations are read here, and become tables.
 extension ProgramBuilder {
   func compile(_ test: ValueTest) throws -> CompiledTest {
+    guard executor.readsPlainJSON, test.constantTypes.contains(.date) else { return try compile(asWritten: test) }
+    noteDates()
+    guard case .oneOf(let values, let options) = test else {
+      return .readingDates(store(try compile(asWritten: test)))
+    }
+    // Text in the list must still match once the row's text has become a date.
+    return .readingDates(store(compile(among: values + values.compactMap(\.dateInText), options)))
+  }
+
+  /// Has the program tell plain rows from Parse objects, since it may compare their text with a date.
+  func noteDates() {
+    if executor.readsPlainJSON { storage.plainnessSlot = slot(.key("objectId")) }
+  }
+
+  private func compile(asWritten test: ValueTest) throws -> CompiledTest {
     switch test {
     case .exists: return .exists
     case .oneOf(let values, let options): return compile(among: values, options)

@@ -140,6 +140,7 @@ struct ProgramBuilder {
   ) throws -> Probe {
     let a = store(try compile(left))
     let b = store(try compile(right))
+    noteDates()
     guard test == .matches else { return .relation(a, test, b, options) }
     return .matches(a, pattern: b, options, try search(for: nil))
   }
@@ -172,7 +173,9 @@ struct ProgramBuilder {
       graph.wantedKeys = nil
       return .subscripted(try compile(arguments), route([]))
     case .list(let items): return .list(try compile(items))
-    case .call(let function, let arguments): return .call(function, try compile(arguments))
+    case .call(let function, let arguments):
+      if function.readsDate { noteDates() }
+      return .call(function, try compile(arguments))
     case .filter(let collection, let level, let body): return .filter(try loop(over: collection, level: level, body))
     case .map(let collection, let level, let value):
       let loop = try loop(over: collection, level: level, .constant(true), reading: .operand(value))

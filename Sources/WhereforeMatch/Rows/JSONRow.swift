@@ -4,11 +4,27 @@ import WhereforeCore
 struct JSONRow: RowReader {
   typealias Position = JSONScanner.Position
 
+  /// Which objects stand for other values.
+  enum Spelling {
+    /// Those with a `__type`, as in Parse's REST JSON.
+    case rest
+    /// Also MongoDB's wrappers, such as `{"$numberLong":"5"}`.
+    case extended
+    /// The same, in a document of Parse Server's. It gives null for NaN and infinity.
+    case stored
+  }
+
   let start: Position
   let end: Position
   let entries: UnsafeBufferPointer<KeyIndex.Entry>
   /// Where each slot's value starts, as the scanner noted it. A position before `start` is left from an earlier row.
   let found: UnsafeMutablePointer<Position?>
+  var spelling = Spelling.rest
+
+  var text: Bytes { Bytes(start: start, count: end - start) }
+
+  /// Whether the row has the key of a slot.
+  func has(_ slot: Int) -> Bool { found[slot].map { $0 > start } ?? false }
 
   @inline(__always) func input(_ slot: Int, _ scratch: inout Scratch) -> Cell {
     guard start[0] == "{", entries[slot].step != nil else { return inputFromWhole(slot, &scratch) }
@@ -27,8 +43,7 @@ struct JSONRow: RowReader {
 
   /// Whether the row may spell a date or the like: it has the key `__type`, or an escape that may be a letter of that.
   private var mayBeTyped: Bool {
-    let text = Bytes(start: start, count: end - start)
-    return text.offset(of: Bytes(literal: "\"__type\"")) != nil || text.offset(of: Bytes(literal: "\\u00")) != nil
+    text.offset(of: Bytes(literal: "\"__type\"")) != nil || text.offset(of: Bytes(literal: "\\u00")) != nil
   }
 
   func whole(in arena: inout Arena) throws(ValueFault) -> Cell {
@@ -36,12 +51,19 @@ struct JSONRow: RowReader {
     return try decode(&position, in: &arena)
   }
 
+  /// The same, with a bad value as the row's error.
+  func decoded(in arena: inout Arena) throws(QueryError) -> Cell {
+    var position = start
+    return try decoded(from: &position, in: &arena)
+  }
+
+  /// The value that starts at a position, which moves past it.
+  func decoded(from position: inout Position, in arena: inout Arena) throws(QueryError) -> Cell {
+    do { return try decode(&position, in: &arena) } catch { throw QueryError(.malformedRow, error.message) }
+  }
+
   func value() throws(QueryError) -> QueryValue {
-    try Arena.withTemporary { arena throws(QueryError) in
-      do throws(ValueFault) { return QueryValue(try whole(in: &arena)) } catch {
-        throw QueryError(.malformedRow, error.message)
-      }
-    }
+    try Arena.withTemporary { arena throws(QueryError) in QueryValue(try decoded(in: &arena)) }
   }
 
   @inline(__always) private func decode(_ position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
@@ -80,7 +102,14 @@ struct JSONRow: RowReader {
       members.append(Cell.Member(key: key, value: try decode(&position, in: &arena)), in: &arena)
       mayBeTyped = mayBeTyped || key.first == UInt8(ascii: "_")
     }
-    return mayBeTyped ? try Cell(restObject: members.elements, in: &arena) : .object(members.elements)
+    if mayBeTyped { return try Cell(restObject: members.elements, in: &arena) }
+    guard spelling != .rest, members.elements.first?.key.first == UInt8(ascii: "$") else {
+      return .object(members.elements)
+    }
+    let value = try Cell(extendedJSON: members.elements, in: &arena)
+    guard value.number?.isFinite == false else { return value }
+    guard spelling == .stored else { throw .number }
+    return .null
   }
 
   /// Moves to the next key or value, or past the closing bracket, in which case it gives false.
@@ -105,18 +134,6 @@ struct JSONRow: RowReader {
     let text = Bytes(start: body, count: end - body)
     return hasEscapes ? JSONLexeme.unescape(text, in: &arena).text : text
   }
-
-  /// Appends the row without the white space between its parts.
-  func appendCompact(to output: inout [UInt8]) {
-    var position = start
-    var isInString = false
-    while position < end {
-      let length = isInString && position[0] == "\\" ? 2 : 1
-      if position[0] == "\"" { isInString.toggle() }
-      if isInString || !position[0].isJSONSpace { output += Bytes(start: position, count: length) }
-      position += length
-    }
-  }
 }
 
 extension Program {
@@ -140,8 +157,9 @@ extension Program {
     guard let end, scanner.skipSpace(end) == limit else {
       let (fault, position) = scanner.failure ?? (.trailingText, scanner.skipSpace(end ?? start))
       let source = SourceText(bytes: Array(Bytes(start: base, count: limit - base)))
-      let message = (position >= limit ? .truncated : fault).message
       let offset = position - base
+      let message = (position >= limit ? .truncated : fault).message(
+        at: offset, in: Bytes(start: base, count: limit - base))
       throw QueryError(fault == .tooDeep ? .tooDeep : .malformedRow, message, at: source.origin(offset..<offset))
     }
     let row = JSONRow(start: start, end: end, entries: keys.entries, found: scanner.found)

@@ -16,6 +16,10 @@ struct JSONScanner {
   let found: UnsafeMutablePointer<Position?>
   /// The line ends passed so far.
   var lines = 0
+  /// How Parse Server's own documents are read, if the text may hold any.
+  var storage: UnsafePointer<ParseStorage>?
+  /// Where the last key is that hints at such a document. A position before the current row is stale.
+  private(set) var storageHint: Position?
   /// What stopped the last scan that failed.
   private(set) var failure: (fault: JSONFault, position: Position)?
 
@@ -34,6 +38,12 @@ struct JSONScanner {
     probe.lines = 0
     probe.failure = nil
     return probe
+  }
+
+  /// Forgets what a scan that failed has noted, since the next row may start before the place where it stopped.
+  mutating func forgetKeys() {
+    found.update(repeating: nil, count: keys.entries.count)
+    storageHint = nil
   }
 
   /// The end of the row that starts here, or nil after a failure.
@@ -96,6 +106,7 @@ struct JSONScanner {
           ? keys.slot(ofPlainKey: name, length: plainEnd - name)
           : slot(ofUnusualKey: Bytes(start: name, count: afterKey - 1 - name))
         found[slot] = start
+        if name[0] == "_" { noteUnderscoredKey(Bytes(start: name, count: afterKey - 1 - name)) }
       }
       guard let end = value(at: start, levels: levels &- 1) else { return nil }
       position = end[0] == "," ? end : skipSpace(end)
@@ -120,6 +131,10 @@ struct JSONScanner {
   @inline(__always) mutating func take(_ mark: Unicode.Scalar, at start: Position, else fault: JSONFault) -> Position? {
     let position = start[0] == mark ? start : skipSpace(start)
     return position[0] == mark ? skipSpace(position + 1) : fail(fault, at: position)
+  }
+
+  @inline(never) private mutating func noteUnderscoredKey(_ name: Bytes) {
+    if storage?.pointee.isHinted(by: name) == true { storageHint = name.baseAddress }
   }
 
   @inline(never) private func slot(ofUnusualKey name: Bytes) -> Int {

@@ -82,8 +82,17 @@ enum Framing: Equatable {
   enum Container: Equatable {
     /// A JSON array: `[{"a":1}]`.
     case array
-    /// A response or an export of Parse Server: `{"results":[{"a":1}]}`.
-    case export
+    /// An array under a key of a document, as in an export of Parse Server: `{"results":[{"a":1}]}`.
+    case document
+    /// A key of a document that holds one row: `{"_source":{"a":1}}`.
+    case member
+  }
+
+  /// An object on the way to a document's rows. In `{"data":{"items":[]}}`, the one with `items` has a depth of 2.
+  struct Level: Equatable {
+    let depth: Int
+    /// Whether the key that leads on to the rows has been passed.
+    let isPastRows: Bool
   }
 
   /// Before the first value, which decides the form of the whole input.
@@ -92,6 +101,8 @@ enum Framing: Equatable {
   case rows
   /// In the first line of a malformed row.
   case brokenLine(indent: Int, BracketCount)
+  /// At the end of that line, if it leaves a bracket open.
+  case afterBrokenLine(indent: Int)
   /// In a later line of that row.
   case brokenRow(indent: Int)
   /// Just after the `[`.
@@ -100,8 +111,12 @@ enum Framing: Equatable {
   case beforeRow(Container)
   /// Where a comma or the `]` must come.
   case afterRow(Container)
-  /// After the `results` of an export, where `,"count":2}` may follow.
-  case exportTail
-  /// Between arrays or exports, of which there may be several.
+  /// Where a key of a document must come.
+  case beforeKey(Level)
+  /// In an array or an object that stands beside the rows.
+  case besideRows(Level, BracketCount)
+  /// Where a comma or the `}` must come.
+  case afterValue(Level)
+  /// Between arrays or documents, of which there may be several.
   case closed
 }

@@ -2,10 +2,11 @@ import WhereforeCore
 
 // Rows that are cut short or malformed, and finding the row after them.
 extension ChunkScanner {
-  /// A fault this close to the end may only be a word or an escape that is cut short.
-  private static let longestLexeme = 6
-
-  func needsMore(after fault: Position) -> Bool { !chunk.isLast && limit - fault < Self.longestLexeme }
+  /// A fault close to the end may only be a word or an escape that is cut short.
+  func needsMore(after fault: Position) -> Bool {
+    guard !chunk.isLast, limit - fault < JSONFault.longestCause else { return false }
+    return !Bytes(start: fault, count: max(0, limit - fault)).contains { $0 == "\n" }
+  }
 
   /// For a row that the chunk's end cuts short: waits for the rest, unless it is too large already.
   mutating func awaitsMore(of start: Position, lines: Int) -> Bool {
@@ -21,7 +22,6 @@ extension ChunkScanner {
     if framing == .rows, Bytes(start: start, count: mark.count).elementsEqual(mark) {
       return move(to: start + mark.count, .rows)
     }
-    if place >= limit { fault = .truncated }
     // A line that is cut short runs on into the rows after it, which are not to blame.
     let lineEnd = Bytes(start: start, count: place - start).firstIndex(of: UInt8(ascii: "\n")).map { start + $0 }
     if framing == .rows, let lineEnd {
@@ -31,14 +31,30 @@ extension ChunkScanner {
         place = lineEnd
       }
     }
-    return skip(start, lines: lines, QueryError(fault == .tooDeep ? .tooDeep : .malformedRow, fault.message), at: place)
+    let error = QueryError(fault == .tooDeep ? .tooDeep : .malformedRow, message(for: fault, at: place))
+    return skip(start, lines: lines, error, at: place)
   }
 
   private mutating func skip(_ start: Position, lines: Int, _ error: QueryError, at place: Position) -> Bool {
     scanner.lines = lines
-    scanner.found.update(repeating: nil, count: program.inputs.count)
-    return report(error, at: place, isSkippable: framing == .rows)
-      && move(to: start, .brokenLine(indent: indent(of: start), BracketCount()))
+    scanner.forgetKeys()
+    if case .beforeRow(let container) = framing { return skipElement(start, of: container, error, at: place) }
+    guard report(error, at: place, isSkippable: true) else { return false }
+    // A comma between rows is no part of the next.
+    guard start[0] != "," else { return move(to: start + 1, .rows) }
+    return move(to: start, .brokenLine(indent: indent(of: start), BracketCount()))
+  }
+
+  /// Moves past a malformed element of an array, if its brackets and quotes leave no doubt where it ends.
+  private mutating func skipElement(
+    _ start: Position, of container: Framing.Container, _ error: QueryError, at place: Position
+  ) -> Bool {
+    let window = Bytes(start: start, count: min(limit - start, program.limits.rowBytes))
+    let length = stopsAtError ? nil : BracketCount.lengthOfElement(startingAt: window)
+    if length == window.count, window.count < program.limits.rowBytes, !chunk.isLast { return false }
+    guard let length, length < window.count else { return report(error, at: place, isSkippable: false) }
+    scanner.lines += window[..<length].count { $0 == "\n" }
+    return report(error, at: place, isSkippable: true) && move(to: start + length, .afterRow(container))
   }
 
   private func indent(of start: Position) -> Int { start - start.startOfBlanks(from: position) }
@@ -52,9 +68,36 @@ extension ChunkScanner {
     let line = restOfLine
     let end = position + line.count
     var brackets = earlier
-    for byte in line { brackets.add(byte) }
+    for (offset, byte) in line.enumerated() {
+      // Another row may follow on the same line.
+      if byte == "{", brackets.hasJustClosed { return move(to: position + offset, .rows) }
+      brackets.add(byte)
+    }
     guard end < limit else { return !line.isEmpty && move(to: end, .brokenLine(indent: indent, brackets)) }
-    return move(to: end, brackets.open > 0 ? .brokenRow(indent: indent) : .rows)
+    return move(to: end, brackets.open > 0 ? .afterBrokenLine(indent: indent) : .rows)
+  }
+
+  /// Tells whether the indented lines after a broken one are its inside, or rows of their own. They are rows if they
+  /// stand one a line, with no comma after the first and no closing bracket after the last.
+  mutating func leaveFirstLine(indent: Int) -> Bool {
+    let window = Bytes(start: position, count: min(limit - position, Self.lookahead))
+    var rest = window[...]
+    var hasRows = false
+    while let first = rest.firstIndex(where: { !$0.isJSONSpace }) {
+      let blanks = rest[..<first].reversed().prefix { $0 != "\n" }
+      guard blanks.count > indent, rest[first] == "{" else {
+        let goesOn = rest[first].isClosingBracket || rest[first] == "\"" || rest[first] == ","
+        return move(to: position, hasRows && !goesOn ? .rows : .brokenRow(indent: indent))
+      }
+      let line = rest[first...].prefix { $0 != "\n" }
+      rest = rest[line.endIndex...]
+      guard !rest.isEmpty || chunk.isLast else { break }
+      guard hasRows || line.last(where: { !$0.isJSONSpace }) == UInt8(ascii: "}") else {
+        return move(to: position, .brokenRow(indent: indent))
+      }
+      hasRows = true
+    }
+    return (chunk.isLast || window.count == Self.lookahead) && move(to: position, .rows)
   }
 
   /// Moves to the next line, which starts a row unless it is blank, indented further or closes a bracket.
@@ -65,29 +108,8 @@ extension ChunkScanner {
     let isDeeper = first - next > indent
     guard isDeeper || first < limit else { return false }
     scanner.lines += 1
-    let continuesRow = isDeeper || first[0] == "\n" || first[0].isClosingBracket
-    return move(to: next, continuesRow ? framing : .rows)
-  }
-}
-
-/// Counts the brackets outside strings, in text that need not be JSON: `{"a":["}"` leaves two open.
-struct BracketCount: Equatable {
-  private(set) var open = 0
-  private var isInString = false
-  private var isEscaped = false
-
-  mutating func add(_ byte: UInt8) {
-    if isEscaped {
-      isEscaped = false
-    } else if isInString {
-      isInString = byte != "\""
-      isEscaped = byte == "\\"
-    } else if byte == "\"" {
-      isInString = true
-    } else if byte.isOpeningBracket {
-      open += 1
-    } else if byte.isClosingBracket {
-      open -= 1
-    }
+    if isDeeper || first[0] == "\n" { return move(to: next, framing) }
+    // Once the row is closed, no indent makes a line a part of it.
+    return move(to: next, first[0].isClosingBracket ? .brokenRow(indent: .max) : .rows)
   }
 }

@@ -12,42 +12,55 @@ struct ChunkScanner: ~Copyable {
   var framing: Framing
   /// Everything before this is dealt with.
   var position: Position
+  let root: [String]?
+  /// The keys that this chunk has beside the way to the rows, from which a misspelt root gets its hint.
+  var keysPassed: [String] = []
+  let stopsAtError: Bool
   private var evaluator: Evaluator
   private var hits: Hits
   private let sample: DataSample?
-  private let stopsAtError: Bool
+  private let respellsRows: Bool
+  private let dropsNulls: Bool
   private let takesBareValues: Bool
+  private let plainnessSlot: Int?
   /// The end of the last row but one, and the start and end of the last.
   private var recent: (previousEnd: Position?, start: Position?, end: Position?)
 
   static func scan(
-    _ chunk: Chunk, from framing: Framing, with program: Program, stopsAtError: Bool, sample: DataSample?
+    _ chunk: Chunk, from framing: Framing, with program: Program, settings: ScanSettings, sample: DataSample?
   ) {
     var memory = Arena()
     defer { withExtendedLifetime(memory) {} }
     chunk.rowErrors = []
-    let json = JSONScanner(for: chunk.start, count: chunk.count, keys: program.keys, in: &memory)
-    var scan = ChunkScanner(chunk, framing, program, json, stopsAtError, sample)
-    scan.run()
-    chunk.opening = framing
-    chunk.closing = scan.framing
-    chunk.hits = scan.hits
-    chunk.consumed = scan.position - scan.base
-    chunk.lines = scan.scanner.lines
-    chunk.seam = scan.seam
+    var json = JSONScanner(for: chunk.start, count: chunk.count, keys: program.keys, in: &memory)
+    withUnsafePointer(to: settings.storage) { storage in
+      json.storage = storage
+      var scan = ChunkScanner(chunk, framing, program, json, settings, sample)
+      scan.run()
+      chunk.opening = framing
+      chunk.closing = scan.framing
+      chunk.hits = scan.hits
+      chunk.consumed = scan.position - scan.base
+      chunk.lines = scan.scanner.lines
+      chunk.seam = scan.seam
+    }
   }
 
   private init(
-    _ chunk: Chunk, _ framing: Framing, _ program: Program, _ scanner: JSONScanner, _ stopsAtError: Bool,
+    _ chunk: Chunk, _ framing: Framing, _ program: Program, _ scanner: JSONScanner, _ settings: ScanSettings,
     _ sample: DataSample?
   ) {
     self.program = program
     self.chunk = chunk
     self.framing = framing
     self.scanner = scanner
-    self.stopsAtError = stopsAtError
     self.sample = sample
+    root = settings.root
+    stopsAtError = settings.skipInvalid == nil
+    respellsRows = settings.respellsRows
+    dropsNulls = settings.dropsNulls
     takesBareValues = program.takesBareValues
+    plainnessSlot = program.plainnessSlot
     base = Position(chunk.start)
     position = base
     limit = base + chunk.count
@@ -72,15 +85,14 @@ struct ChunkScanner: ~Copyable {
 
   /// Deals with the next row or piece of structure. False if that needs more input, or the scan is over.
   @inline(__always) private mutating func advance() -> Bool {
-    if case .brokenLine(let indent, let brackets) = framing { return skipFirstLine(indent: indent, after: brackets) }
-    if case .brokenRow(let indent) = framing { return skipLaterLine(indent: indent) }
-    let start = scanner.skipSpace(position)
-    guard start < limit else { return finish(at: start) }
+    let next: Framing
     switch framing {
-    case .rows: return row(at: start, then: .rows)
-    case .beforeRow(let container): return row(at: start, then: .afterRow(container))
-    default: return structure(at: start)
+    case .rows: next = .rows
+    case .beforeRow(let container): next = .afterRow(container)
+    default: return structure()
     }
+    let start = scanner.skipSpace(position)
+    return start < limit ? row(at: start, then: next) : finish(at: start)
   }
 
   @inline(__always) private mutating func row(at start: Position, then next: Framing) -> Bool {
@@ -93,12 +105,10 @@ struct ChunkScanner: ~Copyable {
     guard tail < limit || chunk.isLast || next != .rows && start[0] == "{" else {
       return awaitsMore(of: start, lines: lines)
     }
-    let row = JSONRow(start: start, end: end, entries: program.keys.entries, found: scanner.found)
+    let row = JSONRow(start: start, end: end, entries: program.keys.entries, found: scanner.found, spelling: .extended)
     do throws(QueryError) {
       guard end - start <= program.limits.rowBytes else { throw program.limits.rowTooLarge }
-      guard start[0] == "{" || takesBareValues else { throw QueryError(.malformedRow, "A row must be a JSON object.") }
-      sample?.observe(row)
-      if try evaluator.matches(row) {
+      if try !isDealtWith(row), try matches(row) {
         let isLine = next == .rows && (tail[0] == "\n" || tail == limit)
         let text = isLine ? start.startOfBlanks(from: position)..<tail : start..<end
         try collect(row, text: scanner.lines == lines ? text : nil)
@@ -112,19 +122,72 @@ struct ChunkScanner: ~Copyable {
     return true
   }
 
+  /// Deals with a row that is not tested as it is written, and tells whether it was one.
+  @inline(__always) private mutating func isDealtWith(_ row: JSONRow) throws(QueryError) -> Bool {
+    guard row.start[0] == "{" else { return try dropsBareValue(row) }
+    guard let hint = scanner.storageHint, hint > row.start else { return false }
+    return try runIfStored(row)
+  }
+
+  @inline(__always) private mutating func matches(_ row: JSONRow) throws(QueryError) -> Bool {
+    sample?.observe(row)
+    if let plainnessSlot { evaluator.scratch.isPlainRow = !row.has(plainnessSlot) }
+    return try evaluator.matches(row)
+  }
+
+  /// Whether a row that is no object is passed over. A null is a row with no keys, and other values need a test of `SELF`.
+  private func dropsBareValue(_ row: JSONRow) throws(QueryError) -> Bool {
+    if row.start[0] == "n" { return dropsNulls }
+    guard takesBareValues else { throw QueryError(.malformedRow, "A row must be a JSON object.") }
+    return false
+  }
+
+  /// Runs the program on the object that a document of Parse Server's stands for. False for any other row.
+  @inline(never) private mutating func runIfStored(_ row: JSONRow) throws(QueryError) -> Bool {
+    guard let storage = scanner.storage?.pointee else { return false }
+    var row = row
+    row.spelling = .stored
+    return try Arena.withTemporary { arena throws(QueryError) in
+      let document = try row.decoded(in: &arena)
+      guard storage.holds(document) else { return false }
+      let object = DecodedRow(cell: try storage.object(from: document, in: &arena), entries: row.entries)
+      sample?.observe(object.cell, writtenAs: row.text)
+      evaluator.scratch.isPlainRow = false
+      if try evaluator.matches(object) { try collect(object) { ParseStorage.restValue(of: object.cell) } }
+      return true
+    }
+  }
+
   /// Adds a match to the hits. `text` is nil for a row that spans lines, which is put on one.
   private mutating func collect(_ row: JSONRow, text: Range<Position>?) throws(QueryError) {
-    var decoded: QueryValue?
-    if case .object = program.yield { decoded = try row.value() }
-    // Rows that wait for their order take less room as text.
-    if let decoded, program.order.isEmpty {
-      return try evaluator.collect(row, for: program, into: &hits) { $0.values.append(decoded) }
+    var respells = false
+    if case .row = program.yield { respells = respellsRows }
+    if case .object = program.yield {
+      let value = try row.value()
+      guard !program.order.isEmpty else { return try collect(row) { value } }
+      respells = true
     }
+    let respelled = respells ? try row.respelled() : nil
     try evaluator.collect(row, for: program, into: &hits) { hits in
       hits.lines.append { line in
-        if let text { line += Bytes(start: text.lowerBound, count: text.count) } else { row.appendCompact(to: &line) }
+        if let respelled {
+          line += respelled
+        } else if let text {
+          line += Bytes(start: text.lowerBound, count: text.count)
+        } else {
+          row.appendCompact(to: &line)
+        }
         line.append(UInt8(ascii: "\n"))
       }
+    }
+  }
+
+  /// Adds a match that is handed on as this value, and not as it was written.
+  private mutating func collect(_ row: some RowReader, as value: () -> QueryValue) throws(QueryError) {
+    // Rows that wait for their order take less room as text.
+    let keepsValue = if case .object = program.yield { program.order.isEmpty } else { false }
+    try evaluator.collect(row, for: program, into: &hits) { hits in
+      if keepsValue { hits.values.append(value()) } else { hits.lines.append { $0 += (value().json + "\n").utf8 } }
     }
   }
 
@@ -166,7 +229,8 @@ extension QueryError {
   /// Whether the row itself may be sound, so that skipping it could hide a match.
   fileprivate var isTheQuerysFault: Bool {
     let causes: [DiagnosticCode] = [
-      .regexLimit, .regexUnavailable, .loopLimit, .sourceNeeded, .classNeeded, .permissionDenied, .unreadableFile,
+      .regexLimit, .regexUnavailable, .loopLimit, .sourceNeeded, .classNeeded, .schemaNeeded, .permissionDenied,
+      .unreadableFile,
     ]
     return diagnostics.contains { causes.contains($0.cause) || $0.file != nil }
   }

@@ -35,7 +35,9 @@ struct ChunkSequence {
   }
 
   /// False when no more chunks are wanted.
-  mutating func add(_ next: Chunk) throws -> Bool {
+  mutating func add(_ read: Result<Chunk, QueryError>) throws -> Bool {
+    if case .failure = read { settings.didBreakOff?() }
+    let next = try read.get()
     var chunk = next
     if leftover.count > 0 {
       leftover.append(next.bytes)
@@ -46,16 +48,17 @@ struct ChunkSequence {
         leftoverScanned < settings.chunkBytes || leftover.count >= min(2 * leftoverScanned, program.limits.rowBytes)
       guard isWorthScanning || next.isLast else { return true }
     }
-    let sample = settings.sample?.isComplete == false ? settings.sample : nil
+    let sample = settings.sample?.wantsToSee(chunk.bytes) == true ? settings.sample : nil
     if chunk.opening != framing || sample != nil {
-      ChunkScanner.scan(
-        chunk, from: framing, with: program, stopsAtError: settings.skipInvalid == nil, sample: sample)
+      ChunkScanner.scan(chunk, from: framing, with: program, settings: settings, sample: sample)
     }
     guard try handOn(chunk) else {
       wasCutShort = true
+      settings.sample?.isCutShort = true
       return false
     }
     advance(past: chunk)
+    settings.didAdvance?(place.byte)
     if chunk.isLast, framing == .closed { settings.didCloseContainer?() }
     return !chunk.isLast
   }
@@ -121,7 +124,7 @@ struct ChunkSequence {
       diagnostic.place(at: offset..<offset, in: SourceText(bytes: Array(shown), file: file))
       diagnostic.line = line
       diagnostic.offset = nil
-      if program.hidesRows { diagnostic.excerpt = nil }
+      if program.hidesRows || ParseStorage.mayHoldSecret(Bytes(rebasing: shown)) { diagnostic.excerpt = nil }
       if !hasColumn {
         diagnostic.column = nil
         diagnostic.message += " It is at byte \(place.byte + rowError.offset)."

@@ -1,25 +1,35 @@
 import WhereforeCore
 
-/// Looks in the first rows for signs that a query tests the wrong key or type, as `scroe > 1` and `score == 'x'` do.
+/// Looks in the rows for signs that a query names the wrong key or type, as `scroe > 1` and `score == 'x'` do.
+///
+/// It reads the first rows whole. After those, a scan of files shows it only the rows that mention a key it still lacks.
 package final class DataSample {
-  /// What a test expects to find in the data: a number under `score`, for `score > 1000`.
-  private struct Expectation {
-    let path: ResolvedPath
+  /// An expectation, and what the rows have shown of it.
+  private struct Search {
+    let expected: KeyExpectation
     let steps: UnsafeBufferPointer<PathStep>
-    /// The types that can pass, or none if any can.
-    let types: [ValueType]
-    let origin: Origin
+    /// A row that has the key holds one of these texts.
+    let signs: [String]
     var isMet = false
     var typesSeen: Set<ValueType> = []
+    /// How many rows past the first were read for it.
+    var laterRows = 0
+    /// Where the first row has an array of objects with the key, if it lacks the key itself: `data.items`.
+    var likelyRoot: String?
+
+    func wantsToSee(_ text: Bytes) -> Bool {
+      !isMet && laterRows < DataSample.size && signs.contains { $0.withBytes(text.offset) != nil }
+    }
   }
 
   private static let size = 1000
-  private static let mostExpectations = 100
 
   private var storage = Arena()
-  private var expectations: [Expectation] = []
+  private var searches: [Search] = []
   /// The top-level keys of the rows, from which a misspelt one gets its hint.
   private var keysSeen: Set<String> = []
+  /// What is expected of other classes: by sub-queries, and by the paths that were seen to pass a pointer.
+  private(set) var elsewhere: [(className: String, expectation: KeyExpectation)] = []
   /// How many rows it has looked at.
   package private(set) var rows = 0
   /// Whether the source stopped before the end of its rows.
@@ -27,27 +37,45 @@ package final class DataSample {
 
   /// Rows that the viewer may not read are not looked at, and keys that are hidden are never suggested.
   private var visibility: Program?
-  private let isTyped: Bool
-  private let maySuggest: (String) -> Bool
+  let access: Access?
+  private let hiddenKeys: [ExactString]
+  /// Whether the rows are a file's, all of which pass by.
+  private var isOfFile = true
+  /// The class to name in a message, if it is not the query's own.
+  var otherClass: String?
 
+  init(_ expected: [KeyExpectation], of query: ResolvedQuery) {
+    access = query.access
+    hiddenKeys = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
+    for expectation in expected {
+      guard let first = expectation.path.keys.first, !hiddenKeys.contains(first) else { continue }
+      let key = expectation.path.keys.last { $0.arrayIndex == nil } ?? first
+      // Parse Server's database puts `_p_` in front of a key, and some programs escape all but ASCII.
+      let signs = key.text.utf8.allSatisfy(\.isWordCharacter) ? [key.text + "\""] : [key.text + "\"", "\\"]
+      let steps = PathStep.steps(expectation.path.keys.map(PathKey.init), in: &storage)
+      searches.append(Search(expected: expectation, steps: steps, signs: signs))
+    }
+  }
+
+  /// A sample for a scan of files. Where a schema has the class, it has judged the projection already.
   package convenience init(_ query: ResolvedQuery, executor: Executor) throws {
-    self.init(query, knownTypes: nil)
+    let isDescribed = executor.catalog?.fields(of: query.className) != nil
+    self.init(
+      KeyExpectation.all(in: query) + (isDescribed ? [] : KeyExpectation.all(in: query.shape.projection)), of: query)
+    elsewhere = KeyExpectation.inSubqueries(of: query)
     try limitToVisibleRows(of: query, executor: executor)
   }
 
   /// `knownTypes` gives the types under a top-level key, where the source keeps them, as the store does. An expectation
-  /// that they meet is not looked for. Such a source also compares a string with a pointer's id in any test.
-  package init(_ query: ResolvedQuery, knownTypes: ((ExactString) -> [ValueType])?) {
-    isTyped = knownTypes != nil
-    let hidden = query.access?.protectedKeys(of: query.className).map(\.name) ?? []
-    maySuggest = { query.access?.isRestricted != true && !hidden.contains(ExactString($0)) }
-    gather(query.filter)
-    for case .key(let path, _, _) in query.shape.order { expect(path, types: [], at: .unknown) }
-    expectations.removeAll { expectation in
-      let known = expectation.path.keys.first.flatMap { knownTypes?($0) } ?? []
-      guard expectation.path.keys.count == 1 else { return known.contains(.pointer) }
-      return known.contains { expectation.types.isEmpty || expectation.types.contains($0) }
+  /// that they meet is not looked for.
+  package convenience init(_ query: ResolvedQuery, knownTypes: (ExactString) -> [ValueType]) {
+    let open = KeyExpectation.all(in: query, isTyped: true).filter { expectation in
+      let known = expectation.path.keys.first.map(knownTypes) ?? []
+      guard expectation.path.keys.count == 1 else { return !known.contains(.pointer) }
+      return !known.contains { expectation.types.isEmpty || expectation.types.contains($0) }
     }
+    self.init(open, of: query)
+    isOfFile = false
   }
 
   package func limitToVisibleRows(of query: ResolvedQuery, executor: Executor) throws {
@@ -57,29 +85,41 @@ package final class DataSample {
     visibility = try executor.program(for: readable)
   }
 
-  package var isComplete: Bool { rows >= Self.size || expectations.allSatisfy(\.isMet) }
+  /// Whether it has read all the rows that it reads whole.
+  package var isComplete: Bool { rows >= Self.size || isSatisfied }
+
+  /// Whether all that was expected has been found.
+  var isSatisfied: Bool { searches.allSatisfy(\.isMet) }
+
+  /// Whether some rows may tell it anything new.
+  func wantsToSee(_ text: Bytes) -> Bool { !isComplete || searches.contains { $0.wantsToSee(text) } }
 
   /// The paths and types that are looked for. Two samples of the same rows with equal subjects give equal diagnostics.
   package var subjects: [FieldPath: [[ValueType]]] {
-    Dictionary(grouping: expectations, by: \.path.path).mapValues { $0.map(\.types) }
+    Dictionary(grouping: searches.map(\.expected), by: \.path).mapValues { $0.map(\.types) }
   }
 
   package var diagnostics: [QueryDiagnostic] {
+    rows > 0 ? searches.filter { !$0.isMet }.compactMap(diagnostic).uniqued() : []
+  }
+
+  private func diagnostic(for search: Search) -> QueryDiagnostic? {
+    let expected = search.expected
     var rowsSeen = isCutShort ? "the first rows" : "the data"
-    if rows >= Self.size { rowsSeen = "the first 1,000 rows" }
-    return expectations.filter { !$0.isMet && rows > 0 }.compactMap { expectation in
-      let key = expectation.path.path.quoted
-      guard !expectation.typesSeen.isEmpty else {
-        let hint = Spelling.hint(for: expectation.path.path.description, among: keysSeen.filter(maySuggest).inOrder())
-        return QueryDiagnostic(
-          .keyNeverSeen, "The key \(key) is nowhere in \(rowsSeen).\(hint)", at: expectation.origin)
-      }
-      let telling = expectation.typesSeen.subtracting([.null, .array])
-      guard let seen = ValueType.allCases.first(where: telling.contains) else { return nil }
-      let message =
-        "The key \(key) is compared with \(expectation.types[0].phrase), but in \(rowsSeen) it holds \(seen.phrase)."
-      return QueryDiagnostic(.typeNeverSeen, message, at: expectation.origin)
+    if rows >= Self.size, !isOfFile || search.laterRows >= Self.size { rowsSeen = "the first 1,000 rows" }
+    if let otherClass { rowsSeen += " of \(otherClass.quoted)" }
+    let key = expected.path.quoted
+    guard !search.typesSeen.isEmpty else {
+      let names = access?.isRestricted == true ? [] : keysSeen.subtracting(hiddenKeys.map(\.text)).inOrder()
+      var hint = Spelling.hint(for: expected.path.description, among: names)
+      if let root = search.likelyRoot { hint = " If the rows are under \(root.quoted), name that with --root." }
+      return QueryDiagnostic(.keyNeverSeen, "The key \(key) is nowhere in \(rowsSeen).\(hint)", at: expected.origin)
     }
+    let telling = search.typesSeen.subtracting([.null, .array])
+    guard let seen = ValueType.allCases.first(where: telling.contains) else { return nil }
+    let message =
+      "The key \(key) is compared with \(expected.types[0].phrase), but in \(rowsSeen) it holds \(seen.phrase)."
+    return QueryDiagnostic(.typeNeverSeen, message, at: expected.origin)
   }
 
   /// Looks at a row whose JSON is known to be valid.
@@ -95,77 +135,71 @@ package final class DataSample {
   }
 
   func observe(_ row: JSONRow) {
-    guard !isComplete else { return }
-    if let visibility, (try? visibility.matches(json: Bytes(start: row.start, count: row.end - row.start))) != true {
-      return
-    }
+    guard wantsToSee(row.text) else { return }
     Arena.withTemporary { arena in
       // A row with a bad value is reported if the query reads that value, and otherwise tells us nothing.
-      guard let whole = try? row.whole(in: &arena).asRow else { return }
-      rows += 1
-      if case .object(let members) = whole, keysSeen.count < 1000 {
-        keysSeen.formUnion(members.prefix(1000).map(\.key.text))
-      }
-      for index in expectations.indices where !expectations[index].isMet {
-        Self.look(at: whole, for: &expectations[index])
+      if let whole = try? row.whole(in: &arena) { observe(whole.asRow, writtenAs: row.text) }
+    }
+  }
+
+  func observe(_ row: Cell, writtenAs text: Bytes) {
+    guard wantsToSee(text) else { return }
+    if let visibility, (try? visibility.matches(decoded: row)) != true { return }
+    rows += 1
+    if case .object(let members) = row, keysSeen.count < 1000 {
+      keysSeen.formUnion(members.prefix(1000).map(\.key.text))
+    }
+    for index in searches.indices where rows <= Self.size ? !searches[index].isMet : searches[index].wantsToSee(text) {
+      if rows > Self.size { searches[index].laterRows += 1 }
+      look(at: row, for: &searches[index])
+      if rows == 1, isOfFile, access == nil {
+        searches[index].likelyRoot = Self.root(ofRowsWith: searches[index].steps[0].name, in: row)
       }
     }
   }
 
-  private static func look(at row: Cell, for expectation: inout Expectation) {
-    // What lies past a pointer or a Relation is not in these rows, so nothing can be said against it.
-    var leavesRow = row.member(named: expectation.steps[0].name).relationClass != nil
-    func follow(_: Cell, _: PathStep, _: Bool) -> Cell? {
-      leavesRow = true
+  private func look(at row: Cell, for search: inout Search) {
+    let expected = search.expected
+    // What lies past a pointer or a Relation is not in these rows, but in those of its class.
+    var target = row.member(named: search.steps[0].name).relationClass.map { (className: $0.text, position: 1) }
+    func follow(_ reference: Cell, _ step: PathStep, _: Bool) -> Cell? {
+      let position = search.steps.firstIndex { $0.name.baseAddress == step.name.baseAddress } ?? 0
+      target = (reference.reference?.className.text ?? "", position)
       return nil
     }
-    _ = row.reaches(expectation.steps[...], follow: follow) { value, _ in
-      if !value.isMissing { expectation.typesSeen.insert(value.type) }
-      if case .array(let elements) = value { expectation.typesSeen.formUnion(elements.lazy.map(\.type)) }
+    let isPlain = isOfFile && row.member(named: Bytes(literal: "objectId")).isMissing
+    let readsDates = isPlain || expected.path.keys.only?.isTimestampKey == true
+    var seen: Set<ValueType> = []
+    func note(_ value: Cell) {
+      seen.insert(value.type)
+      if readsDates, case .string(let text) = value, ISO8601.read(text) != nil { seen.insert(.date) }
+    }
+    _ = row.reaches(search.steps[...], follow: follow) { value, _ in
+      if !value.isMissing { note(value) }
+      if case .array(let elements) = value { elements.forEach(note) }
       return false
     }
-    if expectation.path.keys.only?.isTimestampKey == true, expectation.typesSeen.remove(.string) != nil {
-      expectation.typesSeen.insert(.date)
+    if expected.path.keys.only?.isTimestampKey == true, seen.remove(.string) != nil { seen.insert(.date) }
+    search.typesSeen.formUnion(seen)
+    let fits = expected.types.isEmpty || !search.typesSeen.isDisjoint(with: expected.types)
+    search.isMet = target != nil || fits && !search.typesSeen.isEmpty
+    guard let target, target.position > 0, target.position < search.steps.count else { return }
+    // Past a pointer, 1 may be a Boolean and a string an id, so only the key is looked for.
+    let rest = FieldPath(expected.path.keys[target.position...])
+    if rest.keys[0].leavesPointer {
+      elsewhere.append((target.className, KeyExpectation(path: rest, origin: expected.origin)))
     }
-    let fits = expectation.types.isEmpty || !expectation.typesSeen.isDisjoint(with: expectation.types)
-    expectation.isMet = leavesRow || fits && !expectation.typesSeen.isEmpty
   }
 
-  private func gather(_ condition: ResolvedCondition) {
-    ResolvedPart.condition(condition).forEach { part, origin in
-      switch part {
-      case .condition(.field(let path, let test, _)):
-        let passing = Self.types(passing: test)
-        let spellsIds = test.spellsIds || isTyped && passing.contains(.string)
-        var types = passing
-        if path.isUntypedKey, !test.spelledBooleans.isEmpty { types.append(.boolean) }
-        if path.isUntypedKey, spellsIds, !passing.isEmpty { types.append(.pointer) }
-        expect(path, types: types, at: origin)
-      case .operand(.path(let path)): expect(path, types: [], at: origin)
-      default: break
+  /// The path, at most a few keys long, to an array whose first object has a key.
+  private static func root(ofRowsWith key: Bytes, in value: Cell, depth: Int = 4) -> String? {
+    guard case .object(let members) = value, depth > 0 else { return nil }
+    for member in members {
+      if case .array(let rows) = member.value, rows.first?.member(named: key).isMissing == false {
+        return member.key.text
       }
+      if let below = root(ofRowsWith: key, in: member.value, depth: depth - 1) { return member.key.text + "." + below }
     }
-  }
-
-  private func expect(_ path: ResolvedPath, types: [ValueType], at origin: Origin) {
-    guard path.element == nil, !path.keys.isEmpty, !path.isRelation,
-      !path.keys.dropFirst().contains(where: { Accessor(rawValue: $0.text) != nil }),
-      expectations.count < Self.mostExpectations,
-      !expectations.contains(where: { $0.path == path && ($0.types == types || types.isEmpty) })
-    else { return }
-    expectations.append(
-      Expectation(path: path, steps: PathStep.steps(path.pathKeys(), in: &storage), types: types, origin: origin))
-  }
-
-  private static func types(passing test: ValueTest) -> [ValueType] {
-    switch test {
-    case .oneOf(let values, _): values.lazy.map(\.type).filter { $0 != .null }.uniqued()
-    case .ordered(_, let bound, _), .contains(let bound, _, _):
-      bound.type == .null || bound.type == .pointer ? [] : [bound.type]
-    case .text, .regex: [.string]
-    case .within: [.point]
-    case .encloses: [.polygon]
-    case .exists, .hasElementOutside, .inSubquery, .related, .search, .grantsRead: []
-    }
+    return nil
   }
 }

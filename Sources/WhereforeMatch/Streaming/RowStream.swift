@@ -1,22 +1,6 @@
 import Dispatch
 import WhereforeCore
 
-/// How JSON input is scanned. For example, `--skip-invalid` sets `skipInvalid`.
-package struct ScanSettings {
-  package var threads = 1
-  package var chunkBytes = 512 << 10
-  /// Takes the report of each malformed row, which is then skipped. Without it, the first is thrown.
-  package var skipInvalid: ((QueryError) -> Void)?
-  /// Looks at the first rows.
-  package var sample: DataSample?
-  /// Called for an input that is a whole array or export, which unlike lines shows that it was not cut off.
-  package var didCloseContainer: (() -> Void)?
-  /// Called before an error is thrown for a last line that has no end, as a download leaves when it breaks off.
-  package var didBreakOff: (() -> Void)?
-
-  package init() {}
-}
-
 /// Scans one input on several threads, and hands on its hits in order.
 ///
 /// Each chunk is cut where a row seems to start, such as at a `{` after a newline, and scanned on that guess. The
@@ -89,7 +73,7 @@ package final class RowStream: @unchecked Sendable {
       return false
     }
     if let framing = chunk.opening {
-      ChunkScanner.scan(chunk, from: framing, with: program, stopsAtError: settings.skipInvalid == nil, sample: nil)
+      ChunkScanner.scan(chunk, from: framing, with: program, settings: settings, sample: nil)
     }
     state.holding { scanned[number] = result }
     deliver()
@@ -123,7 +107,7 @@ package final class RowStream: @unchecked Sendable {
     var isMine = false
     while let next = state.holding({ nextToDeliver(isMine: &isMine) }) {
       var goesOn = false
-      do { goesOn = try !isStopped && sequence.add(try next.get()) } catch { failure = error }
+      do { goesOn = try !isStopped && sequence.add(next) } catch { failure = error }
       let learnt = sequence.seam.map { Guess(seam: $0, framing: sequence.framingAtRow) }
       state.holding {
         if case .success(let chunk) = next { spare.append(chunk) }

@@ -165,9 +165,18 @@ extension SDKConstraint {
   /// Whether losing `other` to this one is sure to change nothing, as when `a > 5` replaces `a > 3`.
   fileprivate func implies(_ other: SDKConstraint, besides placeholders: Placeholders) -> Bool {
     guard case .value(let mine) = argument, case .value(let theirs) = other.argument,
-      !placeholders.contains(mine), !placeholders.contains(theirs),
-      let inequality = Inequality(parseOperator: other.name ?? "")
+      ![mine, theirs].contains(where: { $0.holds(where: placeholders.contains) })
     else { return false }
-    return BinaryTest.ordered(inequality).holds(mine, theirs, options: []) == true
+    if let inequality = Inequality(parseOperator: other.name ?? "") {
+      return BinaryTest.ordered(inequality).holds(mine, theirs, options: []) == true
+    }
+    // `a == 5` implies `a != nil`, but not `a != 3`, since an array may hold both numbers.
+    guard name == nil, mine != .null else { return false }
+    switch other.name {
+    case "$ne": return theirs == .null
+    case "$exists": return theirs == true
+    case "$in": return theirs.array?.contains(mine) == true
+    default: return false
+    }
   }
 }

@@ -213,13 +213,13 @@ extension RowRespeller {
 
   /// Whether a date is spelled as the store spells it: `"2024-06-01T00:00:00.000Z"`.
   private func isSettled(date: Bytes) throws(QueryError) -> Bool {
-    // With its quotes it has 26 bytes: the point is at 20, three digits follow, and the Z is at 24.
-    guard date.count >= 26, date[0] == "\"", date[20] == "." else { return false }
-    let beyondMilliseconds = date[21...].prefix(while: \.isDigit).dropFirst(3)
-    if beyondMilliseconds.contains(where: { $0 != "0" }) {
+    // With its quotes it has 26 bytes, and the Z is at 24.
+    guard date.count >= 26, date[0] == "\"" else { return false }
+    if ISO8601.isFinerThanMilliseconds(date.part(1..<date.count)) {
       throw Self.loss("The date \(date.text) is finer than a millisecond")
     }
-    return date.count == 26 && date[24] == "Z" && ISO8601.read(date.part(1..<25)) != nil
+    return date.count == 26 && date[11] == "T" && date[20] == "." && date[24] == "Z"
+      && ISO8601.read(date.part(1..<25)) != nil
   }
 
   @inline(__always) private func has(_ member: Member, key: StaticString) -> Bool {

@@ -49,14 +49,16 @@ package final class LabelWriter {
     return form.pointer
   }
 
-  /// Pins a row of valid JSON. One that is not in stored form is decoded, and shown to `inspect` first.
-  package func pin(row: Bytes, className: String, as extent: CopyExtent, inspect: (QueryObject) throws -> Void) throws {
+  /// Pins a row of valid JSON. One that is not in stored form is decoded, and given to `prepare` first.
+  package func pin(row: Bytes, className: String, as extent: CopyExtent, prepare: (inout QueryObject) throws -> Void)
+    throws
+  {
     try respeller.respell(row)
     try respeller.text.withUnsafeBufferPointer { text in
       let document = Document(text)
       guard respeller.isStoredForm, let id = document.string(of: "\"objectId\"") else {
-        let object = try QueryObject(stored: text)
-        try inspect(object)
+        var object = try QueryObject(stored: text)
+        try prepare(&object)
         try pin(object, className: className, as: extent)
         return
       }

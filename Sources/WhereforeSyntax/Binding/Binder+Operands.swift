@@ -134,7 +134,9 @@ extension Binder {
   private static func aggregate(named name: String, at origin: Origin) throws(QueryError) -> Function {
     if let function = FunctionNames.aggregates[name] { return function }
     let hint = Spelling.hint(for: "@" + name, among: FunctionNames.aggregates.keys.inOrder().map { "@" + $0 })
-    throw QueryError(.unsupportedForm, "There is no collection operator \(("@" + name).quoted).\(hint)", at: origin)
+    // Realm has these, so a check of its predicates must let them pass.
+    let code: DiagnosticCode = ["links", "type", "size"].contains(name) ? .unsupportedForm : .unknownFunction
+    throw QueryError(code, "There is no collection operator \(("@" + name).quoted).\(hint)", at: origin)
   }
 
   /// What a path starts from (nil for the object) and all its steps, with each `%K` filled in.

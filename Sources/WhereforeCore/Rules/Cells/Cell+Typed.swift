@@ -37,6 +37,21 @@ extension Cell {
     return .date(date.milliseconds)
   }
 
+  /// The value with ISO text read as a date, also in an array. Plain JSON has no other way to hold one.
+  package func readingDates(in arena: inout Arena) throws(ValueFault) -> Cell {
+    switch self {
+    case .string(let text):
+      if let date = ISO8601.read(text) { return .date(date.milliseconds) }
+      guard !ISO8601.startsLikeInstant(text) else { throw .date }
+      return self
+    case .array(let elements):
+      var read = ArenaList<Cell>()
+      for element in elements { read.append(try element.readingDates(in: &arena), in: &arena) }
+      return .array(read.elements)
+    default: return self
+    }
+  }
+
   private static func ring(_ cell: Cell, in arena: inout Arena) throws(ValueFault) -> UnsafeBufferPointer<Coordinate> {
     guard case .array(let pairs) = cell else { throw .polygon }
     var ring = ArenaList<Coordinate>()

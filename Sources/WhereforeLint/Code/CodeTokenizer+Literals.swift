@@ -4,9 +4,6 @@ extension CodeTokenizer {
   /// C++ allows this many bytes in the tag of a raw string.
   private static let longestRawTag = 16
 
-  /// Only this many bytes of a directive are looked at, which is enough to tell `#if 0`.
-  private static let longestDirective = 80
-
   /// Interpolations deeper than this are passed over as plain text, which bounds the recursion.
   private static let deepestInterpolation = 16
 
@@ -83,9 +80,8 @@ extension CodeTokenizer {
     return true
   }
 
-  /// Reads a string, a character or a line for the preprocessor. Nil if none starts here.
+  /// Reads a string or a character. Nil if none starts here.
   mutating func objectiveCLiteral() -> CodeToken.Kind? {
-    if peek() == "#" { return directive() }
     let prefix = peek() == "@" ? 1 : 0
     if peek(prefix) == "R", peek(prefix + 1) == "\"", let literal = rawString(from: offset + prefix + 2) {
       return add(literal)
@@ -122,39 +118,6 @@ extension CodeTokenizer {
     let end = length.map { parenthesis + 1 + $0 } ?? text.count
     offset = end + closer.count
     return StringLiteral(body: parenthesis + 1..<end, pounds: nil, isClosed: length != nil)
-  }
-
-  /// Passes over the directives that hold prose or no code, and over all that `#if 0` leaves out.
-  private mutating func directive() -> CodeToken.Kind? {
-    let (name, rest) = directiveWords()
-    guard ["if", "pragma", "warning", "error", "import", "include"].contains(name) else { return nil }
-    skipLine()
-    if name == "if", rest == "0" { skipDisabledBranch() }
-    return .other
-  }
-
-  /// Passes over the lines after `#if 0`, through its `#else`, `#elif` or `#endif`.
-  private mutating func skipDisabledBranch() {
-    var open = 1
-    while open > 0, offset < text.count {
-      skip { $0.isBlank }
-      let name = peek() == "#" ? directiveWords().name : ""
-      if name.hasPrefix("if") {
-        open += 1
-      } else if name == "endif" || (open == 1 && name.hasPrefix("el")) {
-        open -= 1
-      }
-      skipLine()
-    }
-  }
-
-  /// The directive that starts here, up to any comment: `("if", "0")` for `# if 0 // off`.
-  private func directiveWords() -> (name: String, rest: String) {
-    let line = text[(offset + 1)...].prefix(Self.longestDirective).prefix { !$0.endsLine && $0 != "/" }
-    let words = line.drop { $0.isBlank }
-    let name = words.prefix(while: \.isLetter)
-    let rest = words.dropFirst(name.count)
-    return (String(decoding: name, as: UTF8.self), String(decoding: rest, as: UTF8.self).trimmed)
   }
 
   private mutating func add(_ literal: StringLiteral) -> CodeToken.Kind {

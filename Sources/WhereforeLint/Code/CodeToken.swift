@@ -18,6 +18,9 @@ struct CodeToken {
     case string(Int)
     /// A character, a regular expression or a line for the preprocessor: `'a'`, `/a+/`, `#import "A.h"`.
     case other
+
+    /// The index of a string among the file's literals.
+    var literal: Int? { if case .string(let index) = self { index } else { nil } }
   }
 
   let kind: Kind

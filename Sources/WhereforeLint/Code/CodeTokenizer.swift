@@ -11,10 +11,14 @@ struct CodeTokenizer {
   private(set) var tokens: [CodeToken] = []
   var literals: [StringLiteral] = []
   private(set) var comments: [Range<Int>] = []
+  /// For each `#if` that is open, whether one of its branches is known to have been taken.
+  var takenBranches: [Bool] = []
 
-  init(_ text: Bytes, language: Language) {
+  /// Reads the text from an offset on, as it does for what is interpolated into a literal.
+  init(_ text: Bytes, from start: Int = 0, language: Language) {
     self.text = text
     self.language = language
+    offset = start
     while offset < text.count {
       let start = offset
       guard let kind = next(depth: 0) else { continue }
@@ -51,6 +55,7 @@ struct CodeTokenizer {
       offset += 1
       return nil
     }
+    if byte == "#", depth == 0, skipDirective() { return .other }
     let literal = language == .swift ? swiftLiteral(depth: depth) : objectiveCLiteral()
     if let literal { return literal }
     offset += 1

@@ -1,0 +1,128 @@
+import Wherefore
+
+// How Swift declares a name.
+extension Code {
+  typealias Declaration = Declarations.Declaration
+
+  /// How many tokens are searched for the start or the end of a signature.
+  static let longestSignature = 64
+
+  private static let typeKeywords: Set = ["class", "struct", "enum", "actor", "protocol", "extension"]
+  private static let otherKeywords: Set = ["func", "var", "let", "init", "subscript", "if", "guard", "for", "switch"]
+
+  /// What the word at an index declares, if it does.
+  func swiftDeclaration(at name: Int) -> Declaration? {
+    let block = blocks(around: name).first { _ in true }
+    if isWord("let", at: name - 1) || isWord("var", at: name - 1) { return binding(at: name, in: block) }
+    if let parameter = parameter(at: name) { return parameter }
+    if let block, isInHeader(name, ofClosure: block) {
+      return Declaration(name: name, block: block, type: annotation(of: name))
+    }
+    if isInPattern(name) { return Declaration(name: name, block: block) }
+    guard isCase(name) else { return nil }
+    return Declaration(name: name, block: block, value: initializer(at: name + 1), isConstant: true, isCase: true)
+  }
+
+  /// The index of the name in `struct Name: Codable {` or `extension Outer.Name {`, from that of the brace.
+  func typeName(before brace: Int) -> Int? {
+    guard var name = keyword(before: brace).map({ $0 + 1 }), Self.typeKeywords.contains(spelling(name - 1)) else {
+      return nil
+    }
+    while isSymbol(".", at: name + 1) { name += 2 }
+    return name
+  }
+
+  /// The keyword that starts the declaration or the statement of a brace.
+  private func keyword(before brace: Int) -> Int? {
+    let header = sequence(first: brace - 1, next: previous).prefix(Self.longestSignature)
+    return header.prefix { $0 >= 0 && !isAmong("{};", at: $0) }.first { index in
+      let word = spelling(index)
+      return (Self.typeKeywords.contains(word) || Self.otherKeywords.contains(word)) && !isSymbol(".", at: index - 1)
+    }
+  }
+
+  /// Reads `let name: Type = value`, or a property that computes one expression.
+  private func binding(at name: Int, in block: Int?) -> Declaration {
+    var declaration = Declaration(name: name, block: block, type: annotation(of: name))
+    let after = max(name + 1, declaration.type.upperBound)
+    let isLet = isWord("let", at: name - 1)
+    if !isLet, isSymbol("{", at: after), let end = closer(of: after) {
+      declaration.value = after + (isWord("return", at: after + 1) ? 2 : 1)..<end
+      declaration.isConstant = true
+    } else {
+      declaration.value = initializer(at: after)
+      // `if let` and its like take an optional apart, and their scope is not the block's.
+      let isCondition = ["if", "guard", "while", "case", ",", "("].contains(spelling(name - 2))
+      declaration.isConstant = isLet && !isCondition
+      if isCondition { declaration.type = 0..<0 }
+    }
+    return declaration
+  }
+
+  /// The tokens of the type after a name and its colon.
+  private func annotation(of name: Int) -> Range<Int> {
+    guard isSymbol(":", at: name + 1) else { return 0..<0 }
+    let rest = outermost(in: name + 2..<tokens.count).prefix(Self.longestSignature)
+    let end = rest.first { isAmong("={},;)", at: $0) || isWord("in", at: $0) || $0 > name + 2 && startsLine($0) }
+    return name + 2..<(end ?? tokens.count)
+  }
+
+  /// The tokens of the expression after an `=`. None if that is not at this index.
+  func initializer(at sign: Int) -> Range<Int> {
+    guard isAssignment(at: sign) else { return 0..<0 }
+    let end = outermost(in: sign + 1..<tokens.count).first { index in
+      if isAmong(",;)]}", at: index) { return true }
+      let goesOn = isAmong("=+?:", at: index - 1) && !touchesPrevious(index - 1) || isAmong("+?:.", at: index)
+      return language == .swift && index > sign + 1 && startsLine(index) && !goesOn
+    }
+    return sign + 1..<(end ?? tokens.count)
+  }
+
+  /// Reads `label name: Type` in the signature of a function that has a body.
+  private func parameter(at name: Int) -> Declaration? {
+    guard isSymbol(":", at: name + 1), let list = parent(of: name), isSymbol("(", at: list),
+      let keyword = keyword(before: list), ["func", "init", "subscript"].contains(spelling(keyword)),
+      let body = body(afterParameters: list)
+    else { return nil }
+    return Declaration(name: name, block: body, type: annotation(of: name))
+  }
+
+  private func body(afterParameters list: Int) -> Int? {
+    let rest = outermost(in: list..<tokens.count).prefix(Self.longestSignature)
+    let end = rest.first { isAmong("{}", at: $0) || Self.otherKeywords.contains(spelling($0)) }
+    return end.flatMap { isSymbol("{", at: $0) ? $0 : nil }
+  }
+
+  /// Whether a name is a parameter in `{ name, other in` or `{ (name: Int) -> Bool in`.
+  private func isInHeader(_ name: Int, ofClosure brace: Int) -> Bool {
+    guard name - brace < Self.longestSignature, isAmong(",):", at: name + 1) || isWord("in", at: name + 1) else {
+      return false
+    }
+    let header = outermost(in: brace + 1..<tokens.count).prefix(Self.longestSignature)
+    let end = header.first {
+      isWord("in", at: $0) || isAmong("{}=", at: $0) || Self.otherKeywords.contains(spelling($0))
+    }
+    return end.map { isWord("in", at: $0) && name < $0 } == true
+  }
+
+  /// Whether a name is bound in `for name in`, `let (name, other) =` or `case let .some(name)`.
+  private func isInPattern(_ name: Int) -> Bool {
+    if isWord("for", at: name - 1) { return isWord("in", at: name + 1) }
+    guard let list = parent(of: name), isSymbol("(", at: list), isAmong(",)", at: name + 1) else { return false }
+    var before = list - 1
+    if isSymbol(".", at: list - 2) { before = isWord("let", at: list - 3) ? list - 3 : list - 4 }
+    return isWord("let", at: before) || isWord("var", at: before) || isWord("for", at: before)
+  }
+
+  /// Whether a name is in the list of `case first, second = "2nd"`, in the body of an enum.
+  private func isCase(_ name: Int) -> Bool {
+    guard isWord("case", at: name - 1) || isSymbol(",", at: name - 1), let body = parent(of: name) else { return false }
+    return typeName(before: body).map { isWord("enum", at: $0 - 1) } == true
+  }
+
+  /// Whether the function or the property that a brace is the body of has this word in its type.
+  func signature(ofBody brace: Int, endsIn type: StaticString) -> Bool {
+    let last = isAmong("?!", at: brace - 1) ? brace - 2 : brace - 1
+    return isWord(type, at: isSymbol("]", at: last) ? last - 1 : last)
+  }
+}
