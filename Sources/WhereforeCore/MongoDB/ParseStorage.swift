@@ -49,7 +49,7 @@ package struct ParseStorage: Sendable {
     guard row.member(named: Bytes(literal: "objectId")).isMissing else { return false }
     // A timestamp that is plain text is no sign by itself.
     let signs = members.filter { isHinted(by: $0.key) }
-    return signs.count > 1 || signs.contains { !$0.key.hasSuffix("_at") || $0.value.type == .date }
+    return signs.count > 1 || signs.contains { !$0.key.hasSuffix(Bytes(literal: "_at")) || $0.value.type == .date }
   }
 
   /// The object that a document stands for, once its Extended JSON is read. Its timestamps stay dates.
@@ -155,7 +155,4 @@ package struct ParseStorage: Sendable {
 
 extension UnsafeBufferPointer<UInt8> {
   fileprivate func startsWith(_ prefix: StaticString) -> Bool { hasPrefix(Bytes(literal: prefix)) }
-  fileprivate func hasSuffix(_ suffix: StaticString) -> Bool {
-    reversed().starts(with: Bytes(literal: suffix).reversed())
-  }
 }

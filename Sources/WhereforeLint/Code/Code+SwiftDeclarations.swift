@@ -7,14 +7,16 @@ extension Code {
   /// How many tokens are searched for the start or the end of a signature.
   static let longestSignature = 64
 
-  private static let typeKeywords: Set = ["class", "struct", "enum", "actor", "protocol", "extension"]
-  private static let otherKeywords: Set = ["func", "var", "let", "init", "subscript", "if", "guard", "for", "switch"]
+  private static let typeKeywords: [StaticString] = ["class", "struct", "enum", "actor", "protocol", "extension"]
+  private static let functionKeywords: [StaticString] = ["func", "init", "subscript"]
+  /// The words that start a declaration or a statement.
+  private static let keywords = typeKeywords + functionKeywords + ["var", "let", "if", "guard", "for", "switch"]
 
   /// What the word at an index declares, if it does.
   func swiftDeclaration(at name: Int) -> Declaration? {
+    if let parameter = parameter(at: name) { return parameter }
     let block = blocks(around: name).first { _ in true }
     if isWord("let", at: name - 1) || isWord("var", at: name - 1) { return binding(at: name, in: block) }
-    if let parameter = parameter(at: name) { return parameter }
     if let block, isInHeader(name, ofClosure: block) {
       return Declaration(name: name, block: block, type: annotation(of: name))
     }
@@ -25,7 +27,7 @@ extension Code {
 
   /// The index of the name in `struct Name: Codable {` or `extension Outer.Name {`, from that of the brace.
   func typeName(before brace: Int) -> Int? {
-    guard var name = keyword(before: brace).map({ $0 + 1 }), Self.typeKeywords.contains(spelling(name - 1)) else {
+    guard var name = keyword(before: brace).map({ $0 + 1 }), isWord(among: Self.typeKeywords, at: name - 1) else {
       return nil
     }
     while isSymbol(".", at: name + 1) { name += 2 }
@@ -34,11 +36,12 @@ extension Code {
 
   /// The keyword that starts the declaration or the statement of a brace.
   private func keyword(before brace: Int) -> Int? {
-    let header = sequence(first: brace - 1, next: previous).prefix(Self.longestSignature)
-    return header.prefix { $0 >= 0 && !isAmong("{};", at: $0) }.first { index in
-      let word = spelling(index)
-      return (Self.typeKeywords.contains(word) || Self.otherKeywords.contains(word)) && !isSymbol(".", at: index - 1)
+    var index = brace - 1
+    for _ in 0..<Self.longestSignature where index >= 0 && !isAmong("{};", at: index) {
+      if isWord(among: Self.keywords, at: index), !isSymbol(".", at: index - 1) { return index }
+      index = previous(before: index)
     }
+    return nil
   }
 
   /// Reads `let name: Type = value`, or a property that computes one expression.
@@ -81,7 +84,7 @@ extension Code {
   /// Reads `label name: Type` in the signature of a function that has a body.
   private func parameter(at name: Int) -> Declaration? {
     guard isSymbol(":", at: name + 1), let list = parent(of: name), isSymbol("(", at: list),
-      let keyword = keyword(before: list), ["func", "init", "subscript"].contains(spelling(keyword)),
+      let keyword = keyword(before: list), isWord(among: Self.functionKeywords, at: keyword),
       let body = body(afterParameters: list)
     else { return nil }
     return Declaration(name: name, block: body, type: annotation(of: name))
@@ -89,7 +92,7 @@ extension Code {
 
   private func body(afterParameters list: Int) -> Int? {
     let rest = outermost(in: list..<tokens.count).prefix(Self.longestSignature)
-    let end = rest.first { isAmong("{}", at: $0) || Self.otherKeywords.contains(spelling($0)) }
+    let end = rest.first { isAmong("{}", at: $0) || isWord(among: Self.keywords, at: $0) }
     return end.flatMap { isSymbol("{", at: $0) ? $0 : nil }
   }
 
@@ -100,7 +103,7 @@ extension Code {
     }
     let header = outermost(in: brace + 1..<tokens.count).prefix(Self.longestSignature)
     let end = header.first {
-      isWord("in", at: $0) || isAmong("{}=", at: $0) || Self.otherKeywords.contains(spelling($0))
+      isWord("in", at: $0) || isAmong("{}=", at: $0) || isWord(among: Self.keywords, at: $0)
     }
     return end.map { isWord("in", at: $0) && name < $0 } == true
   }

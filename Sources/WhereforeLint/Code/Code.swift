@@ -16,9 +16,9 @@ final class Code {
   let literals: [StringLiteral]
   let comments: [Range<Int>]
   /// For each bracket, the index of the one that opens or closes it.
-  private var partners: [Int?]
+  private let partners: [Int?]
   /// For each token, the index of the innermost bracket that is open around it.
-  private var parents: [Int?] = []
+  private let parents: [Int?]
 
   init(_ text: Bytes, from start: Int = 0, language: Language) {
     let tokenizer = CodeTokenizer(text, from: start, language: language)
@@ -27,17 +27,19 @@ final class Code {
     tokens = tokenizer.tokens
     literals = tokenizer.literals
     comments = tokenizer.comments
-    partners = Array(repeating: nil, count: tokens.count)
-    parents.reserveCapacity(tokens.count)
+    var partners = [Int?](repeating: nil, count: tokens.count)
+    var parents = partners
     var open: [Int] = []
     for (index, token) in tokens.enumerated() {
       if token.closes, let opener = open.popLast() {
         partners[opener] = index
         partners[index] = opener
       }
-      parents.append(open.last)
+      parents[index] = open.last
       if token.opens { open.append(index) }
     }
+    self.partners = partners
+    self.parents = parents
   }
 
   func bytes(_ index: Int) -> Bytes { text.part(tokens.indices.contains(index) ? tokens[index].range : 0..<0) }
@@ -47,6 +49,11 @@ final class Code {
 
   /// Whether a token is this word, which has two letters or more.
   func isWord(_ word: StaticString, at index: Int) -> Bool { bytes(index).equals(Bytes(literal: word)) }
+
+  func isWord(among words: [StaticString], at index: Int) -> Bool {
+    let spelled = bytes(index)
+    return words.contains { spelled.equals(Bytes(literal: $0)) }
+  }
 
   func isSymbol(_ symbol: Unicode.Scalar, at index: Int) -> Bool {
     tokens.indices.contains(index) && tokens[index].isSymbol(symbol)
@@ -58,8 +65,9 @@ final class Code {
       && !(touchesPrevious(index) && isAmong("=!<>", at: index - 1))
   }
 
-  func isAmong(_ symbols: String, at index: Int) -> Bool {
-    if case .symbol(let byte) = kind(index) { symbols.utf8.contains(byte) } else { false }
+  /// Whether a token is one of two or more symbols.
+  func isAmong(_ symbols: StaticString, at index: Int) -> Bool {
+    if case .symbol(let byte) = kind(index) { Bytes(literal: symbols).contains(byte) } else { false }
   }
 
   func closer(of index: Int) -> Int? { partner(of: index).flatMap { $0 > index ? $0 : nil } }
@@ -122,6 +130,6 @@ final class Code {
 }
 
 extension CodeToken {
-  fileprivate var opens: Bool { isSymbol("(") || isSymbol("[") || isSymbol("{") }
+  var opens: Bool { isSymbol("(") || isSymbol("[") || isSymbol("{") }
   fileprivate var closes: Bool { isSymbol(")") || isSymbol("]") || isSymbol("}") }
 }

@@ -17,6 +17,9 @@ final class Declarations {
     /// Whether it never gets another value.
     var isConstant = false
     var isCase = false
+
+    /// Whether a token comes after it. In `let name = name + 1`, the second `name` is an earlier one.
+    func isComplete(at index: Int) -> Bool { max(name, value.upperBound) <= index }
   }
 
   private enum Scope: Hashable {
@@ -29,20 +32,31 @@ final class Declarations {
   /// A hash table of the words: the first token in each bucket, and for each token the next in its bucket.
   private lazy var words = Self.index(of: code)
   private var known: [String: [Scope: [Declaration]]] = [:]
+  private var knownUses: [String: [Int]] = [:]
   private var typeNames: [Int: Int?] = [:]
 
   init(_ code: Code) { self.code = code }
 
   /// The declaration that a name means at a token.
   func declaration(of name: String, seenFrom index: Int) -> Declaration? {
+    let uses = uses(of: name)
+    let locals = code.blocks(around: index).prefix { self.typeName(ofBlock: $0) == nil }
+    // Most names are declared just above their use, which spares a look at all the others.
+    if code.language == .swift, let near = nearestDeclaration(among: uses, before: index, in: Array(locals)) {
+      return near
+    }
     let candidates = declarations(of: name)
-    guard !candidates.isEmpty else { return nil }
     for block in code.blocks(around: index) {
       guard let found = candidates[scope(of: block)] else { continue }
       if typeName(ofBlock: block) != nil { return Self.only(of: found) }
-      if let latest = found.last(where: { max($0.name, $0.value.upperBound) <= index }) { return latest }
+      if let latest = found.last(where: { $0.isComplete(at: index) }) { return latest }
     }
     return candidates[.block(nil)].flatMap(Self.only)
+  }
+
+  private func nearestDeclaration(among uses: [Int], before index: Int, in blocks: [Int]) -> Declaration? {
+    let near = uses[..<uses.partitionPoint { $0 < index }].suffix(4).reversed().lazy.compactMap(code.swiftDeclaration)
+    return near.first { $0.isComplete(at: index) && $0.block.map(blocks.contains) == true }
   }
 
   func member(_ name: String, of type: String) -> Declaration? {
@@ -71,11 +85,18 @@ final class Declarations {
 
   /// The tokens that spell a name, in order. A member after a dot is not among them.
   func uses(of name: String) -> [Int] {
+    if let known = knownUses[name] { return known }
+    var uses: [Int] = []
     name.withBytes { spelled in
-      let first = words.first[Self.bucket(of: spelled, among: words.first.count)]
-      let bucket = sequence(first: first) { $0.map { self.words.next[$0] } ?? nil }.lazy.compactMap { $0 }
-      return bucket.filter { self.code.bytes($0).equals(spelled) && !self.code.isSymbol(".", at: $0 - 1) }
+      let (first, next) = words
+      var candidate = first[Self.bucket(of: spelled, among: first.count)]
+      while let index = candidate {
+        if code.bytes(index).equals(spelled), !code.isSymbol(".", at: index - 1) { uses.append(index) }
+        candidate = next[index]
+      }
     }
+    knownUses[name] = uses
+    return uses
   }
 
   private func declarations(of name: String) -> [Scope: [Declaration]] {
@@ -105,4 +126,17 @@ final class Declarations {
 extension Sequence<UInt8> {
   /// The FNV-1a hash, which unlike `hashValue` is quick on short text and the same in every run.
   var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
+}
+
+extension Array {
+  /// The number of elements at the start that pass a test, where none after them does.
+  func partitionPoint(_ passes: (Element) -> Bool) -> Int {
+    var low = 0
+    var high = count
+    while low < high {
+      let middle = (low + high) / 2
+      if passes(self[middle]) { low = middle + 1 } else { high = middle }
+    }
+    return low
+  }
 }

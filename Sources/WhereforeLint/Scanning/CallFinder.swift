@@ -4,30 +4,30 @@ import Wherefore
 struct CallFinder {
   private let code: Code
   private let declarations: Declarations
-  /// Whether the file may have a fetch request.
-  private let findsEntities: Bool
 
   /// The queries in a file, and where its comments are.
   static func scan(_ file: Bytes, language: Language, for calls: [FormatCall]) -> FileScan {
     // Few files hold a query, and a search for the names is many times faster than reading tokens.
     func mentions(_ name: String) -> Bool { name.withBytes(file.offset) != nil }
-    let usesRealm = mentions("Realm") && ["import Realm", "<Realm/", "\"Realm.h"].contains(where: mentions)
-    var calls = (usesRealm ? calls + FormatCall.realm : calls).filter { call in
-      mentions(call.name) || call.name == "NSPredicate" && mentions("redicate") && mentions(".init(")
+    // Foundation's calls all have this in their names, and one search for it rules out most files.
+    let hasPredicates = mentions("redicate")
+    var calls = calls.filter { FormatCall.foundation.contains($0) ? hasPredicates : mentions($0.name) }
+    if mentions("Realm"), ["import Realm", "<Realm/", "\"Realm.h"].contains(where: mentions) {
+      calls += FormatCall.realm
     }
     if language == .swift, mentions("import Wherefore") { calls += FormatCall.wherefore }
     guard !calls.isEmpty else { return FileScan() }
     let code = Code(file, language: language)
-    let finder = CallFinder(
-      code: code, declarations: Declarations(code), findsEntities: mentions("etchRequest") || mentions("NSBatch"))
-    let isTest = ["import XCTest", "<XCTest/", "import Testing"].contains(where: mentions)
-    return FileScan(queries: finder.queries(for: calls), comments: code.comments, isTest: isTest)
+    let queries = CallFinder(code: code, declarations: Declarations(code)).queries(for: calls)
+    let hasSplices = queries.contains { $0.texts.contains { !$0.splices.isEmpty } }
+    let isTest = hasSplices && ["import XCTest", "<XCTest/", "import Testing"].contains(where: mentions)
+    return FileScan(queries: queries, comments: code.comments, isTest: isTest)
   }
 
   private func queries(for calls: [FormatCall]) -> [FoundQuery] {
     let names = calls.map { Array($0.name.utf8) }
     var found: [FoundQuery] = []
-    for opener in code.tokens.indices {
+    for opener in code.tokens.indices where code.tokens[opener].opens {
       guard let name = calledName(at: opener), !code.isWord("func", at: name - 1) else { continue }
       let spelled = makesPredicate(at: name) ? Bytes(literal: "NSPredicate") : code.bytes(name)
       for (call, wanted) in zip(calls, names) where wanted.withUnsafeBufferPointer(spelled.equals) {
@@ -114,7 +114,7 @@ struct CallFinder {
     let tokens = min(name, opener)..<closer + 1
     let range = code.tokens[tokens.lowerBound].range.lowerBound..<code.tokens[closer].range.upperBound
     var query = FoundQuery(texts: texts, dialect: call.dialect, range: range)
-    if findsEntities, call.dialect == .foundation {
+    if call.dialect == .foundation {
       query.entity = EntityFinder(declarations).entity(ofPredicate: tokens)
     }
     let rest = arguments[(position + 1)...]

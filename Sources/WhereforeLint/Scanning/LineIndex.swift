@@ -19,15 +19,7 @@ struct LineIndex {
   }
 
   /// The number of the line that an offset is in, counting from 1.
-  func line(at offset: Int) -> Int {
-    var low = 0
-    var high = starts.count
-    while high - low > 1 {
-      let middle = (low + high) / 2
-      if starts[middle] <= offset { low = middle } else { high = middle }
-    }
-    return low + 1
-  }
+  func line(at offset: Int) -> Int { max(1, starts.partitionPoint { $0 <= offset }) }
 
   /// A diagnostic at a range. It counts from the last place that was asked for, so one pass over a file is linear.
   mutating func placing(_ diagnostic: QueryDiagnostic, at range: Range<Int>, inFile name: String?) -> QueryDiagnostic {
