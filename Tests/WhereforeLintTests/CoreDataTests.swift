@@ -48,6 +48,19 @@ import WhereforeTestSupport
       r.predicate = NSCompoundPredicate(type: .and, subpredicates: all) } }
       """
     ),
+    (
+      "swift",
+      "func f() { let r = BookMO.fetchRequest(); var p: NSPredicate\nif c { p = CALL } else { p = q }\nr.predicate = p }"
+    ),
+    (
+      "swift",
+      "func f() { let r = BookMO.fetchRequest()\nif c { let r = Author.fetchRequest() }\nr.predicate = c ? CALL : nil }"
+    ),
+    (
+      "swift",
+      "class C { let r = NSFetchRequest(entityName: String(describing: BookMO.self))\nfunc f() { self.r.predicate = CALL } }"
+    ),
+    ("swift", "func f() { let p = CALL\nreturn first(ofType: BookMO.self, matching: p) }"),
     ("swift", "@FetchRequest(sortDescriptors: [], predicate: CALL) private var books: FetchedResults<BookMO>"),
     (
       "m", #"void f() { NSFetchRequest *r = [NSFetchRequest fetchRequestWithEntityName:@"Book"]; r.predicate = CALL; }"#
@@ -86,10 +99,13 @@ import WhereforeTestSupport
     let source = """
       func f() { let r = BookMO.fetchRequest(); let p = NSPredicate(format: "isOpen == YES"); windows.filter(p) }
       func g() { var r = BookMO.fetchRequest(); r = other(); r.predicate = NSPredicate(format: "isOpen == YES") }
+      func i() { let r = c ? BookMO.fetchRequest() : Other.fetchRequest(); r.predicate = NSPredicate(format: "isOpen == YES") }
       func h() { let r = NSFetchRequest(entityName: "Window"); r.predicate = NSPredicate(format: "isOpen == YES") }
       """
     let outcome = try project(["A.swift": source]).run("wherefore check A.swift --schema M.xcdatamodeld --strict")
-    #expect(outcome.status == 0 && outcome.errors.hasPrefix("Checked 3 queries"), "\(outcome.output)")
+    #expect(
+      outcome.status == 0 && outcome.errors.hasPrefix("Checked 4 queries")
+        && outcome.errors.hasSuffix("known for 0.\n"), "\(outcome.output)")
   }
 
   @Test(arguments: [String.Encoding.utf8, .utf16], ["\n", "\r\n"])

@@ -11,7 +11,7 @@ import WhereforeLint
   @Test(arguments: [
     #"let f = "a NOT IN %@"; NSPredicate(format: f, x); NSPredicate(format: f, y)"#,
     #"enum F { static let f = "a NOT" + " IN %@" }; NSPredicate(format: F.f, x)"#,
-    #"class A { var f: String { "a NOT IN %@" } }; extension A { func g() { NSPredicate(format: self.f, x) } }"#,
+    #"class A { private var f: String { "a NOT IN %@" } }; extension A { func g() { NSPredicate(format: self.f, x) } }"#,
     #"NSPredicate(format: flag ? "a IN %@" : "a NOT IN %@", x)"#, #"NSPredicate(format: "\(Keys.a) NOT IN %@", x)"#,
     #"NSPredicate(format: String(format: "a NOT IN {%d}", x))"#,
     #"class P: NSPredicate { init() { super.init(format: "a NOT IN b") } }"#,
@@ -38,6 +38,7 @@ import WhereforeLint
     #"let v = "a"; func f() { for (i, v) in list { NSPredicate(format: "a == '\(v)'") } }"#,
     #"let v = "a"; func f() { guard let v = typed else { return }; NSPredicate(format: "a == '\(v)'") }"#,
     #"func f() { let v = "a" }; func g() { NSPredicate(format: "a == '\(v)'") }"#,
+    #"let any = words.map { "a == '\($0)'" }.joined(separator: " OR "); NSPredicate(format: "b == 1 AND (\(any))")"#,
     #"var v = "a"; v = typed; NSPredicate(format: "a == '\(v)'")"#,
     #"let f = "a == '\(typed)'"; NSPredicate(format: f)"#, #"NSPredicate(format: "a == '\(apiKey)'")"#,
     #"NSPredicate(format: "a == '\(Settings.shared.name)'")"#, #"NSPredicate(format: "a == \(typed ?? "1")")"#,
@@ -51,6 +52,8 @@ import WhereforeLint
     #"func f(id: Int64) { NSPredicate(format: "id == \(id)") }"#, #"NSPredicate(format: "a == 1 AND " + clause)"#,
     #"NSPredicate(format: "\(TitleKey) != \(Kind.book.rawValue) AND \(Book.Keys.year).x > 1")"#,
     #"func f(keyPath: String) { NSPredicate(format: "\(keyPath) == %@", x) }"#,
+    #"let any = words.map { _ in "a == %@" }.joined(separator: " OR "); NSPredicate(format: "b == 1 AND (\(any))", argumentArray: words)"#,
+    #"NSPredicate(format: "name CONTAINS[cd] ''")"#,
     #"let op = isNew ? ">" : "<"; NSPredicate(format: "a \(op) %@", x)"#,
     #"NSPredicate(format: "a == 1\(isAll ? "" : " AND b == %@")", x)"#,
     ##"NSPredicate(format: #"a MATCHES '\\p{InGreek}\\N{DIGIT ONE}' OR b MATCHES '(?w)a'"#)"##,
@@ -82,6 +85,7 @@ import WhereforeLint
   @Test(arguments: [
     "#if false\n#if DEBUG\n#endif\nCALL\n#endif", "#if DEBUG && false\nCALL\n#endif", "#if true\n#else\nCALL\n#endif",
     "#if DEBUG\n#elseif false\nCALL\n#else\n#endif", #"dogs.filter("(")"#,
+    "import RealmSwift\n" + #"model.filter("hello world")"#, "#if false && os(iOS)\nCALL\n#endif",
     #"extension String { init(n: Int) { self.init(format: "%d (", n) } }; let predicate = NSPredicate(value: true)"#,
   ])
   func whatIsNotCompiledAsAPredicateIsPassedOver(source: String) throws {
@@ -89,12 +93,26 @@ import WhereforeLint
   }
 
   @Test(arguments: [
+    #"NSMutableString *s = [NSMutableString stringWithFormat:@"("]; [self fill:s]; [NSPredicate predicateWithFormat:s];"#,
     #"NSString *s = @"("; s = other; [NSPredicate predicateWithFormat:s];"#,
     #"NSString *s = @"("; - (void)f:(NSString *)s { [NSPredicate predicateWithFormat:s]; }"#,
   ])
   func aVariableIsNotTakenForItsFirstValue(source: String) throws {
     #expect(try codes(source, in: "A.m") == ["unread"])
   }
+
+  @Test(arguments: [
+    #"struct A { enum Keys { static let f = "(" } }; NSPredicate(format: Book.Keys.f)"#,
+    #"struct A { enum Keys { static let f = "(" } }; NSPredicate(format: Keys.f)"#,
+    #"class A { var f: String { "" }; func g() { NSPredicate(format: f) } }"#,
+    "func g() {\n#if DEBUG\nlet f = a\n#else\nlet f = \"(\"\n#endif\nNSPredicate(format: f) }",
+    "func g() { switch k {\ncase .a: let f = \"(\"\ncase .b: NSPredicate(format: f) } }",
+    #"let f = "("; func g() { let e = 1, f = h(); NSPredicate(format: f) }"#,
+    #"let f = "("; func g() { if case let Kind.Inner.remote(.a, .b(f)) = k { NSPredicate(format: f) } }"#,
+    #"let f = "("; run { [f = other] in NSPredicate(format: f) }"#,
+    #"NSPredicate(format: (d ? "(" : "") + "a == 1" + (!d ? "" : ")"))"#,
+  ])
+  func aConstantOfAnotherScopeOrBranchIsNotUsed(source: String) throws { #expect(try codes(source) == ["unread"]) }
 
   @Test func invalidICUAndMistypedOperatorsAreStillFound() throws {
     #expect(try codes(#"NSPredicate(format: "a MATCHES '[a'")"#) == ["invalid-regex"])

@@ -85,6 +85,7 @@ import WhereforeTestSupport
 
   @Test(arguments: [
     ("'{}' --keys nmae", "Did you mean 'name'?"), ("'{}' --exclude-keys nmae", "Did you mean 'name'?"),
+    ("\"SUBQUERY(team, \\$t, \\$t.twon == 'x').@count > 0\"", "Did you mean 'town'?"),
     ("'{}' --include taem", "Did you mean 'team'?"), ("'{}' --keys team.twon", "Did you mean 'town'?"),
     ("\"team.twon == 'Oslo'\"", "of 'Team'. Did you mean 'town'?"),
     ("\"team IN query('Club', TRUEPREDICATE)\"", "'Club' has no file"),
@@ -100,7 +101,10 @@ import WhereforeTestSupport
   }
 
   @Test func aKeyIsSoughtToTheEndAndARootIsSuggested() throws {
-    let shell = try Shell(files: ["A.json": Self.rows + #"{"meta":{"late":1}}"#, "B.json": #"{"a":{"b":[{"n":1}]}}"#])
+    let shell = try Shell(files: [
+      "A.json": Self.rows.replacing("objectId", with: "late") + #"{"meta":{"late":1}}"#,
+      "B.json": #"{"a":{"b":[{"n":1}]}}"#,
+    ])
     #expect(try shell.run("wherefore filter 'meta.late == 1' A.json").errors == "")
     #expect(try shell.run("wherefore filter 'meta.lat == 1' A.json").errors.contains("nowhere in the data"))
     #expect(try shell.run("wherefore filter 'n == 1' B.json").errors.contains("under 'a.b', name that with --root"))

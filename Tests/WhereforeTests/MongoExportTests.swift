@@ -98,6 +98,24 @@ import WhereforeTestSupport
     #expect(try shell.run("wherefore filter 'at == 2' A.json --count").output == "1\n")
   }
 
+  @Test(arguments: [
+    "cp Vault.json old.json; wherefore filter '{}' old.json", "wherefore filter '{}' Vault.json --class Valt",
+    "for f in *.json; do mv $f app_$f; done; wherefore filter '{}' app_Vault.json",
+    "for f in *.json; do mv $f db.$f; done; wherefore store import db . && wherefore store query db '{}' --class Vault",
+    "mv _SCHEMA.json _SCHEMA.bson; wherefore filter '{}' --class Vault --data .",
+    #"echo '{"items":[{"v1":1}],"ACL":{}}' | wherefore filter '{}' --root items"#,
+    #"echo '{"ok":1,"results":[{"v1":1,"ACL":{}}]}' | wherefore filter 'ok == 1'"#,
+  ])
+  func noNameOrWrapperTurnsPermissionsOff(command: String) throws {
+    let outcome = try Shell(files: Self.users).run(command + " --anonymous")
+    #expect(outcome.status == 1 && outcome.output.isEmpty, "\(outcome.errors)")
+  }
+
+  @Test func aNestedDateMayHaveAWrapperAsItsText() throws {
+    let shell = try Shell(files: ["A.json": #"{"_id":"a","_rperm":[],"o":{"__type":"Date","iso":{"$date":0}}}"#])
+    #expect(try shell.run("wherefore filter 'o < now()' A.json --count").output == "1\n")
+  }
+
   @Test func aPointerWinsOverTheNullThatItReplaced() throws {
     let shell = try Shell(files: ["A.json": #"{"_id":"a","_p_team":"Team$t$1","team":null,"_p_coach":null}"#])
     let wanted: QueryObject = ["objectId": "a", "team": .pointer(ObjectPointer(className: "Team", objectId: "t$1"))]

@@ -56,7 +56,7 @@ import WhereforeTestSupport
       #"{"results":[\#(list(compact))],"count":60}"#, "{ \"count\": 60,\n \"results\": [\(list(pretty, " , "))] }",
       #"{"took":{"ms":[1,"]"]},"results":[\#(list(compact))],"status":"ok"}"#,
       #"{"next":"b","results":[\#(list(compact[..<9]))]} {"next":null,"results":[\#(list(compact[9...]))],"at":[]}"#,
-      "[\(list(compact[..<9]))]\n[][\(list(compact[9...]))]",
+      "[\(list(compact[..<9]))]\n\u{FEFF}[][\(list(compact[9...]))]",
     ]
     for (index, text) in texts.enumerated() {
       for pieceBytes in [13, Int.max] {
@@ -199,6 +199,11 @@ import WhereforeTestSupport
     "{\"n\":\n {\"n\":1}\n\t{\"n\":2}\n", #"{"n":tru}{"n":1} {"n":2}"#, #"{"n":1},{"n":2}"#,
     "{\n  \"n\": x\n}\n  {\"n\":1}\n  {\"n\":2}", "Exporting, please wait\n{\"n\":1}\n{\"n\":2}",
     #"[{"n":1}, {"n":NaN,"l":[{"n":9}]}, {"n":2}]"#, #"{"results":[{"n":1},undefined,{"n":2}]}"#,
+    #"{"status":"ok","results":[{"n":1},{"n":NaN},{"n":2}]}"#,
+    "{\"status\":1,\"results\":[\n{\"n\":1},\n{\"n\":x},\n{\"n\":2}\n]}\n",
+    "{\"id\":NaN,\"results\":[{\"n\":9}]}\n{\"n\":1}\n{\"n\":2}", "// c\n[{\"n\":1},{\"n\":2}]",
+    "# c\n{\"results\":[{\"n\":1},{\"n\":2}]}",
+    "{\"n\":1}\n{\"n\":9}},\"ACL\":{}}\n{\"n\":2}", "{\"n\":1}\n{\n\"n\":x,\n\"l\":[\n{\"n\":9}\n]\n}\n{\"n\":2}",
   ])
   func skippingLosesNoValidRow(text: String) throws {
     for size in [1, 1 << 20] {
@@ -207,7 +212,10 @@ import WhereforeTestSupport
     }
   }
 
-  @Test(arguments: [#"[{"s":"a"b"},{"n":1},{"s":"c"d"},{"n":2}]"#, "[ // first\n{\"n\":1},{\"n\":2}]"])
+  @Test(arguments: [
+    #"[{"s":"a"b"},{"n":1},{"s":"c"d"},{"n":2}]"#, "[ // first\n{\"n\":1},{\"n\":2}]",
+    #"{"took":NaN,"results":[{"n":1}]}"#, #"/* c */ [{"n":1}]"#,
+  ])
   func anElementWithNoClearEndStopsTheScan(text: String) throws {
     for size in [1, 1 << 20] { #expect(try scan(text, chunkBytes: size, skips: true) == Scan(faults: [1])) }
   }

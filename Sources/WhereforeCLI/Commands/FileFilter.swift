@@ -14,12 +14,18 @@ struct FileFilter {
 
   init(_ text: QueryText, files: [DataFile], _ invocation: Invocation, _ console: Console) throws {
     self.console = console
+    let exported = files.map(\.inExport)
+    let files = zip(files, exported).map { $1?.file ?? $0 }
     self.files = files
     reading = try FileReading(invocation, console)
     threads = try invocation.count(.threads, atLeast: 1) ?? Process.cores
     directory = try invocation[.data].map(DataDirectory.init)
-    let schema =
-      try invocation.schemaFile() ?? directory?.schema?.readSchema() ?? Self.schema(beside: files, invocation)
+    var schema = try invocation.schemaFile() ?? directory?.schema?.readSchema()
+    if schema == nil, let beside = try exported.compactMap(\.?.schema).first?.readSchema() {
+      // Another file may lie in an export, but a viewer's permissions must not depend on how a file is named.
+      let classes = invocation[.className].map { [$0] } ?? files.compactMap(\.className)
+      if try !invocation.viewer().ignoresACLs || !classes.allSatisfy(beside.catalog.lacks) { schema = beside }
+    }
     let classOfFiles = files.map(\.className).uniqued().only ?? nil
     input = try QueryInput(text, schema: schema, likelyClass: classOfFiles, invocation, console)
     printer = try ResultPrinter(of: input.query, invocation, console)
@@ -32,17 +38,7 @@ struct FileFilter {
     if input.query.className.isEmpty, !input.viewer.ignoresACLs { try requireClassOfPrivateFiles() }
   }
 
-  /// The export of `_SCHEMA` that lies beside a file, if it describes that file's class.
-  private static func schema(beside files: [DataFile], _ invocation: Invocation) throws -> SchemaFile? {
-    for file in files {
-      guard let className = invocation[.className] ?? file.className, let schema = try file.schemaBeside?.readSchema()
-      else { continue }
-      if schema.catalog.fields(of: className) != nil { return schema }
-    }
-    return nil
-  }
-
-  /// Refuses a file of users or sessions when no class is named. What a viewer may not see of those objects depends on
+  /// Refuses what may be users or sessions when no class is named. What a viewer may not see of those objects depends on
   /// their class, so without it everything would be shown.
   private func requireClassOfPrivateFiles() throws(UsageError) {
     for className in files.compactMap(\.className) where ["_User", "_Session"].contains(className) {
@@ -103,8 +99,11 @@ struct FileFilter {
     guard let directory else { return }
     var names = files.isEmpty ? [query.className] : []
     query.filter.forEachTest { condition in
-      guard case .inSubquery(let subquery) = condition.valueTest, condition.origin?.isHidden != true else { return }
-      names.append(subquery.query.className)
+      guard condition.origin?.isHidden != true else { return }
+      if case .inSubquery(let subquery) = condition.valueTest { names.append(subquery.query.className) }
+      if case .related(let owner, let key) = condition.valueTest {
+        names.append(JoinClass(key: key.text, owner: owner.className).name)
+      }
     }
     for name in names.uniqued() {
       _ = try directory.file(of: name)

@@ -24,7 +24,7 @@ extension Command {
     var paths = invocation.operands[...]
     let text = try QueryText(invocation, operands: &paths)
     guard let database = paths.first(where: SQLiteFile.isOne) else {
-      return try FileFilter(text, files: paths.map(DataFile.init), invocation, console).run()
+      return try FileFilter(text, files: paths.map { DataFile(path: $0) }, invocation, console).run()
     }
     guard paths.count == 1, !invocation.has(.data), !invocation.has(.root) else {
       throw UsageError("An SQLite file is filtered alone, with no other file, no --data and no --root.")

@@ -23,7 +23,8 @@ struct ImportInput {
   private(set) var catalogBeside: SchemaCatalog?
 
   init(paths: ArraySlice<String>, _ invocation: Invocation, _ console: Console) throws {
-    var schema = invocation[.schema].map(DataFile.init)
+    var schema = invocation[.schema].map { DataFile(path: $0) }
+    var beside: DataFile?
     for path in paths {
       let given = DataFile(path: path)
       if try path != "-" && Process.entries(of: path) != nil {
@@ -34,10 +35,12 @@ struct ImportInput {
         console.report(directory.strays)
         try add(directory, at: path)
         schema = schema ?? directory.schema
-      } else if given.className == DataFile.schemaClass {
+      } else if given.prefixAsSchema != nil {
         schema = schema ?? given
       } else {
-        guard let className = invocation[.className] ?? given.className else {
+        let export = given.inExport
+        beside = beside ?? export?.schema
+        guard let className = invocation[.className] ?? (export?.file ?? given).className else {
           throw UsageError("\(path.quoted) is not named <Class>.jsonl or <Class>.json, so --class is needed.")
         }
         files.append(File(className: className, data: given))
@@ -46,8 +49,8 @@ struct ImportInput {
     if let schema {
       files.removeAll { Process.isSameFile($0.data.path, schema.path) }
       catalog = try schema.readSchema().catalog
-    } else if let beside = try files.lazy.compactMap(\.data.schemaBeside).first?.readSchema().catalog {
-      if files.contains(where: { beside.fields(of: $0.className) != nil }) { catalogBeside = beside }
+    } else {
+      catalogBeside = try beside?.readSchema().catalog
     }
   }
 

@@ -4,7 +4,7 @@ import Wherefore
 struct DataDirectory {
   /// The collections of a Parse database that hold no objects. Some hold secrets.
   private static let serverCollections: Set = [
-    "_Hooks", "_GlobalConfig", "_GraphQLConfig", "_Idempotency", "fs.files", "fs.chunks",
+    DataFile.schemaClass, "_Hooks", "_GlobalConfig", "_GraphQLConfig", "_Idempotency", "fs.files", "fs.chunks",
   ]
 
   /// The endings of files that hold data in a form that is not read.
@@ -23,17 +23,25 @@ struct DataDirectory {
     guard let names = try Process.entries(of: path) else {
       throw QueryError(.unreadableFile, "This is not a directory.", inFile: path)
     }
-    let prefix = path.hasSuffix("/") ? path : path + "/"
-    for name in names where !name.hasPrefix(".") {
-      let file = DataFile(path: prefix + name)
-      // mongodump writes a collection's indexes to such a file.
-      guard let className = file.className, !className.hasSuffix(".metadata") else {
-        others.append(file)
-        continue
-      }
-      if className == DataFile.schemaClass { schema = schema ?? file } else { classes.append((className, file)) }
+    let paths = names.filter { !$0.hasPrefix(".") }.map { path.hasSuffix("/") ? path + $0 : path + "/" + $0 }
+    let schemas = paths.map { DataFile(path: $0) }.filter { $0.prefixAsSchema != nil }
+    guard schemas.count < 2 else {
+      let message = "The schema is also in \(schemas[1].path.quoted); keep each export in a directory of its own."
+      throw QueryError(.strayFile, message, inFile: schemas[0].path)
     }
-    if schema != nil { classes.removeAll { Self.serverCollections.contains($0.name) } }
+    schema = schemas.first
+    for file in paths.map({ DataFile(path: $0, prefix: schema?.prefixAsSchema ?? "") }) {
+      // mongodump writes a collection's indexes to such a file.
+      if let className = file.className, !className.hasSuffix(".metadata") {
+        if !Self.serverCollections.contains(className) { classes.append((className, file)) }
+      } else {
+        others.append(file)
+      }
+    }
+    // Without its schema, an export would lose its class permissions.
+    if schema == nil, let unread = unreadFiles.first(where: { $0.className == DataFile.schemaClass }) {
+      throw QueryError([Self.notRead(unread.file, as: unread.className, severity: .error)])
+    }
   }
 
   /// The file of a class. One in another format is an error, since the class would pass for empty.
@@ -53,8 +61,9 @@ struct DataDirectory {
   func doubts(about className: String, catalog: SchemaCatalog?) -> [QueryDiagnostic] {
     guard !classes.contains(where: { $0.name == className }) else { return lookalikes(of: className) }
     let hint = Spelling.hint(for: className, among: classes.map(\.name))
-    // An export may leave out a class of the schema that has no objects.
-    guard !hint.isEmpty || catalog?.fields(of: className) == nil else { return [] }
+    // An export may leave out a Relation, or a class of the schema, that is empty.
+    let mayBeEmpty = JoinClass(name: className) != nil || catalog?.fields(of: className) != nil
+    guard !hint.isEmpty || !mayBeEmpty else { return [] }
     return [QueryDiagnostic(.unknownClass, "The class \(className.quoted) has no file.\(hint)")]
   }
 
@@ -66,7 +75,7 @@ struct DataDirectory {
 
   /// The files such as `Team.csv` and `Team.jsonl.zip`, where the class has no other.
   private var unreadFiles: [(className: String, file: DataFile)] {
-    let known = Set(classes.map(\.name))
+    let known = Set(classes.map(\.name) + (schema == nil ? [] : [DataFile.schemaClass]))
     return others.compactMap { file in
       let parts = file.baseName.parts(separatedBy: ".")
       let endings = parts.dropFirst().map { $0.lowercased() }

@@ -8,6 +8,13 @@ struct DataFile {
   private static let suffixes = ["json", "jsonl", "ndjson"]
 
   let path: String
+  /// What stands before each class's name in this export, as Parse Server's `collectionPrefix` does.
+  let prefix: String
+
+  init(path: String, prefix: String = "") {
+    self.path = path
+    self.prefix = prefix
+  }
 
   /// The name that diagnostics give.
   var name: String { path == "-" ? "<stdin>" : path }
@@ -17,7 +24,7 @@ struct DataFile {
 
   /// The class that its name gives, if any: `Team` for `Team.jsonl`, and `_Join:fans:Team` for `_Join.fans.Team.jsonl`.
   var className: String? {
-    var parts = baseName.parts(separatedBy: ".")
+    var parts = String(baseName.trimmingPrefix(prefix)).parts(separatedBy: ".")
     if parts.last?.lowercased() == "gz" { parts.removeLast() }
     guard let suffix = parts.popLast(), Self.suffixes.contains(suffix.lowercased()), parts.first?.isEmpty == false
     else { return nil }
@@ -26,12 +33,24 @@ struct DataFile {
     return parts.joined(separator: ":").replacing("%3A", with: ":")
   }
 
-  /// The export of `_SCHEMA` in the same directory, if there is one.
-  var schemaBeside: DataFile? {
+  /// The prefix of the export, if this file is its `_SCHEMA`: `app_` for `app__SCHEMA.json`.
+  var prefixAsSchema: String? {
+    guard let name = className, name.hasSuffix(Self.schemaClass) else { return nil }
+    return String(name.dropLast(Self.schemaClass.count))
+  }
+
+  /// The export of `_SCHEMA` in the same directory, if there is one, and this file with that export's prefix.
+  var inExport: (file: DataFile, schema: DataFile)? {
     guard path != "-" else { return nil }
     let directory = String(path.unicodeScalars.dropLast(baseName.unicodeScalars.count))
-    let names = Self.suffixes.flatMap { ["\(Self.schemaClass).\($0)", "\(Self.schemaClass).\($0).gz"] }
-    return names.map { DataFile(path: directory + $0) }.first { RawFile.size(of: $0.path) != nil }
+    let prefixes = [""] + baseName.indices.filter { "_.-".contains(baseName[$0]) }.map { String(baseName[...$0]) }
+    let endings = Self.suffixes.flatMap { [".\($0)", ".\($0).gz", ".\($0.uppercased())"] }
+    for prefix in prefixes {
+      let names = endings.map { directory + prefix + Self.schemaClass + $0 }
+      guard let found = names.first(where: { RawFile.size(of: $0) != nil }) else { continue }
+      return (DataFile(path: path, prefix: prefix), DataFile(path: found))
+    }
+    return nil
   }
 
   /// Its text, unpacked if it is gzip.

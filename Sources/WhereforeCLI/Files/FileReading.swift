@@ -49,6 +49,8 @@ final class FileReading {
     if skipsInvalidRows { settings.skipInvalid = skip }
     let size = RawFile.size(of: file.path)
     settings.didAdvance = { [console] bytes in
+      // A pipe may pause now, and the results so far should not wait for it.
+      try console.flush()
       console.progress.show {
         // What gzip has packed is larger than its file.
         let total = size.flatMap { $0 >= bytes && !file.path.hasSuffix(".gz") ? " of \($0 / 1_000_000)" : nil }

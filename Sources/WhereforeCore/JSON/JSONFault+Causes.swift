@@ -25,6 +25,10 @@ extension JSONFault {
     if self == .value, ["True", "False", "None"].contains(word) {
       return "\(word) is Python's spelling, not JSON; print with json.dumps."
     }
+    if word == "undefined", self == .value { return "undefined is JavaScript, not JSON; write null in its place." }
+    if next == ",", self == .value {
+      return "A value is missing before this comma. Rows need commas only inside [ and ]."
+    }
     if next == "'" { return "JSON needs double quotes; Python and the mongo shell print single ones." }
     if self == .key, !word.isEmpty {
       return "A key needs double quotes in JSON; JavaScript and the mongo shell print it without."

@@ -46,9 +46,9 @@ package struct ParseStorage: Sendable {
   /// Whether a row that was hinted at is in the storage form. Other programs write an `_id` too.
   package func holds(_ row: Cell) -> Bool {
     guard case .object(let members) = row, row.text(named: "_id") != nil else { return false }
-    guard row.member(named: Bytes(literal: "objectId")).isMissing else { return false }
+    let hasObjectId = !row.member(named: Bytes(literal: "objectId")).isMissing
+    let signs = members.filter { isHinted(by: $0.key) && !(hasObjectId && $0.key.equals(Bytes(literal: "_id"))) }
     // A timestamp that is plain text is no sign by itself.
-    let signs = members.filter { isHinted(by: $0.key) }
     return signs.count > 1 || signs.contains { !$0.key.hasSuffix(Bytes(literal: "_at")) || $0.value.type == .date }
   }
 

@@ -113,7 +113,7 @@ extension Resolver {
     }
     guard let text = value.string, !placeholders.contains(value) else { return value }
     if let className = type.targetClass { return .pointer(ObjectPointer(className: className, objectId: text)) }
-    guard field.isTimestamp else { return value }
+    guard field.isTimestamp, environment.catalog?.isCoreData != true else { return value }
     if let date = Timestamp(iso8601: text) { return .date(date) }
     let looksLikeDate = text.utf8.count >= 8 && text.utf8.prefix(4).allSatisfy(\.isDigit)
     if looksLikeDate {

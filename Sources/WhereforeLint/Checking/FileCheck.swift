@@ -76,6 +76,9 @@ struct FileCheck {
       if scan.isTest { rules.severities.merge([.interpolatedFormat: nil]) { configured, _ in configured } }
       let (found, isRead) = Self.findings(in: query, by: Inspection(rules))
       if isRead { report.queryCount += 1 } else { report.unreadCount += 1 }
+      if models != nil || rules.models != nil {
+        report.entityQueryCount = (report.entityQueryCount ?? 0) + (isRead && rules.catalog?.isCoreData == true ? 1 : 0)
+      }
       let firstLine = lines.line(at: query.range.lowerBound)
       let hidden = suppressions.hidden(on: firstLine...max(firstLine, lines.line(at: query.range.upperBound - 1)))
       for (diagnostic, place, text) in found {

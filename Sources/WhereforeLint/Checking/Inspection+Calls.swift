@@ -51,8 +51,9 @@ extension Inspection {
     let isForFoundation = found.dialect == .foundation && targets.isEmpty
     check(query, keysAreScalar: isForFoundation, log: &log)
     guard isForFoundation else { return relevant(log.diagnostics) }
-    // Foundation needs no class, and has all of ICU.
-    return relevant(log.diagnostics).filter { $0.cause != .classNeeded && !query.hasValidICU(reportedBy: $0) }
+    // Foundation needs no class, and has all of ICU. A lone `name CONTAINS ''` is the empty row of a predicate editor.
+    let harmless: [DiagnosticCode] = condition.node.children.isEmpty ? [.classNeeded, .emptyNeedle] : [.classNeeded]
+    return relevant(log.diagnostics).filter { !harmless.contains($0.cause) && !query.hasValidICU(reportedBy: $0) }
   }
 
   /// Reports a specifier that has no argument, or else arguments that no specifier reads.
@@ -68,14 +69,17 @@ extension Inspection {
 
   /// Reports each specifier that would misread its argument, as `%@` does 12.
   private static func checkTypes(
-    _ types: [Int: ArgumentType], for syntax: FormatSyntax, in source: SourceText, log: inout DiagnosticLog
+    _ types: [Int: (type: ArgumentType, isCertain: Bool)], for syntax: FormatSyntax, in source: SourceText,
+    log: inout DiagnosticLog
   ) {
     for (specifier, range) in syntax.specifiers {
-      guard let index = specifier.index, let type = types[index], let advice = type.advice(for: specifier.kind) else {
+      guard let index = specifier.index, let (type, isCertain) = types[index],
+        let advice = type.advice(for: specifier.kind)
+      else {
         continue
       }
       let message = "Argument \(index + 1) is \(type.rawValue), which \(source[range]) misreads; \(advice)."
-      log.report(.unsuitableArgument, message, at: source.origin(range))
+      log.report(.unsuitableArgument, message, at: source.origin(range), severity: isCertain ? .error : .warning)
     }
   }
 

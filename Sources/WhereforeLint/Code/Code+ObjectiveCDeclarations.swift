@@ -10,23 +10,28 @@ extension Code {
     let changedBlocks = Set(changes.flatMap { blocks(around: $0) })
     for index in found.indices {
       let isChanged = found[index].block.map(changedBlocks.contains) ?? !changes.isEmpty
-      found[index].isConstant = !found[index].value.isEmpty && !isChanged
+      let isMutable = spelling(found[index].type.lowerBound).hasPrefix("NSMutable")
+      found[index].isConstant = !found[index].value.isEmpty && !isChanged && !isMutable
     }
     return found
   }
 
-  /// Whether a use is `name = …`, `name += …`, `&name`, or a message that a mutable string takes.
+  /// Whether a use is `name = …`, `name += …` or `&name`.
   private func mayChange(_ use: Int) -> Bool {
     if isAssignment(at: use + 1) || isAssignment(at: use + 2) && isAmong("+-*/|&", at: use + 1) { return true }
-    let selector = isSymbol("[", at: use - 1) ? spelling(use + 1) : ""
-    let isAddress = isSymbol("&", at: use - 1) && touchesPrevious(use)
-    return isAddress || ["append", "insert", "replace", "delete", "setString"].contains(where: selector.hasPrefix)
+    return isSymbol("&", at: use - 1) && touchesPrevious(use)
   }
 
   private func objectiveCDeclaration(at name: Int) -> Declaration? {
     if isWord("define", at: name - 1), isSymbol("#", at: name - 2) { return macro(at: name) }
     if let cast = opener(of: name - 1), isSymbol("(", at: cast), isSymbol(":", at: cast - 1), parent(of: name) == nil {
       return body(afterParameter: name).map { Declaration(name: name, block: $0, type: cast + 1..<name - 1) }
+    }
+    // The second name of `NSNumber *a = @1, *b = @2`.
+    if isSymbol("*", at: name - 1), isSymbol(",", at: name - 2),
+      isAssignment(at: name + 1) || isAmong(";,", at: name + 1)
+    {
+      return Declaration(name: name, block: blocks(around: name).first { _ in true })
     }
     // `extern` says only that the name is declared elsewhere.
     guard let type = type(before: name), !isWord("extern", at: type.lowerBound - 1) else { return nil }
@@ -36,7 +41,8 @@ extension Code {
     }
     // A parameter of a function or a block, or the variable of a loop.
     let body = next(after: list)
-    return isSymbol("{", at: body) ? Declaration(name: name, block: body, type: type) : nil
+    if isSymbol("{", at: body) { return Declaration(name: name, block: body, type: type) }
+    return isWord("for", at: list - 1) ? Declaration(name: name, block: parent(of: list)) : nil
   }
 
   /// The `NSString *` of `NSString *const name`, or the `BOOL` of `BOOL name`.

@@ -20,9 +20,23 @@ extension Code {
     if let block, isInHeader(name, ofClosure: block) {
       return Declaration(name: name, block: block, type: annotation(of: name))
     }
-    if isInPattern(name) { return Declaration(name: name, block: block) }
-    guard isCase(name) else { return nil }
-    return Declaration(name: name, block: block, value: initializer(at: name + 1), isConstant: true, isCase: true)
+    if isCase(name) {
+      return Declaration(name: name, block: block, value: initializer(at: name + 1), isConstant: true, isCase: true)
+    }
+    // The second name of `let a = 1, b = 2`, or a capture such as `[name = other]`.
+    let isInList =
+      isAmong(",[", at: name - 1)
+      && (isAssignment(at: name + 1) || isSymbol(":", at: name + 1) && parent(of: name) == block)
+    guard isInList || isInPattern(name) else { return nil }
+    // The variable of `for name in 0..<count` has the type of that first number.
+    let counts = isWord("in", at: name + 1) && bytes(name + 2).first?.isDigit == true
+    return Declaration(name: name, block: block, value: counts ? name + 2..<name + 3 : 0..<0)
+  }
+
+  /// Whether a token starts a case of a switch.
+  func startsCase(at index: Int) -> Bool {
+    let isKeyword = isWord("case", at: index) || isWord("default", at: index) && isSymbol(":", at: index + 1)
+    return isKeyword && !isWord(among: ["if", "guard", "for", "while"], at: index - 1) && !isAmong(",.", at: index - 1)
   }
 
   /// The index of the name in `struct Name: Codable {` or `extension Outer.Name {`, from that of the brace.
@@ -51,7 +65,7 @@ extension Code {
     let isLet = isWord("let", at: name - 1)
     if !isLet, isSymbol("{", at: after), let end = closer(of: after) {
       declaration.value = after + (isWord("return", at: after + 1) ? 2 : 1)..<end
-      declaration.isConstant = true
+      declaration.isConstant = !mayBeOverridden(name, in: block)
     } else {
       declaration.value = initializer(at: after)
       // `if let` and its like take an optional apart, and their scope is not the block's.
@@ -60,6 +74,13 @@ extension Code {
       if isCondition { declaration.type = 0..<0 }
     }
     return declaration
+  }
+
+  /// Whether a subclass, or a type that adopts a protocol, may compute a property in its own way.
+  private func mayBeOverridden(_ name: Int, in block: Int?) -> Bool {
+    guard let type = block.flatMap(typeName), !isWord(among: ["struct", "enum"], at: type - 1) else { return false }
+    let closing: [StaticString] = ["private", "fileprivate", "static", "final"]
+    return ![name - 2, name - 3, type - 2].contains { isWord(among: closing, at: $0) }
   }
 
   /// The tokens of the type after a name and its colon.
@@ -110,11 +131,18 @@ extension Code {
 
   /// Whether a name is bound in `for name in`, `let (name, other) =` or `case let .some(name)`.
   private func isInPattern(_ name: Int) -> Bool {
-    if isWord("for", at: name - 1) { return isWord("in", at: name + 1) }
-    guard let list = parent(of: name), isSymbol("(", at: list), isAmong(",)", at: name + 1) else { return false }
-    var before = list - 1
-    if isSymbol(".", at: list - 2) { before = isWord("let", at: list - 3) ? list - 3 : list - 4 }
-    return isWord("let", at: before) || isWord("var", at: before) || isWord("for", at: before)
+    if isWord("for", at: name - 1) {
+      return isWord("in", at: name + 1) || isSymbol(":", at: name + 1) && isWord("in", at: name + 3)
+    }
+    guard isAmong(",)", at: name + 1) else { return false }
+    let lists = sequence(first: name, next: parent).dropFirst().prefix(4).prefix { isSymbol("(", at: $0) }
+    return lists.contains { list in
+      // Step back over the name of a case: `Kind.Inner.remote`, or `.remote`.
+      var before = list - 1
+      while isSymbol(".", at: before - 1) { before -= touchesPrevious(before - 1) && isWord(at: before - 2) ? 2 : 1 }
+      if before < list - 1 { before -= 1 }
+      return isWord(among: ["let", "var", "for"], at: before)
+    }
   }
 
   /// Whether a name is in the list of `case first, second = "2nd"`, in the body of an enum.

@@ -15,6 +15,8 @@ final class Code {
   let tokens: [CodeToken]
   let literals: [StringLiteral]
   let comments: [Range<Int>]
+  /// Whether an `#if` has a second branch.
+  let hasOtherBranches: Bool
   /// For each bracket, the index of the one that opens or closes it.
   private let partners: [Int?]
   /// For each token, the index of the innermost bracket that is open around it.
@@ -27,6 +29,7 @@ final class Code {
     tokens = tokenizer.tokens
     literals = tokenizer.literals
     comments = tokenizer.comments
+    hasOtherBranches = tokenizer.hasOtherBranches
     var partners = [Int?](repeating: nil, count: tokens.count)
     var parents = partners
     var open: [Int] = []

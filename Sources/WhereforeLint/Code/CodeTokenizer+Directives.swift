@@ -13,7 +13,9 @@ extension CodeTokenizer {
     case "if", "ifdef", "ifndef":
       takenBranches.append(false)
       skipDeadBranches(from: name, condition)
-    case "else", "elif", "elseif": skipDeadBranches(from: name, condition)
+    case "else", "elif", "elseif":
+      hasOtherBranches = true
+      skipDeadBranches(from: name, condition)
     case "endif":
       _ = takenBranches.popLast()
       skipLine()
@@ -56,9 +58,17 @@ extension CodeTokenizer {
   /// The value of a condition that needs no build settings: `false`, `(0)`, `DEBUG && false`. Nil for any other.
   private static func truth(of condition: String) -> Bool? {
     var terms = condition.filter { !$0.isWhitespace }
-    if terms.hasPrefix("("), terms.hasSuffix(")") { terms = String(terms.dropFirst().dropLast()) }
+    if terms.hasPrefix("("), terms.hasSuffix(")"), terms.count(where: { $0 == "(" }) == 1 {
+      terms = String(terms.dropFirst().dropLast())
+    }
     if ["true", "1", "!false", "!0"].contains(terms) { return true }
-    guard !terms.contains(where: "|()?".contains) else { return nil }
+    // What stands in parentheses, as in `os(iOS)`, is one unknown term.
+    var depth = 0
+    terms = terms.filter { character in
+      depth += character == "(" ? 1 : character == ")" ? -1 : 0
+      return depth == 0
+    }
+    guard !terms.contains(where: "|?".contains) else { return nil }
     return terms.split(separator: "&").contains { ["false", "0", "!true", "!1"].contains($0) } ? false : nil
   }
 

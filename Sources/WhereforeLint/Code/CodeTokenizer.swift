@@ -13,6 +13,8 @@ struct CodeTokenizer {
   private(set) var comments: [Range<Int>] = []
   /// For each `#if` that is open, whether one of its branches is known to have been taken.
   var takenBranches: [Bool] = []
+  /// Whether an `#if` has a second branch, so that a name may be declared twice in one scope.
+  var hasOtherBranches = false
 
   /// Reads the text from an offset on, as it does for what is interpolated into a literal.
   init(_ text: Bytes, from start: Int = 0, language: Language) {

@@ -17,15 +17,12 @@ final class Declarations {
     /// Whether it never gets another value.
     var isConstant = false
     var isCase = false
-
-    /// Whether a token comes after it. In `let name = name + 1`, the second `name` is an earlier one.
-    func isComplete(at index: Int) -> Bool { max(name, value.upperBound) <= index }
   }
 
   private enum Scope: Hashable {
     case block(Int?)
     /// The body of a type, and those of its extensions.
-    case type(String)
+    case type([String])
   }
 
   let code: Code
@@ -39,33 +36,61 @@ final class Declarations {
 
   /// The declaration that a name means at a token.
   func declaration(of name: String, seenFrom index: Int) -> Declaration? {
-    let uses = uses(of: name)
-    let locals = code.blocks(around: index).prefix { self.typeName(ofBlock: $0) == nil }
-    // Most names are declared just above their use, which spares a look at all the others.
-    if code.language == .swift, let near = nearestDeclaration(among: uses, before: index, in: Array(locals)) {
-      return near
-    }
+    if let near = nearDeclaration(of: name, seenFrom: index) { return near }
     let candidates = declarations(of: name)
     for block in code.blocks(around: index) {
-      guard let found = candidates[scope(of: block)] else { continue }
-      if typeName(ofBlock: block) != nil { return Self.only(of: found) }
-      if let latest = found.last(where: { $0.isComplete(at: index) }) { return latest }
+      guard typeName(ofBlock: block) == nil else {
+        if let member = Self.only(of: candidates[scope(of: block)] ?? []) { return member }
+        continue
+      }
+      let visible = (candidates[.block(block)] ?? []).reversed().lazy.filter { self.isVisible($0, at: index) }
+      let latest = Array(visible.prefix(2))
+      // A later declaration hides an earlier one, but two constants can only be the branches of an `#if`.
+      if let found = latest.allSatisfy(\.isConstant) ? Self.only(of: latest) : latest.first { return found }
     }
-    return candidates[.block(nil)].flatMap(Self.only)
+    return Self.only(of: candidates[.block(nil)] ?? [])
   }
 
-  private func nearestDeclaration(among uses: [Int], before index: Int, in blocks: [Int]) -> Declaration? {
+  /// A local declaration among the last few uses of a name. Most are, which spares a look at all the others.
+  private func nearDeclaration(of name: String, seenFrom index: Int) -> Declaration? {
+    guard code.language == .swift, !code.hasOtherBranches else { return nil }
+    let uses = uses(of: name)
+    let blocks = Array(code.blocks(around: index).prefix { self.typeName(ofBlock: $0) == nil })
     let near = uses[..<uses.partitionPoint { $0 < index }].suffix(4).reversed().lazy.compactMap(code.swiftDeclaration)
-    return near.first { $0.isComplete(at: index) && $0.block.map(blocks.contains) == true }
+    return near.first { $0.block.map(blocks.contains) == true && isVisible($0, at: index) }
   }
 
-  func member(_ name: String, of type: String) -> Declaration? {
-    declarations(of: name)[.type(type)].flatMap(Self.only)
+  /// Whether a local declaration holds at a token of its block. In `let name = name + 1` the second `name` is an
+  /// earlier one, and each case of a switch has names of its own.
+  private func isVisible(_ declaration: Declaration, at index: Int) -> Bool {
+    guard max(declaration.name, declaration.value.upperBound) <= index else { return false }
+    guard let block = declaration.block, code.language == .swift, code.isWord("case", at: block + 1) else {
+      return true
+    }
+    return !(declaration.name..<index).contains { code.parent(of: $0) == block && code.startsCase(at: $0) }
+  }
+
+  /// What `Outer.Inner.name` means at a token, where `Outer` may be nested in a type around that token.
+  func member(_ name: String, of owner: ArraySlice<String>, seenFrom index: Int) -> Declaration? {
+    let candidates = declarations(of: name)
+    let around = typePath(around: index)
+    let scopes = (0...around.count).reversed().lazy.map { Scope.type(Array(around[..<$0] + owner)) }
+    return scopes.compactMap { candidates[$0] }.first.flatMap(Self.only)
   }
 
   /// Of several declarations in one scope, as under `#if`, nothing is certain.
   private static func only(of found: [Declaration]) -> Declaration? {
     found.only ?? found.first.map { Declaration(name: $0.name, block: $0.block) }
+  }
+
+  /// The names of the types that a token is in, from the outside in: `["Book", "Keys"]`.
+  private func typePath(around index: Int) -> [String] {
+    var path: [String] = []
+    for last in code.blocks(around: index).compactMap(typeName) {
+      let names = sequence(first: last) { self.code.isSymbol(".", at: $0 - 1) ? $0 - 2 : nil }
+      path += names.map(code.spelling)
+    }
+    return path.reversed()
   }
 
   /// The index of the name of the type that a token is in.
@@ -80,10 +105,11 @@ final class Declarations {
   }
 
   private func scope(of block: Int?) -> Scope {
-    block.flatMap(typeName).map { .type(code.spelling($0)) } ?? .block(block)
+    guard let block, typeName(ofBlock: block) != nil else { return .block(block) }
+    return .type(typePath(around: block + 1))
   }
 
-  /// The tokens that spell a name, in order. A member after a dot is not among them.
+  /// The tokens that spell a name, in order. A member of anything but `self` is not among them.
   func uses(of name: String) -> [Int] {
     if let known = knownUses[name] { return known }
     var uses: [Int] = []
@@ -91,7 +117,9 @@ final class Declarations {
       let (first, next) = words
       var candidate = first[Self.bucket(of: spelled, among: first.count)]
       while let index = candidate {
-        if code.bytes(index).equals(spelled), !code.isSymbol(".", at: index - 1) { uses.append(index) }
+        if code.bytes(index).equals(spelled), !code.isSymbol(".", at: index - 1) || code.isWord("self", at: index - 2) {
+          uses.append(index)
+        }
         candidate = next[index]
       }
     }

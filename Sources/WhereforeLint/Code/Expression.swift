@@ -96,9 +96,10 @@ extension Declarations {
   /// What `name`, `self.name` or `Type.name` means.
   func declaration(of names: ArraySlice<String>, seenFrom anchor: Int) -> Declaration? {
     guard let name = names.last else { return nil }
-    guard let owner = names.dropLast().last else { return declaration(of: name, seenFrom: anchor) }
-    guard owner == "self" || owner == "Self" else { return member(name, of: owner) }
-    return enclosingType(of: anchor).flatMap { member(name, of: code.spelling($0)) }
+    let owner = names.dropLast()
+    guard !owner.isEmpty else { return declaration(of: name, seenFrom: anchor) }
+    let isOwn = owner.first == "self" || owner.first == "Self"
+    return member(name, of: isOwn ? owner.dropFirst() : owner, seenFrom: anchor)
   }
 
   func declaration(of expression: Expression) -> Declaration? {

@@ -79,7 +79,6 @@ struct DataModel {
     case "Integer 16", "Integer 32", "Integer 64", "Decimal", "Double", "Float": return .number
     case "Boolean": return .boolean
     case "Date": return .date
-    case "Binary": return .bytes
     default: return DataModels.anything
     }
   }

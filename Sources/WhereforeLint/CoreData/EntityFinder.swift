@@ -5,132 +5,105 @@ import Wherefore
 ///     let request = NSFetchRequest<Book>(entityName: "Book")
 ///     request.predicate = NSPredicate(format: "titel == %@", title)  // .entity("Book")
 struct EntityFinder {
-  /// How many compound predicates and variables are followed, and how many uses of each.
-  private static let farthest = 6
-
-  private static let entityLabels: Set = [
-    "entityName", "forEntityName", "entityForName", "fetchRequestWithEntityName", "initWithEntityName",
-  ]
-  private static let requestTypes: Set = ["NSFetchRequest", "FetchRequest", "FetchedResults"]
+  /// How many steps are taken for one predicate, through compound predicates, variables and their uses.
+  private static let mostSteps = 64
 
   private let code: Code
   private let declarations: Declarations
+  private let requests: RequestReader
 
   init(_ declarations: Declarations) {
     self.declarations = declarations
     code = declarations.code
+    requests = RequestReader(declarations)
   }
 
   /// Nil unless the file shows it.
-  func entity(ofPredicate tokens: Range<Int>, steps: Int = farthest) -> EntityName? {
-    // The dot of `.init(` and the `@` of an array belong to the expression.
-    let start = code.isAmong(".@", at: tokens.lowerBound - 1) ? tokens.lowerBound - 1 : tokens.lowerBound
-    guard steps > 0, !code.isAmong(".[", at: tokens.upperBound) || code.startsLine(tokens.upperBound) else {
-      return nil
-    }
-    if code.isAssignment(at: start - 1) { return entity(assignedAt: start - 1, steps: steps - 1) }
-    guard let bracket = code.parent(of: start), let end = code.closer(of: bracket) else { return nil }
-    if code.isSymbol(":", at: start - 1) {
-      let label = code.spelling(start - 2)
-      if label == "setPredicate", bracket == start - 4 { return entity(ofRequest: start - 3) }
-      if label == "predicate" { return entity(ofWrapperAt: bracket) }
-      guard label.lowercased().hasBytes(of: "subpredicate") else { return nil }
-      let call = code.isSymbol("(", at: bracket) ? bracket - 1 : bracket
-      return entity(ofPredicate: call..<end + 1, steps: steps - 1)
-    }
-    if code.isWord("append", at: bracket - 1) { return entity(ofVariable: bracket - 3, steps: steps - 1) }
-    let isElement =
-      code.isSymbol("[", at: bracket) && code.isAmong("[,", at: start - 1) && code.isAmong("],", at: tokens.upperBound)
-    return isElement ? entity(ofPredicate: bracket..<end + 1, steps: steps - 1) : nil
-  }
-
-  /// For what is assigned at an `=`: to `request.predicate`, or to a variable that may go there later.
-  private func entity(assignedAt sign: Int, steps: Int) -> EntityName? {
-    guard code.isSymbol(".", at: sign - 2) else {
-      // The name stands before the type in `let name: NSPredicate = …`.
-      let colon = (sign - 4..<sign).first { code.isSymbol(":", at: $0) && code.isWord(at: $0 - 1) }
-      let isTyped = code.language == .swift && colon.map { ["let", "var"].contains(code.spelling($0 - 2)) } == true
-      return entity(ofVariable: isTyped ? (colon ?? sign) - 1 : sign - 1, steps: steps)
-    }
-    guard code.isWord("predicate", at: sign - 1) else { return nil }
-    return entity(ofRequest: code.isAmong("?!", at: sign - 3) ? sign - 4 : sign - 3)
-  }
-
-  /// For a local variable that has just been given a predicate: where it goes before it is given another.
-  private func entity(ofVariable name: Int, steps: Int) -> EntityName? {
-    let later = declarations.uses(of: code.spelling(name)).drop { $0 <= name }.prefix(Self.farthest)
-    guard !code.isSymbol(".", at: name - 1), let first = later.first,
-      let declared = declarations.declaration(of: code.spelling(name), seenFrom: first), declared.name <= name
-    else { return nil }
-    for use in later.prefix(while: { !code.isAssignment(at: $0 + 1) }) where !code.isSymbol(":", at: use + 1) {
-      guard declarations.declaration(of: code.spelling(use), seenFrom: use)?.name == declared.name else { continue }
-      if let found = entity(ofPredicate: use..<use + 1, steps: steps) { return found }
+  func entity(ofPredicate tokens: Range<Int>) -> EntityName? {
+    var pending = [tokens]
+    for _ in 0..<Self.mostSteps {
+      guard let next = pending.popLast() else { break }
+      switch destination(of: next) {
+      case .request(let entity): if let entity { return entity }
+      case .expression(let outer): pending.append(outer)
+      case .variable(let name): pending += laterUses(ofVariable: name).reversed().map { $0..<$0 + 1 }
+      }
     }
     return nil
   }
 
-  /// For SwiftUI's `@FetchRequest(predicate: …) var books: FetchedResults<Book>` and `FetchRequest<Book>(predicate: …)`.
-  private func entity(ofWrapperAt bracket: Int) -> EntityName? {
-    let name = code.isSymbol(">", at: bracket - 1) ? bracket - 4 : bracket - 1
-    guard code.isWord("FetchRequest", at: name) else { return nil }
-    let end = code.next(after: bracket)
-    let colon = code.isSymbol("@", at: name - 1) ? (end..<end + 8).first { code.isSymbol(":", at: $0) } : nil
-    return entity(namedIn: name..<(colon.map { $0 + 5 } ?? end))
+  /// Where the value of an expression goes.
+  private enum Destination {
+    /// Into a fetch request, or somewhere that is not followed.
+    case request(EntityName?)
+    /// Into a larger expression, such as an array or a compound predicate.
+    case expression(Range<Int>)
+    /// Into the variable with its name at this index.
+    case variable(Int)
   }
 
-  /// For the request that a local name stands for, by the last statement before it that says what it fetches.
-  private func entity(ofRequest name: Int) -> EntityName? {
-    guard code.isWord(at: name), !code.isSymbol(".", at: name - 1),
-      let declared = declarations.declaration(of: code.spelling(name), seenFrom: name)
-    else { return nil }
-    let earlier = declarations.uses(of: code.spelling(name)).drop { $0 <= declared.name }.prefix { $0 < name }
-    for use in earlier.reversed() {
-      if code.isAssignment(at: use + 1) { return entity(namedIn: code.initializer(at: use + 1)) }
-      if code.isSymbol(".", at: use + 1), code.isWord("entity", at: use + 2), code.isAssignment(at: use + 3) {
-        return entity(describedBy: code.initializer(at: use + 3))
-      }
-      if code.isWord("setEntity", at: use + 1), let end = code.closer(of: use - 1), use + 3 < end {
-        return entity(describedBy: use + 3..<end)
-      }
+  private func destination(of tokens: Range<Int>) -> Destination {
+    // The dot of `.init(` and the `@` of an array belong to the expression.
+    let start = code.isAmong(".@", at: tokens.lowerBound - 1) ? tokens.lowerBound - 1 : tokens.lowerBound
+    let end = tokens.upperBound
+    guard !code.isAmong(".[", at: end) || code.startsLine(end) else { return .request(nil) }
+    if let sign = assignment(ofValueAt: start) { return destination(assignedAt: sign) }
+    guard let bracket = code.parent(of: start), let closer = code.closer(of: bracket) else { return .request(nil) }
+    guard code.isSymbol(":", at: start - 1) else {
+      if code.isWord("append", at: bracket - 1) { return .variable(bracket - 3) }
+      let isElement =
+        code.isSymbol("[", at: bracket) && code.isAmong("[,", at: start - 1) && code.isAmong("],", at: end)
+      return isElement ? .expression(bracket..<closer + 1) : .request(nil)
     }
-    let byValue = entity(namedIn: declared.value)
-    if case .entity = byValue { return byValue }
-    return entity(namedIn: declared.type) ?? byValue
-  }
-
-  /// For an `NSEntityDescription`, or a constant that holds one.
-  private func entity(describedBy tokens: Range<Int>) -> EntityName? {
-    entity(namedIn: declarations.constant(declarations.expression(tokens))?.tokens ?? tokens)
-  }
-
-  /// What the first `entityName:` in some tokens names, or else the first type that is said to be fetched.
-  private func entity(namedIn tokens: Range<Int>) -> EntityName? {
-    var type: EntityName?
-    for index in tokens.prefix(Code.longestSignature) where code.isWord(at: index) {
-      let word = code.spelling(index)
-      if Self.entityLabels.contains(word), code.isSymbol(":", at: index + 1),
-        let end = code.parent(of: index).flatMap(code.closer),
-        let given = code.arguments(in: index..<end, isMessage: code.language == .objectiveC).first
-      {
-        let name = declarations.expression(given.tokens)
-        if let text = TextReader.string(of: name, in: declarations) { return .entity(text) }
-        if code.isWord("entityName", at: name.first + 2) { type = type ?? typeName(at: name.first) }
-      } else if Self.requestTypes.contains(word), code.isSymbol("<", at: index + 1) {
-        type = type ?? typeName(at: index + 2)
-      } else if word == "fetchRequest" || word == "entity", !code.isSymbol(":", at: index + 1),
-        !code.isWord(at: index + 2)
-      {
-        type = type ?? typeName(at: code.isSymbol(".", at: index - 1) ? index - 2 : index - 1)
-      }
+    switch code.spelling(start - 2) {
+    case "setPredicate": return .request(requests.entity(ofRequestAt: start - 3))
+    case "addObject": return .variable(start - 3)
+    case "predicate", "matching": return .request(requests.entity(ofCallAt: bracket))
+    case let label where label.lowercased().hasBytes(of: "subpredicate"):
+      return .expression((code.isSymbol("(", at: bracket) ? bracket - 1 : bracket)..<closer + 1)
+    default: return .request(nil)
     }
-    return type
   }
 
-  private func typeName(at index: Int) -> EntityName? {
-    let isOwn = code.isWord("Self", at: index) || code.isWord("self", at: index)
-    guard let name = isOwn ? declarations.enclosingType(of: index) : index, code.isWord(at: name) else { return nil }
-    // These say only that something is fetched.
+  /// The `=` that assigns the value which starts here, also as one branch of a `?:`.
+  private func assignment(ofValueAt start: Int) -> Int? {
+    if code.isAssignment(at: start - 1) { return start - 1 }
+    guard code.isAmong("?:", at: start - 1), !code.touchesPrevious(start - 1) else { return nil }
+    let before = sequence(first: start - 1, next: code.previous).prefix(Code.longestSignature)
+    let sign = before.prefix { $0 >= 0 && !code.isAmong("([{,;", at: $0) }.first(where: code.isAssignment)
+    return sign.flatMap { code.initializer(at: $0).contains(start) ? $0 : nil }
+  }
+
+  private func destination(assignedAt sign: Int) -> Destination {
+    if code.isSymbol("+", at: sign - 1) { return .variable(sign - 2) }
+    if code.isSymbol(".", at: sign - 2) {
+      guard code.isWord(among: ["predicate", "nsPredicate"], at: sign - 1) else { return .request(nil) }
+      return .request(requests.entity(ofRequestAt: code.isAmong("?!", at: sign - 3) ? sign - 4 : sign - 3))
+    }
+    // In `let name: [NSPredicate] = …` the name stands before the type.
+    let colon = (sign - 4..<sign).first {
+      code.isSymbol(":", at: $0) && code.isWord(among: ["let", "var"], at: $0 - 2)
+    }
+    return .variable((colon ?? sign) - 1)
+  }
+
+  /// The uses of a local variable that has just been given a predicate, until it is sure to be given another.
+  private func laterUses(ofVariable name: Int) -> [Int] {
     let text = code.spelling(name)
-    return text.hasPrefix("NS") ? nil : .type(text)
+    let statementEnd = max(name + 1, code.initializer(at: name + 1).upperBound)
+    let uses = declarations.uses(of: text)
+    let later = uses[uses.partitionPoint { $0 < statementEnd }...].prefix(Self.mostSteps)
+    guard code.isWord(at: name), !code.isSymbol(".", at: name - 1),
+      let declared = later.lazy.compactMap({ declarations.declaration(of: text, seenFrom: $0) }).first,
+      declared.name <= name, let end = declared.block.flatMap(code.closer) ?? code.tokens.indices.last
+    else { return [] }
+    let around = Set(code.blocks(around: name))
+    let own = later.prefix { $0 <= end }.filter {
+      !code.isSymbol(":", at: $0 + 1) && declarations.declaration(of: text, seenFrom: $0)?.name == declared.name
+    }
+    return own.prefix { use in
+      guard code.isAssignment(at: use + 1), let block = code.parent(of: use) else { return true }
+      return !around.contains(block) || code.isWord("case", at: block + 1)
+    }
   }
 }

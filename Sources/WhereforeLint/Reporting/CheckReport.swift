@@ -16,6 +16,9 @@ public struct CheckReport: Sendable {
   /// A note for each format that could not be read. They become findings with `--list-unread`.
   var unlistedFormats: [QueryDiagnostic] = []
 
+  /// The number of queries that were held to an entity. Nil if there is no Core Data model.
+  var entityQueryCount: Int?
+
   /// The number of files that were read: 2 for `Feed.swift` and `feed.predicate`.
   public internal(set) var fileCount = 0
 
@@ -47,7 +50,8 @@ public struct CheckReport: Sendable {
     var text = "Checked \(counted(queryCount, "query", plural: "queries")) in \(counted(fileCount, "file")): "
     text += "\(total(.error)), \(total(.warning))"
     if hiddenCount > 0 { text += ", \(hiddenCount) hidden" }
-    return text + "; \(counted(unreadCount, "format")) could not be read."
+    text += "; \(counted(unreadCount, "format")) could not be read."
+    return text + (entityQueryCount.map { " The Core Data entity was known for \($0)." } ?? "")
   }
 
   /// Makes the formats that could not be read findings like any other.
@@ -63,6 +67,7 @@ public struct CheckReport: Sendable {
     unlistedFormats += other.unlistedFormats
     fileCount += other.fileCount
     queryCount += other.queryCount
+    if let count = other.entityQueryCount { entityQueryCount = (entityQueryCount ?? 0) + count }
     unreadCount += other.unreadCount
     hiddenCount += other.hiddenCount
   }

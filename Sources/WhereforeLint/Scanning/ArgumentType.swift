@@ -40,7 +40,7 @@ enum ArgumentType: String {
   }
 
   /// The type of a literal, or of a conversion such as `Int(x)`.
-  private static func evident(in expression: Expression) -> ArgumentType? {
+  static func evident(in expression: Expression) -> ArgumentType? {
     let code = expression.code
     let tokens = code.isSymbol("-", at: expression.first) ? expression.tokens.dropFirst() : expression.tokens
     guard let first = tokens.first else { return nil }
@@ -58,7 +58,8 @@ enum ArgumentType: String {
     }
     let isOneValue = expression.inside(bracketAt: first + 1) != nil
     guard code.language == .swift else {
-      return code.isSymbol("@", at: first) && (isOneValue || tokens.count == 2) ? .object : nil
+      return code.isSymbol("@", at: first) && !code.isSymbol("@", at: first + 1)
+        && (isOneValue || evident(in: expression.part(tokens.dropFirst())) != nil) ? .object : nil
     }
     return isOneValue && code.isSymbol("(", at: first + 1) ? named[word.text] : nil
   }

@@ -4,6 +4,13 @@ import Wherefore
 struct CallFinder {
   private let code: Code
   private let declarations: Declarations
+  private let entities: EntityFinder
+
+  private init(_ code: Code) {
+    self.code = code
+    declarations = Declarations(code)
+    entities = EntityFinder(declarations)
+  }
 
   /// The queries in a file, and where its comments are.
   static func scan(_ file: Bytes, language: Language, for calls: [FormatCall]) -> FileScan {
@@ -18,7 +25,7 @@ struct CallFinder {
     if language == .swift, mentions("import Wherefore") { calls += FormatCall.wherefore }
     guard !calls.isEmpty else { return FileScan() }
     let code = Code(file, language: language)
-    let queries = CallFinder(code: code, declarations: Declarations(code)).queries(for: calls)
+    let queries = CallFinder(code).queries(for: calls)
     let hasSplices = queries.contains { $0.texts.contains { !$0.splices.isEmpty } }
     let isTest = hasSplices && ["import XCTest", "<XCTest/", "import Testing"].contains(where: mentions)
     return FileScan(queries: queries, comments: code.comments, isTest: isTest)
@@ -109,13 +116,15 @@ struct CallFinder {
     guard !format.isEmpty, !code.isSymbol(":", at: format.upperBound - 1) else { return nil }
     let texts = TextReader.texts(
       of: declarations.expression(format), in: declarations, bindsInterpolations: call.dialect == .format)
-    if call.needsText, texts.isEmpty || arguments[position].label != call.label { return nil }
+    if call.needsText, arguments[position].label != call.label || !texts.contains(where: \.looksLikePredicate) {
+      return nil
+    }
 
     let tokens = min(name, opener)..<closer + 1
     let range = code.tokens[tokens.lowerBound].range.lowerBound..<code.tokens[closer].range.upperBound
     var query = FoundQuery(texts: texts, dialect: call.dialect, range: range)
     if call.dialect == .foundation {
-      query.entity = EntityFinder(declarations).entity(ofPredicate: tokens)
+      query.entity = entities.entity(ofPredicate: tokens)
     }
     let rest = arguments[(position + 1)...]
     guard let values = values(among: rest) else { return query }
@@ -124,7 +133,9 @@ struct CallFinder {
     let passesAsC = rest.first?.label == nil && (code.language == .objectiveC || FormatCall.foundation.contains(call))
     for (index, value) in values.enumerated() {
       query.stringArguments[index] = string(value)
-      if passesAsC { query.argumentTypes[index] = ArgumentType(of: declarations.expression(value), in: declarations) }
+      let argument = declarations.expression(value)
+      guard passesAsC, let type = ArgumentType(of: argument, in: declarations) else { continue }
+      query.argumentTypes[index] = (type, isCertain: ArgumentType.evident(in: argument) != nil)
     }
     return query
   }
@@ -169,5 +180,14 @@ struct CallFinder {
 
   private func string(_ tokens: Range<Int>) -> String? {
     TextReader.string(of: declarations.expression(tokens), in: declarations)
+  }
+}
+
+extension EmbeddedText {
+  /// Whether it compares anything. An app's own `filter` is given what a user searches for.
+  fileprivate var looksLikePredicate: Bool {
+    if bytes.contains(where: "=<>%".utf8.contains) { return true }
+    let words = bytes.split { !$0.isLetter }.map { String(decoding: $0, as: UTF8.self) }
+    return words.contains(where: StandIns.wordOperators.contains)
   }
 }

@@ -79,16 +79,24 @@ enum FileSystem {
 
   /// A path as a code host knows it: from the root of its repository, or else from the working directory.
   static func pathInRepository(_ path: String) -> String {
-    let names = components(of: path)
+    let names = components(of: withoutLinks(path))
     let marks = names.indices.reversed().map {
       (depth: $0, path: "/" + (names.prefix($0) + [".git"]).joined(separator: "/"))
     }
     // In a submodule or a worktree `.git` is a file, and a submodule's paths start at the repository around it.
     var root = (marks.first { isDirectory($0.path) } ?? marks.first { isFile($0.path) })?.depth
-    if root == nil, let workspace = getenv("GITHUB_WORKSPACE").map({ components(of: String(cString: $0)) }) {
+    if root == nil,
+      let workspace = getenv("GITHUB_WORKSPACE").map({ components(of: withoutLinks(String(cString: $0))) })
+    {
       if names.starts(with: workspace) { root = workspace.count }
     }
     return root.map { names.dropFirst($0).joined(separator: "/") } ?? shortened(path)
+  }
+
+  private static func withoutLinks(_ path: String) -> String {
+    guard let resolved = realpath(path, nil) else { return path }
+    defer { free(resolved) }
+    return String(cString: resolved)
   }
 
   private static var workingDirectory: String {

@@ -20,7 +20,7 @@ struct FormatCall: Hashable, Sendable {
   /// The label or the piece of the selector that stands before the text. Nil for the first argument.
   let label: String?
   let dialect: Dialect
-  /// Whether other calls have the same name, so that only one which is given text takes a query.
+  /// Whether other calls have the same name, so that only one whose text looks like a query takes one.
   var needsText = false
 
   static let foundation = [

@@ -15,12 +15,12 @@ struct FoundQuery {
   var argumentCount: Int?
   /// The arguments whose text is known, such as literals and `#keyPath`s, by index.
   var stringArguments: [Int: String] = [:]
-  /// The arguments whose type is known and that are passed as C passes them, by index.
-  var argumentTypes: [Int: ArgumentType] = [:]
+  /// The arguments whose type is known and that are passed as C passes them, by index. Only a literal's is certain.
+  var argumentTypes: [Int: (type: ArgumentType, isCertain: Bool)] = [:]
 }
 
 /// How code names an entity of Core Data.
-enum EntityName {
+enum EntityName: Hashable {
   /// By its own name: `entityName: "Book"`.
   case entity(String)
   /// By the class of its objects: `BookMO.fetchRequest()`.

@@ -23,6 +23,8 @@ enum SpliceKind {
       if areFixed { self = .fixed }
     } else if Self.isNumber(value, in: declarations) || value.lastMember == "rawValue" && value.operands.count == 1 {
       self = .fixed
+    } else if let repeated = Self.repeatedText(in: value) {
+      if TextReader.string(of: repeated, in: declarations) != nil { self = .fixed }
     } else if let constant = declarations.constant(value) {
       self = SpliceKind(of: constant, in: declarations, depth: depth - 1)
       // What a function makes is known only by its name.
@@ -37,6 +39,19 @@ enum SpliceKind {
     } else if Self.isKeyName(value) {
       self = .keyName
     }
+  }
+
+  /// The clause that is repeated for each argument, in `words.map { _ in clause }.joined(separator: " OR ")` or
+  /// `Array(repeating: clause, count: n).joined(separator: " OR ")`.
+  private static func repeatedText(in value: Expression) -> Expression? {
+    let code = value.code
+    guard let call = code.opener(of: value.tokens.upperBound - 1), code.isWord("joined", at: call - 1),
+      let start = code.opener(of: call - 3), start >= value.first
+    else { return nil }
+    let inside = value.part(start + 1..<call - 3)
+    if inside.starts(with: "_", "in") { return value.part(inside.tokens.dropFirst(2)) }
+    return inside.starts(with: "repeating")
+      ? code.arguments(in: inside.tokens).first.map { value.part($0.tokens) } : nil
   }
 
   /// Whether it is a number or a Boolean, or arithmetic on such.

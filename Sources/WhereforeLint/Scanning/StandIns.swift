@@ -5,7 +5,7 @@ struct StandIns {
   /// What the text around a splice says that it is.
   private enum Role { case quoted, value, comparison, clause, key }
 
-  private static let wordOperators: Set = ["IN", "BETWEEN", "CONTAINS", "BEGINSWITH", "ENDSWITH", "LIKE", "MATCHES"]
+  static let wordOperators: Set = ["IN", "BETWEEN", "CONTAINS", "BEGINSWITH", "ENDSWITH", "LIKE", "MATCHES"]
   /// What may stand before a clause and after one. Nothing is the start or the end of the text.
   private static let beforeClause: Set = ["AND", "OR", "&", "|", "", "NOT", "!"]
   private static let afterClause: Set = ["AND", "OR", "&", "|", "", ")"]

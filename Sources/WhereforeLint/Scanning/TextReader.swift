@@ -11,7 +11,8 @@ struct TextReader {
   /// Whether what is interpolated is bound as an argument, and so is never part of the text.
   private let bindsInterpolations: Bool
   private let takesSecondAlternatives: Bool
-  private var hasAlternatives = false
+  /// The condition of each `?:` that was met, as it is spelled.
+  private var conditions: Set<String> = []
   /// How many more bytes it may handle. Constants that double each other would otherwise take any time.
   private var budget = 4 * QueryLimits().textBytes
   private var depth = 0
@@ -25,15 +26,18 @@ struct TextReader {
       var reader = TextReader(
         declarations: declarations, bindsInterpolations: bindsInterpolations, takesSecondAlternatives: takesSecond)
       if let text = reader.text(of: expression), reader.budget > 0 { texts.append(text) }
-      guard reader.hasAlternatives else { break }
+      guard !reader.conditions.isEmpty else { return texts }
+      // Nothing says which branches of different conditions go together.
+      guard reader.conditions.count == 1 else { return [] }
     }
-    return texts
+    // An empty alternative is not meant to reach the call.
+    return texts.filter { !$0.bytes.isEmpty || !$0.splices.isEmpty }
   }
 
   /// The string that an expression is certain to be.
   static func string(of expression: Expression, in declarations: Declarations) -> String? {
     var reader = TextReader(declarations: declarations, bindsInterpolations: false, takesSecondAlternatives: false)
-    guard let text = reader.text(of: expression), text.splices.isEmpty, !reader.hasAlternatives else { return nil }
+    guard let text = reader.text(of: expression), text.splices.isEmpty, reader.conditions.isEmpty else { return nil }
     return String(decoding: text.bytes, as: UTF8.self)
   }
 
@@ -52,12 +56,14 @@ struct TextReader {
       return text(of: expression.code.literals[index], in: expression)
     }
     if let (first, second) = expression.alternatives {
-      hasAlternatives = true
+      conditions.insert(
+        (expression.first..<first.first).prefix(Code.longestSignature).map(expression.code.spelling).joined())
       return text(of: takesSecondAlternatives ? second : first)
     }
     let operands = expression.operands
     if operands.count > 1 { return joined(operands) }
-    if let key = keyPath(in: expression) ?? rawValue(of: expression) { return EmbeddedText(key, at: expression.place) }
+    if let key = keyPath(in: expression) { return EmbeddedText(key, at: expression.place) }
+    if let raw = rawValue(of: expression) { return raw }
     if let value = declarations.constant(expression) { return text(of: value) }
     return textOfCall(expression)
   }
@@ -131,13 +137,13 @@ struct TextReader {
   }
 
   /// The text of `Key.title.rawValue`, for an enum of strings in this file.
-  private func rawValue(of expression: Expression) -> String? {
+  private mutating func rawValue(of expression: Expression) -> EmbeddedText? {
     let code = declarations.code
     guard expression.lastMember == "rawValue", let names = expression.names?.dropLast(),
       let found = declarations.declaration(of: names, seenFrom: expression.anchor), found.isCase,
       let type = declarations.enclosingType(of: found.name), code.isWord("String", at: type + 2)
     else { return nil }
-    guard let index = code.kind(found.value.lowerBound)?.literal, found.value.count == 1 else { return names.last }
-    return code.text.part(code.literals[index].body).text
+    guard found.value.isEmpty else { return text(of: declarations.expression(found.value)) }
+    return EmbeddedText(code.spelling(found.name), at: expression.place)
   }
 }

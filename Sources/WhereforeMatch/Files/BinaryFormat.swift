@@ -10,6 +10,8 @@ enum BinaryFormat {
 
   private static let marks: [(offset: Int, bytes: [UInt8], name: String, advice: String)] = [
     (0, InputFile.gzipMark, "compressed with gzip", archive),
+    (0, [0xFF, 0xFE, 0x00, 0x00], "in UTF-32", "save it as UTF-8"),
+    (0, [0x00, 0x00, 0xFE, 0xFF], "in UTF-32", "save it as UTF-8"),
     (0, [0x50, 0x4B, 0x03, 0x04], "a zip archive or a spreadsheet", "unpack it first, or save it as JSON"),
     (0, [0xFD, 0x37, 0x7A, 0x58, 0x5A], "compressed with xz", archive),
     (0, [0x28, 0xB5, 0x2F, 0xFD], "compressed with zstd", archive),
@@ -24,10 +26,12 @@ enum BinaryFormat {
   static func refusal(of start: [UInt8]) -> String? {
     let isBinary = start.contains { $0 < 0x09 || $0 > 0x7E }
     if isBinary, let format = marks.first(where: { start.dropFirst($0.offset).starts(with: $0.bytes) }) {
-      return "The file is \(format.name), not text; \(format.advice)."
+      return "The file is \(format.name); \(format.advice)."
     }
     // A document of BSON starts with its length in four bytes, the type of its first value, and that value's name.
-    if start.count > 6, start[3] == 0, (0x01...0x13).contains(start[4]), start[5] != 0, start[6] != 0 || start[2] == 0 {
+    if start.count > 5, start[0] != 0xFF || start[1] != 0xFE, start[3] == 0, (0x01...0x13).contains(start[4]),
+      start[5] != 0
+    {
       return "The file is BSON, as mongodump writes, not text; \(dump)."
     }
     // Read as UTF-8, such a file would seem to hold no rows or queries, and skipping its faults would hide that.

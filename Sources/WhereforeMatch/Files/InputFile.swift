@@ -50,9 +50,8 @@ package final class InputFile: ByteInput {
       return try readStart()
     }
     if start.starts(with: Self.utf8Mark) { return Array(start.dropFirst(Self.utf8Mark.count)) }
-    if Self.utf16Marks.contains(Array(start.prefix(2))) { return try readUTF16(after: start) }
     if let reason = BinaryFormat.refusal(of: start) { throw refusal(reason) }
-    return start
+    return Self.utf16Marks.contains(Array(start.prefix(2))) ? try readUTF16(after: start) : start
   }
 
   private func readUTF16(after start: [UInt8]) throws(QueryError) -> [UInt8] {

@@ -102,7 +102,7 @@ struct JSONRow: RowReader {
       members.append(Cell.Member(key: key, value: try decode(&position, in: &arena)), in: &arena)
       mayBeTyped = mayBeTyped || key.first == UInt8(ascii: "_")
     }
-    if mayBeTyped { return try Cell(restObject: members.elements, in: &arena) }
+    if mayBeTyped { return try typed(members.elements, in: &arena) }
     guard spelling != .rest, members.elements.first?.key.first == UInt8(ascii: "$") else {
       return .object(members.elements)
     }
@@ -110,6 +110,15 @@ struct JSONRow: RowReader {
     guard value.number?.isFinite == false else { return value }
     guard spelling == .stored else { throw .number }
     return .null
+  }
+
+  private func typed(_ members: UnsafeBufferPointer<Cell.Member>, in arena: inout Arena) throws(ValueFault) -> Cell {
+    do { return try Cell(restObject: members, in: &arena) } catch {
+      // Parse Server has stored some nested dates as `{"__type":"Date","iso":{"$date":…}}`.
+      let iso = Cell.object(members).member(named: Bytes(literal: "iso"))
+      guard spelling == .stored, error == .date, iso.type == .date else { throw error }
+      return iso
+    }
   }
 
   /// Moves to the next key or value, or past the closing bracket, in which case it gives false.

@@ -21,6 +21,10 @@ extension ChunkScanner {
     if root == nil, Self.objectKeys.contains(name) {
       return broken("This is a key of a row, and not of an export; to read rows, give --root with a dot.", at: key)
     }
+    if program.hidesRows, name == "ACL" || name == "_rperm" {
+      withholdHits()
+      return broken("This ACL would not be applied to the rows under --root; filter these objects first.", at: key)
+    }
     if keysPassed.count < 100 { keysPassed.append(name) }
     if value[0].isOpeningBracket { return move(to: value, .besideRows(level, BracketCount())) }
     guard let end = scanner.nested(at: value, levels: 0) else { return brokenMember(at: key) }

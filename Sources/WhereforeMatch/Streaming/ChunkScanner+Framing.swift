@@ -17,6 +17,10 @@ extension ChunkScanner {
     }
     let start = scanner.skipSpace(position)
     guard start < limit else { return finish(at: start) }
+    if framing == .start || framing == .closed, start[0] == InputFile.utf8Mark[0] {
+      if let end = endOfByteOrderMark(at: start) { return move(to: end, framing) }
+      if needsMore(after: start) { return false }
+    }
     switch framing {
     case .start: return openInput(at: start)
     case .closed: return openContainer(at: start)
@@ -71,11 +75,25 @@ extension ChunkScanner {
     switch form(ofInputAt: start) {
     case .notYetKnown: return false
     case .export: return openContainer(at: start)
+    case .header(let end): return skipHeader(start..<end)
     case .unreadable(let reason): return broken(reason, at: start)
     case .rows:
       scanner.lines -= Bytes(start: position, count: start - position).count { $0 == "\n" }
       return move(to: position, .rows)
     }
+  }
+
+  private mutating func skipHeader(_ header: Range<Position>) -> Bool {
+    let text = Bytes(start: header.lowerBound, count: header.count)
+    for line in text.split(separator: UInt8(ascii: "\n")) {
+      guard let first = line.firstIndex(where: { !$0.isJSONSpace }) else { continue }
+      let place = header.lowerBound + first
+      let cause = message(for: .value, at: place)
+      let error = QueryError(.malformedRow, cause == JSONFault.value.message ? "This line is not JSON." : cause)
+      guard report(error, at: place, isSkippable: true) else { return false }
+    }
+    scanner.lines += text.count { $0 == "\n" }
+    return move(to: header.upperBound, .start)
   }
 
   private mutating func openContainer(at start: Position) -> Bool {

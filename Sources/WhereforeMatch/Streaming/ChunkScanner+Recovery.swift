@@ -17,11 +17,7 @@ extension ChunkScanner {
   mutating func malformedRow(at start: Position, lines: Int) -> Bool {
     guard var (fault, place) = scanner.failure else { return false }
     if needsMore(after: place) { return awaitsMore(of: start, lines: lines) }
-    // Files that were joined keep their byte-order marks.
-    let mark = InputFile.utf8Mark
-    if framing == .rows, Bytes(start: start, count: mark.count).elementsEqual(mark) {
-      return move(to: start + mark.count, .rows)
-    }
+    if framing == .rows, let end = endOfByteOrderMark(at: start) { return move(to: end, .rows) }
     // A line that is cut short runs on into the rows after it, which are not to blame.
     let lineEnd = Bytes(start: start, count: place - start).firstIndex(of: UInt8(ascii: "\n")).map { start + $0 }
     if framing == .rows, let lineEnd {
@@ -35,26 +31,50 @@ extension ChunkScanner {
     return skip(start, lines: lines, error, at: place)
   }
 
+  /// Files that were joined keep their byte-order marks.
+  func endOfByteOrderMark(at start: Position) -> Position? {
+    let mark = InputFile.utf8Mark
+    return Bytes(start: start, count: mark.count).elementsEqual(mark) ? start + mark.count : nil
+  }
+
+  /// For an object that has more on its line. Nil unless that shows it to have closed too soon, as in
+  /// `{"a":1}},"ACL":{}}`, where what is left of it must not pass for a row.
+  @inline(never) mutating func rowThatGoesOn(at start: Position, to tail: Position, lines: Int) -> Bool? {
+    let next = tail[0] == "," ? (tail + 1).endOfBlanks : tail
+    guard next < limit || chunk.isLast else { return awaitsMore(of: start, lines: lines) }
+    guard next[0].isClosingBracket || next[0] == "\"" && !program.takesBareValues else { return nil }
+    return skip(start, lines: lines, QueryError(.malformedRow, JSONFault.trailingText.message), at: tail)
+  }
+
   private mutating func skip(_ start: Position, lines: Int, _ error: QueryError, at place: Position) -> Bool {
     scanner.lines = lines
     scanner.forgetKeys()
-    if case .beforeRow(let container) = framing { return skipElement(start, of: container, error, at: place) }
+    if case .beforeRow(let container) = framing {
+      return skipWhole(start, error, at: place, then: .afterRow(container))
+    }
+    // A row that is spread over lines with no indent shows its end only by its brackets.
+    if start[0] == "{", case let lineEnd = (start + 1).endOfBlanks, lineEnd[0] == "\n" {
+      let key = (lineEnd + 1).endOfBlanks
+      if key[0] == "\"", key - lineEnd <= indent(of: start) + 1 {
+        return skipWhole(start, error, at: place, then: .rows)
+      }
+    }
     guard report(error, at: place, isSkippable: true) else { return false }
     // A comma between rows is no part of the next.
     guard start[0] != "," else { return move(to: start + 1, .rows) }
     return move(to: start, .brokenLine(indent: indent(of: start), BracketCount()))
   }
 
-  /// Moves past a malformed element of an array, if its brackets and quotes leave no doubt where it ends.
-  private mutating func skipElement(
-    _ start: Position, of container: Framing.Container, _ error: QueryError, at place: Position
-  ) -> Bool {
+  /// Moves past a malformed value, if its brackets and quotes leave no doubt where it ends.
+  private mutating func skipWhole(_ start: Position, _ error: QueryError, at place: Position, then next: Framing)
+    -> Bool
+  {
     let window = Bytes(start: start, count: min(limit - start, program.limits.rowBytes))
     let length = stopsAtError ? nil : BracketCount.lengthOfElement(startingAt: window)
     if length == window.count, window.count < program.limits.rowBytes, !chunk.isLast { return false }
     guard let length, length < window.count else { return report(error, at: place, isSkippable: false) }
     scanner.lines += window[..<length].count { $0 == "\n" }
-    return report(error, at: place, isSkippable: true) && move(to: start + length, .afterRow(container))
+    return report(error, at: place, isSkippable: true) && move(to: start + length, next)
   }
 
   private func indent(of start: Position) -> Int { start - start.startOfBlanks(from: position) }

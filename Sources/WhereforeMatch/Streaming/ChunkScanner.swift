@@ -105,6 +105,9 @@ struct ChunkScanner: ~Copyable {
     guard tail < limit || chunk.isLast || next != .rows && start[0] == "{" else {
       return awaitsMore(of: start, lines: lines)
     }
+    if tail[0] != "\n", next == .rows, start[0] == "{", let goesOn = rowThatGoesOn(at: start, to: tail, lines: lines) {
+      return goesOn
+    }
     let row = JSONRow(start: start, end: end, entries: program.keys.entries, found: scanner.found, spelling: .extended)
     do throws(QueryError) {
       guard end - start <= program.limits.rowBytes else { throw program.limits.rowTooLarge }
@@ -189,6 +192,12 @@ struct ChunkScanner: ~Copyable {
     try evaluator.collect(row, for: program, into: &hits) { hits in
       if keepsValue { hits.values.append(value()) } else { hits.lines.append { $0 += (value().json + "\n").utf8 } }
     }
+  }
+
+  /// Takes back what this chunk has found, since it turns out that the viewer may not be shown it.
+  mutating func withholdHits() {
+    hits.removeAll()
+    chunk.rowErrors = []
   }
 
   /// Notes a row that cannot be read, and tells whether the scan goes on.

@@ -58,12 +58,14 @@ struct ChunkSequence {
       return false
     }
     advance(past: chunk)
-    settings.didAdvance?(place.byte)
+    try settings.didAdvance?(place.byte)
     if chunk.isLast, framing == .closed { settings.didCloseContainer?() }
     return !chunk.isLast
   }
 
   private func handOn(_ chunk: Chunk) throws -> Bool {
+    // A secret may stand far from its key, so no part of a chunk that has one is quoted.
+    let quotesRows = !chunk.rowErrors.isEmpty && !program.hidesRows && !ParseStorage.mayHoldSecret(chunk.bytes)
     var handed = 0
     // The line ends before an offset, which are counted on from one error to the next.
     var counted = (offset: 0, lines: 0)
@@ -76,7 +78,7 @@ struct ChunkSequence {
       if rowError.offset < counted.offset { counted = (0, 0) }
       counted.lines += chunk.bytes[counted.offset..<rowError.offset].count { $0 == "\n" }
       counted.offset = rowError.offset
-      let error = placed(rowError, in: chunk, line: place.line + counted.lines)
+      let error = placed(rowError, in: chunk, line: place.line + counted.lines, quoting: quotesRows)
       guard rowError.isSkippable, let skip = settings.skipInvalid else {
         if chunk.isLast, !chunk.bytes[rowError.offset...].contains(UInt8(ascii: "\n")) { settings.didBreakOff?() }
         throw error
@@ -107,7 +109,7 @@ struct ChunkSequence {
     leftoverScanned = leftover.count
   }
 
-  private func placed(_ rowError: Chunk.RowError, in chunk: Chunk, line: Int) -> QueryError {
+  private func placed(_ rowError: Chunk.RowError, in chunk: Chunk, line: Int, quoting: Bool) -> QueryError {
     // The fault is in the query, or in another file that a path led to.
     let hasPlace = rowError.error.diagnostics.contains {
       $0.file != nil || [.sourceNeeded, .classNeeded, .permissionDenied].contains($0.cause)
@@ -124,7 +126,7 @@ struct ChunkSequence {
       diagnostic.place(at: offset..<offset, in: SourceText(bytes: Array(shown), file: file))
       diagnostic.line = line
       diagnostic.offset = nil
-      if program.hidesRows || ParseStorage.mayHoldSecret(Bytes(rebasing: shown)) { diagnostic.excerpt = nil }
+      if !quoting { diagnostic.excerpt = nil }
       if !hasColumn {
         diagnostic.column = nil
         diagnostic.message += " It is at byte \(place.byte + rowError.offset)."

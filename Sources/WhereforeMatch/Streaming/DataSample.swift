@@ -12,13 +12,13 @@ package final class DataSample {
     let signs: [String]
     var isMet = false
     var typesSeen: Set<ValueType> = []
-    /// How many rows past the first were read for it.
-    var laterRows = 0
     /// Where the first row has an array of objects with the key, if it lacks the key itself: `data.items`.
     var likelyRoot: String?
 
     func wantsToSee(_ text: Bytes) -> Bool {
-      !isMet && laterRows < DataSample.size && signs.contains { $0.withBytes(text.offset) != nil }
+      // A key that has held only null draws no warning, so nothing more needs to be learnt of it.
+      let isInDoubt = !isMet && (typesSeen.isEmpty || !typesSeen.isSubset(of: [.null, .array]))
+      return isInDoubt && signs.contains { $0.withBytes(text.offset) != nil }
     }
   }
 
@@ -57,11 +57,11 @@ package final class DataSample {
     }
   }
 
-  /// A sample for a scan of files. Where a schema has the class, it has judged the projection already.
+  /// A sample for a scan of files. Where a schema has the class, it has judged the projection's own keys already.
   package convenience init(_ query: ResolvedQuery, executor: Executor) throws {
     let isDescribed = executor.catalog?.fields(of: query.className) != nil
-    self.init(
-      KeyExpectation.all(in: query) + (isDescribed ? [] : KeyExpectation.all(in: query.shape.projection)), of: query)
+    let projected = KeyExpectation.all(in: query.shape.projection).filter { !isDescribed || $0.path.keys.count > 1 }
+    self.init(KeyExpectation.all(in: query) + projected, of: query)
     elsewhere = KeyExpectation.inSubqueries(of: query)
     try limitToVisibleRows(of: query, executor: executor)
   }
@@ -106,12 +106,13 @@ package final class DataSample {
   private func diagnostic(for search: Search) -> QueryDiagnostic? {
     let expected = search.expected
     var rowsSeen = isCutShort ? "the first rows" : "the data"
-    if rows >= Self.size, !isOfFile || search.laterRows >= Self.size { rowsSeen = "the first 1,000 rows" }
+    if rows >= Self.size, !isOfFile { rowsSeen = "the first 1,000 rows" }
     if let otherClass { rowsSeen += " of \(otherClass.quoted)" }
     let key = expected.path.quoted
     guard !search.typesSeen.isEmpty else {
       let names = access?.isRestricted == true ? [] : keysSeen.subtracting(hiddenKeys.map(\.text)).inOrder()
       var hint = Spelling.hint(for: expected.path.description, among: names)
+      if expected.path.keys == ["_id"], names.contains("objectId") { hint = " Did you mean 'objectId'?" }
       if let root = search.likelyRoot { hint = " If the rows are under \(root.quoted), name that with --root." }
       return QueryDiagnostic(.keyNeverSeen, "The key \(key) is nowhere in \(rowsSeen).\(hint)", at: expected.origin)
     }
@@ -150,7 +151,6 @@ package final class DataSample {
       keysSeen.formUnion(members.prefix(1000).map(\.key.text))
     }
     for index in searches.indices where rows <= Self.size ? !searches[index].isMet : searches[index].wantsToSee(text) {
-      if rows > Self.size { searches[index].laterRows += 1 }
       look(at: row, for: &searches[index])
       if rows == 1, isOfFile, access == nil {
         searches[index].likelyRoot = Self.root(ofRowsWith: searches[index].steps[0].name, in: row)

@@ -10,11 +10,19 @@ struct KeyExpectation: Equatable {
   private static let most = 100
 
   /// What the tests and the order of a query expect of its own rows.
-  /// With `isTyped`, the source compares a string with a pointer's id in any test.
+  /// With `isTyped` the source is a store, which compares a string with a pointer's id in any test, and has no say on
+  /// the keys of a loop's elements.
   static func all(in query: ResolvedQuery, isTyped: Bool = false) -> [KeyExpectation] {
     var all: [KeyExpectation] = []
-    func expect(_ path: ResolvedPath, types: [ValueType], at origin: Origin) {
-      guard path.element == nil, !path.keys.isEmpty, !path.isRelation,
+    // The path that the loop at each level ranges over, so that `$item.sku` is sought as `items.sku`.
+    var collections: [Int: ResolvedPath] = [:]
+    func whole(_ path: ResolvedPath) -> ResolvedPath? {
+      guard let level = path.element else { return path }
+      return isTyped ? nil : collections[level]?.appending(path.path)
+    }
+    func expect(_ given: ResolvedPath, types: [ValueType], at origin: Origin) {
+      let types = given.element == nil ? types : []
+      guard let path = whole(given), !given.keys.isEmpty, !path.isRelation,
         !path.keys.dropFirst().contains(where: { Accessor(rawValue: $0.text) != nil }), all.count < most,
         !all.contains(where: { $0.path == path.path && ($0.types == types || types.isEmpty) })
       else { return }
@@ -22,6 +30,9 @@ struct KeyExpectation: Equatable {
     }
     ResolvedPart.condition(query.filter).forEach { part, origin in
       switch part {
+      case .condition(.some(let collection, let level, _, _)), .operand(.filter(let collection, let level, _)),
+        .operand(.map(let collection, let level, _)):
+        collections[level] = collection.path.flatMap(whole)
       case .condition(.field(let path, let test, _)):
         let passing = types(passing: test)
         let spellsIds = test.spellsIds || isTyped && passing.contains(.string)

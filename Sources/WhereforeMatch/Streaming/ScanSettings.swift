@@ -18,7 +18,7 @@ package struct ScanSettings {
   /// Looks for the keys that the query names.
   package var sample: DataSample?
   /// Is told from time to time how many bytes have been scanned.
-  package var didAdvance: ((Int) -> Void)?
+  package var didAdvance: ((Int) throws -> Void)?
   /// Called for an input that is a whole array or export, which unlike lines shows that it was not cut off.
   package var didCloseContainer: (() -> Void)?
   /// Called before an error is thrown for an input that stops short, as a download does when it breaks off.
