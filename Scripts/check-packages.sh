@@ -60,11 +60,13 @@ echo 'let slip = NSPredicate(format: "level NOT IN {3, 5}")' >"$consumer/app/Sou
 report=$(cd "$consumer/app" && swift package check-queries Sources/App/Slip.swift 2>&1) && exit 1
 grep -F '[misplaced-not]' <<<"$report"
 
-# The build-tool plugin must fail the build on that mistake, and show a warning in each build that passes.
+# The build-tool plugin must show a warning, and run again to fail the build once an edit has brought an error.
 sed -i.old 's/^\( *.executableTarget(.*\)),$/\1, plugins: [.plugin(name: "CheckQueriesOnBuild", package: "wherefore")]),/' "$consumer/app/Package.swift"
-build() { (cd "$consumer/app" && swift build 2>&1); }
-printf 'import Wherefore\nlet slip = try? Condition(parsing: "%s")\n' 'level NOT IN {3, 5}' >"$consumer/app/Sources/App/Slip.swift"
-report=$(build) && exit 1
+build_with() {
+  printf 'import Wherefore\nlet slip = try? Condition(parsing: "%s")\n' "$1" >"$consumer/app/Sources/App/Slip.swift"
+  (cd "$consumer/app" && swift build 2>&1)
+}
+report=$(build_with 'genre == poetry')
+grep -F '[unquoted-string]' <<<"$report"
+report=$(build_with 'level NOT IN {3, 5}') && exit 1
 grep -F '[misplaced-not]' <<<"$report"
-printf 'import Wherefore\nlet slip = try? Condition(parsing: "%s")\n' 'genre == poetry' >"$consumer/app/Sources/App/Slip.swift"
-for _ in first second; do build | grep -F '[unquoted-string]'; done

@@ -29,6 +29,7 @@ extension JSONFault {
     if next == ",", self == .value {
       return "A value is missing before this comma. Rows need commas only inside [ and ]."
     }
+    if rest.starts(with: "```".utf8) { return "This is a fence of Markdown, not JSON; remove it." }
     if next == "'" { return "JSON needs double quotes; Python and the mongo shell print single ones." }
     if self == .key, !word.isEmpty {
       return "A key needs double quotes in JSON; JavaScript and the mongo shell print it without."
