@@ -67,6 +67,15 @@ import WhereforeTestSupport
     #expect(outcome.output == "\(count)\n" && outcome.errors.isEmpty, "\(outcome.errors)")
   }
 
+  @Test func anArrayWhoseRowsAreAllSkippedReplacesNothing() throws {
+    let shell = try Shell(files: ["A.json": #"[{"objectId":"a"}]"#, "bad": #"[{"n":NaN}]"#])
+    let options = "--class A --label all --replace --skip-invalid"
+    #expect(
+      try shell.run("wherefore store import db A.json \(options); wherefore store import db bad \(options)").status == 1
+    )
+    #expect(try shell.run("wherefore store query db '{}' --class A --count").output == "1\n")
+  }
+
   @Test func aTimeWithNoZoneIsNotPassedOver() throws {
     let outcome = try Shell().run(#"echo '{"seen":"2024-06-01 10:00:00"}' | wherefore filter 'seen < now()'"#)
     #expect(outcome.status == 1 && outcome.errors.contains("time zone"))

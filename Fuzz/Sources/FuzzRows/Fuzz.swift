@@ -18,14 +18,16 @@ func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
   require(matchers.count == 5, "a query of the fuzzer's own does not compile")
   let bytes = Array(UnsafeBufferPointer(start: start, count: count))
   requireAgreementWithTheFullReader(bytes)
-  let whole = scan(bytes, chunkBytes: count + 1)
-  for chunkBytes in [1, 7 + count % 32] {
-    let pieces = scan(bytes, chunkBytes: chunkBytes)
-    require(pieces == whole, "chunks of \(chunkBytes) give \(pieces), and one gives \(whole)")
-  }
-  for row in whole.rows.split(separator: 0x0A) {
-    require(
-      (try? JSONReader.read(data: SourceText(bytes: Array(row)), limits: QueryLimits())) != nil, "a row is not JSON")
+  for root in [nil, ["a", "b"]] {
+    let whole = scan(bytes, chunkBytes: count + 1, root: root)
+    for chunkBytes in [1, 7 + count % 32] {
+      let pieces = scan(bytes, chunkBytes: chunkBytes, root: root)
+      require(pieces == whole, "chunks of \(chunkBytes) give \(pieces), and one gives \(whole)")
+    }
+    for row in whole.rows.split(separator: 0x0A) {
+      require(
+        (try? JSONReader.read(data: SourceText(bytes: Array(row)), limits: QueryLimits())) != nil, "a row is not JSON")
+    }
   }
   return 0
 }
@@ -48,14 +50,17 @@ private struct Scan: Equatable {
   var faultyLines: [Int?] = []
 }
 
-private func scan(_ bytes: [UInt8], chunkBytes: Int) -> Scan {
+private func scan(_ bytes: [UInt8], chunkBytes: Int, root: [String]?) -> Scan {
   var (scan, settings) = (Scan(), ScanSettings())
   settings.chunkBytes = chunkBytes
+  settings.root = root
+  settings.respellsRows = true
+  settings.storage = ParseStorage(fields: ["a": .geoPoint, "b": .polygon, "c": .file, "x": .bytes])
   settings.skipInvalid = { scan.faultyLines.append($0.diagnostics.first?.line) }
   do {
     let regexCompiler = RegexCompilers.compiler(preferring: nil, limits: QueryLimits())
     let executor = Executor(source: nil, catalog: nil, regexCompiler: regexCompiler, limits: QueryLimits())
-    let query = ResolvedQuery(className: "", filter: .field(.objectId, .exists, .unknown).negated, access: nil)
+    let query = ResolvedQuery(className: "", filter: .constant(true), access: nil)
     let program = try ProgramBuilder.program(for: query, giving: .row, executor: executor)
     try RowStream.scan(Input(bytes), with: program, settings: settings) { hits in
       scan.rows += hits.lines.bytes

@@ -38,7 +38,7 @@ struct FileFilter {
     if input.query.className.isEmpty, !input.viewer.ignoresACLs { try requireClassOfPrivateFiles() }
   }
 
-  /// Refuses what may be users or sessions when no class is named. What a viewer may not see of those objects depends on
+  /// Refuses a file of users or sessions when no class is named. What a viewer may not see of those objects depends on
   /// their class, so without it everything would be shown.
   private func requireClassOfPrivateFiles() throws(UsageError) {
     for className in files.compactMap(\.className) where ["_User", "_Session"].contains(className) {

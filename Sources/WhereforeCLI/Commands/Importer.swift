@@ -109,6 +109,7 @@ final class Importer {
     var settings = reading.settings(for: file.data, of: file.className, catalog: catalog)
     var isContainer = false
     var hasRows = false
+    let skippedBefore = reading.skippedCount
     settings.respellsRows = true
     settings.dropsNulls = true
     settings.didCloseContainer = { isContainer = true }
@@ -124,7 +125,8 @@ final class Importer {
     }
     // A download that failed gives no rows either.
     let removesRows = replaces || (overwrites && file.join != nil)
-    guard !hasRows, !isContainer, removesRows else { return }
+    let isEmptyOnPurpose = isContainer && reading.skippedCount == skippedBefore
+    guard !hasRows, !isEmptyOnPurpose, removesRows else { return }
     let message = "The input holds no objects, so it replaces nothing. To give none on purpose, write []."
     throw QueryError(.malformedRow, message, inFile: file.name)
   }

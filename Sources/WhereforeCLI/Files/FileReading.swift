@@ -60,6 +60,8 @@ final class FileReading {
     return settings
   }
 
+  var skippedCount: Int { skipped.count }
+
   /// Reports a row's error as a warning.
   func skip(_ error: QueryError) {
     for var found in error.diagnostics {

@@ -65,36 +65,48 @@ struct FileCheck {
   }
 
   private func check(_ scan: FileScan, into report: inout CheckReport) {
-    guard !scan.queries.isEmpty else { return }
+    let checked = scan.queries.map { check($0, isInTest: scan.isTest, countingIn: &report) }
+    // Most files have no finding, and so need no index of their lines.
+    guard checked.contains(where: { !$0.found.isEmpty }) || !checked.isEmpty && source.mentions(Suppressions.marker)
+    else { return }
     var lines = LineIndex(source.bytes)
     let suppressions = Suppressions(comments: scan.comments, in: source.bytes, lines: lines)
     var findings = unknownCodeFindings(in: suppressions, lines: &lines)
     // A constant's mistake is found at each use.
     var seen: Set<QueryDiagnostic> = []
-    for query in scan.queries {
-      var rules = rules(query.callNames).applied(to: query, found: models)
-      if scan.isTest { rules.severities.merge([.interpolatedFormat: nil]) { configured, _ in configured } }
-      let (found, isRead) = Self.findings(in: query, by: Inspection(rules))
-      if isRead { report.queryCount += 1 } else { report.unreadCount += 1 }
-      if models != nil || rules.models != nil {
-        report.entityQueryCount = (report.entityQueryCount ?? 0) + (isRead && rules.catalog?.isCoreData == true ? 1 : 0)
-      }
-      let firstLine = lines.line(at: query.range.lowerBound)
-      let hidden = suppressions.hidden(on: firstLine...max(firstLine, lines.line(at: query.range.upperBound - 1)))
-      for (diagnostic, place, text) in found {
-        let placed = lines.placing(diagnostic, at: place, inFile: source.file)
-        guard let graded = rules.grading(placed), seen.insert(graded).inserted else { continue }
-        let line = lines.line(at: place.lowerBound)
-        if hidden.contains(graded.cause) || suppressions.hidden(on: line...line).contains(graded.cause) {
-          report.hiddenCount += 1
-        } else if graded.cause == .unreadFormat, rules.severities[.unreadFormat] == nil {
-          report.unlistedFormats.append(graded)
-        } else {
-          findings.append(CheckReport.Finding(diagnostic: graded, query: text))
-        }
+    // Placing goes through the file once if it is done in order.
+    let all = checked.indices.flatMap { index in checked[index].found.map { (index: index, found: $0) } }
+    for (index, (diagnostic, place, text)) in all.inOrder(by: { $0.found.place.lowerBound < $1.found.place.lowerBound })
+    {
+      let rules = checked[index].rules
+      let placed = lines.placing(diagnostic, at: place, inFile: source.file)
+      guard let graded = rules.grading(placed) else { continue }
+      let ranges = [scan.queries[index].range, place.lowerBound..<place.lowerBound + 1]
+      let isHidden = ranges.contains { suppressions.hidden(on: lines.lines(of: $0)).contains(graded.cause) }
+      if isHidden {
+        report.hiddenCount += 1
+      } else if graded.cause == .unreadFormat, rules.severities[.unreadFormat] == nil {
+        report.unlistedFormats.append(graded)
+      } else if seen.insert(graded).inserted {
+        findings.append(CheckReport.Finding(diagnostic: graded, query: text))
       }
     }
     report.findings += findings.inOrder { ($0.diagnostic.offset ?? 0) < ($1.diagnostic.offset ?? 0) }
+  }
+
+  /// The findings of one query, and the rules that are to grade them.
+  private func check(_ query: FoundQuery, isInTest: Bool, countingIn report: inout CheckReport) -> (
+    rules: CheckRules, found: [Placed]
+  ) {
+    var rules = rules(query.callNames).applied(to: query, found: models)
+    if isInTest { rules.severities.merge([.interpolatedFormat: nil]) { configured, _ in configured } }
+    let (found, isRead) = Self.findings(in: query, by: Inspection(rules))
+    if isRead { report.queryCount += 1 } else { report.unreadCount += 1 }
+    if models != nil || rules.models != nil {
+      let hasEntity = isRead && rules.catalog?.isCoreData == true
+      report.entityQueryCount = (report.entityQueryCount ?? 0) + (hasEntity ? 1 : 0)
+    }
+    return (rules, found)
   }
 
   /// A warning for each word of a `wherefore:ignore` comment that looks like a code and is none.
@@ -105,7 +117,7 @@ struct FileCheck {
       let warning = QueryDiagnostic(
         .invalidConfiguration, "No diagnostic has the code \(word.quoted).\(hint)", severity: .warning)
       guard let graded = rules([]).grading(warning) else { continue }
-      let placed = lines.placing(graded, at: place..<place + "wherefore:ignore".utf8.count, inFile: source.file)
+      let placed = lines.placing(graded, at: place..<place + Suppressions.marker.utf8.count, inFile: source.file)
       findings.append(CheckReport.Finding(diagnostic: placed, query: word))
     }
     return findings

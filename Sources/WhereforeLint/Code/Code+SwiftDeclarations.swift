@@ -7,6 +7,9 @@ extension Code {
   /// How many tokens are searched for the start or the end of a signature.
   static let longestSignature = 64
 
+  /// A value of more tokens is not read.
+  private static let longestValue = 2000
+
   private static let typeKeywords: [StaticString] = ["class", "struct", "enum", "actor", "protocol", "extension"]
   private static let functionKeywords: [StaticString] = ["func", "init", "subscript"]
   /// The words that start a declaration or a statement.
@@ -94,12 +97,14 @@ extension Code {
   /// The tokens of the expression after an `=`. None if that is not at this index.
   func initializer(at sign: Int) -> Range<Int> {
     guard isAssignment(at: sign) else { return 0..<0 }
-    let end = outermost(in: sign + 1..<tokens.count).first { index in
+    let rest = sign + 1..<min(sign + Self.longestValue, tokens.count)
+    let end = outermost(in: rest).first { index in
       if isAmong(",;)]}", at: index) { return true }
       let goesOn = isAmong("=+?:", at: index - 1) && !touchesPrevious(index - 1) || isAmong("+?:.", at: index)
       return language == .swift && index > sign + 1 && startsLine(index) && !goesOn
     }
-    return sign + 1..<(end ?? tokens.count)
+    guard let end else { return rest.upperBound == tokens.count ? rest : 0..<0 }
+    return sign + 1..<end
   }
 
   /// Reads `label name: Type` in the signature of a function that has a body.

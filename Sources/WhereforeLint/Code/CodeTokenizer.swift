@@ -21,6 +21,7 @@ struct CodeTokenizer {
     self.text = text
     self.language = language
     offset = start
+    tokens.reserveCapacity((text.count - start) / 4)
     while offset < text.count {
       let start = offset
       guard let kind = next(depth: 0) else { continue }

@@ -32,7 +32,13 @@ final class Declarations {
   private var knownUses: [String: [Int]] = [:]
   private var typeNames: [Int: Int?] = [:]
 
-  init(_ code: Code) { self.code = code }
+  /// How many more bytes of text may be worked out. Constants that double each other would otherwise take any time.
+  var budget: Int
+
+  init(_ code: Code) {
+    self.code = code
+    budget = 4 * QueryLimits().textBytes + 64 * code.text.count
+  }
 
   /// The declaration that a name means at a token.
   func declaration(of name: String, seenFrom index: Int) -> Declaration? {
@@ -43,8 +49,9 @@ final class Declarations {
         if let member = Self.only(of: candidates[scope(of: block)] ?? []) { return member }
         continue
       }
-      let visible = (candidates[.block(block)] ?? []).reversed().lazy.filter { self.isVisible($0, at: index) }
-      let latest = Array(visible.prefix(2))
+      let locals = candidates[.block(block)] ?? []
+      let earlier = locals[..<locals.partitionPoint { $0.name <= index }].suffix(3)
+      let latest = Array(earlier.reversed().filter { isVisible($0, at: index) }.prefix(2))
       // A later declaration hides an earlier one, but two constants can only be the branches of an `#if`.
       if let found = latest.allSatisfy(\.isConstant) ? Self.only(of: latest) : latest.first { return found }
     }

@@ -4,6 +4,8 @@ import Wherefore
 ///
 ///     NSPredicate(format: "scor > 1")  // wherefore:ignore unknown-key The server adds this key.
 struct Suppressions {
+  static let marker = "wherefore:ignore"
+
   private var wholeFile: Set<DiagnosticCode> = []
   /// A comment after code covers its own line, and one that stands alone the next.
   private var lines: [Int: Set<DiagnosticCode>] = [:]
@@ -40,7 +42,7 @@ private struct Directive {
   let words: [String]
 
   init?(_ comment: Range<Int>, in file: [UInt8]) {
-    let marker = "wherefore:ignore"
+    let marker = Suppressions.marker
     let found = file.withUnsafeBufferPointer { marker.withBytes($0.part(comment).offset) }
     guard let found else { return nil }
     place = comment.lowerBound + found

@@ -131,8 +131,12 @@ struct CallFinder {
     query.argumentCount = values.count
     // Other Swift calls, such as Realm's, take values of any type.
     let passesAsC = rest.first?.label == nil && (code.language == .objectiveC || FormatCall.foundation.contains(call))
+    // Only an argument for `%K`, or for a `%@` after a dot, is read as a key.
+    let takesKeys = texts.contains { text in
+      zip(text.bytes, text.bytes.dropFirst()).contains { $1 == "K" || $0 == "." && $1 == "%" }
+    }
     for (index, value) in values.enumerated() {
-      query.stringArguments[index] = string(value)
+      if takesKeys { query.stringArguments[index] = string(value) }
       let argument = declarations.expression(value)
       guard passesAsC, let type = ArgumentType(of: argument, in: declarations) else { continue }
       query.argumentTypes[index] = (type, isCertain: ArgumentType.evident(in: argument) != nil)

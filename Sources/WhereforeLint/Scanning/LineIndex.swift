@@ -21,6 +21,11 @@ struct LineIndex {
   /// The number of the line that an offset is in, counting from 1.
   func line(at offset: Int) -> Int { max(1, starts.partitionPoint { $0 <= offset }) }
 
+  /// The numbers of the lines that a range touches.
+  func lines(of range: Range<Int>) -> ClosedRange<Int> {
+    line(at: range.lowerBound)...line(at: max(range.lowerBound, range.upperBound - 1))
+  }
+
   /// A diagnostic at a range. It counts from the last place that was asked for, so one pass over a file is linear.
   mutating func placing(_ diagnostic: QueryDiagnostic, at range: Range<Int>, inFile name: String?) -> QueryDiagnostic {
     var placed = diagnostic

@@ -13,8 +13,6 @@ struct TextReader {
   private let takesSecondAlternatives: Bool
   /// The condition of each `?:` that was met, as it is spelled.
   private var conditions: Set<String> = []
-  /// How many more bytes it may handle. Constants that double each other would otherwise take any time.
-  private var budget = 4 * QueryLimits().textBytes
   private var depth = 0
 
   /// The texts that an expression may have: one, or two if it has a `?:`. None if it is not known to be text.
@@ -25,7 +23,7 @@ struct TextReader {
     for takesSecond in [false, true] {
       var reader = TextReader(
         declarations: declarations, bindsInterpolations: bindsInterpolations, takesSecondAlternatives: takesSecond)
-      if let text = reader.text(of: expression), reader.budget > 0 { texts.append(text) }
+      if let text = reader.text(of: expression), declarations.budget > 0 { texts.append(text) }
       guard !reader.conditions.isEmpty else { return texts }
       // Nothing says which branches of different conditions go together.
       guard reader.conditions.count == 1 else { return [] }
@@ -37,7 +35,9 @@ struct TextReader {
   /// The string that an expression is certain to be.
   static func string(of expression: Expression, in declarations: Declarations) -> String? {
     var reader = TextReader(declarations: declarations, bindsInterpolations: false, takesSecondAlternatives: false)
-    guard let text = reader.text(of: expression), text.splices.isEmpty, reader.conditions.isEmpty else { return nil }
+    guard let text = reader.text(of: expression), text.splices.isEmpty, reader.conditions.isEmpty,
+      declarations.budget > 0
+    else { return nil }
     return String(decoding: text.bytes, as: UTF8.self)
   }
 
@@ -48,8 +48,8 @@ struct TextReader {
   }
 
   private mutating func text(of expression: Expression) -> EmbeddedText? {
-    budget -= 64 + expression.tokens.count
-    guard depth < Self.deepest, budget > 0, !expression.tokens.isEmpty else { return nil }
+    declarations.budget -= 64 + expression.tokens.count
+    guard depth < Self.deepest, declarations.budget > 0, !expression.tokens.isEmpty else { return nil }
     depth += 1
     defer { depth -= 1 }
     if expression.tokens.count == 1, let index = expression.code.kind(expression.first)?.literal {
@@ -70,7 +70,7 @@ struct TextReader {
 
   private mutating func text(of literal: StringLiteral, in expression: Expression) -> EmbeddedText? {
     let code = expression.code
-    budget -= literal.body.count
+    declarations.budget -= literal.body.count
     return EmbeddedText(literal, in: code.text, language: code.language) { range, place in
       let inner = Code(code.text.part(0..<range.upperBound), from: range.lowerBound, language: code.language)
       let value = Expression(inner, inner.tokens.indices, anchor: expression.anchor)

@@ -26,6 +26,8 @@ final class Chunk {
   var lines = 0
   var hits = Hits()
   var rowErrors: [RowError] = []
+  /// The keys that the program reads and that none of the rows has.
+  var absentKeys: [ExactString] = []
   /// What stood between the last two rows.
   var seam: Seam?
 

@@ -43,6 +43,7 @@ struct ChunkScanner: ~Copyable {
       chunk.consumed = scan.position - scan.base
       chunk.lines = scan.scanner.lines
       chunk.seam = scan.seam
+      chunk.absentKeys = scan.absentKeys
     }
   }
 
@@ -205,6 +206,12 @@ struct ChunkScanner: ~Copyable {
     chunk.rowErrors.append(
       Chunk.RowError(error: error, offset: place - base, hitCount: hits.count, isSkippable: isSkippable))
     return isSkippable && !stopsAtError
+  }
+
+  /// The scanner's notes are lost at a malformed row, and say nothing of the keys that Parse Server renames.
+  private var absentKeys: [ExactString] {
+    guard chunk.rowErrors.isEmpty, scanner.storageHint == nil else { return [] }
+    return program.keys.names.indices.filter { scanner.found[$0] == nil }.map { program.keys.names[$0] }
   }
 
   /// The bytes by which to recognise the start of a row: the gap before it and, inside an array, its first key.

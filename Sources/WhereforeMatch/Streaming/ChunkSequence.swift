@@ -48,7 +48,8 @@ struct ChunkSequence {
         leftoverScanned < settings.chunkBytes || leftover.count >= min(2 * leftoverScanned, program.limits.rowBytes)
       guard isWorthScanning || next.isLast else { return true }
     }
-    let sample = settings.sample?.wantsToSee(chunk.bytes) == true ? settings.sample : nil
+    let absentKeys = chunk.opening == framing ? chunk.absentKeys : []
+    let sample = settings.sample?.wantsToSee(chunk.bytes, lacking: absentKeys) == true ? settings.sample : nil
     if chunk.opening != framing || sample != nil {
       ChunkScanner.scan(chunk, from: framing, with: program, settings: settings, sample: sample)
     }

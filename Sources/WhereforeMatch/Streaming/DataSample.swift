@@ -91,8 +91,10 @@ package final class DataSample {
   /// Whether all that was expected has been found.
   var isSatisfied: Bool { searches.allSatisfy(\.isMet) }
 
-  /// Whether some rows may tell it anything new.
-  func wantsToSee(_ text: Bytes) -> Bool { !isComplete || searches.contains { $0.wantsToSee(text) } }
+  /// Whether some rows may tell it anything new. Their text is not searched for a top-level key that they lack.
+  func wantsToSee(_ text: Bytes, lacking absentKeys: [ExactString] = []) -> Bool {
+    !isComplete || searches.contains { !absentKeys.contains($0.expected.path.keys[0]) && $0.wantsToSee(text) }
+  }
 
   /// The paths and types that are looked for. Two samples of the same rows with equal subjects give equal diagnostics.
   package var subjects: [FieldPath: [[ValueType]]] {
