@@ -141,7 +141,7 @@ final class Importer {
 }
 
 extension QueryObject {
-  /// Makes a row with no `objectId` an object: MongoDB's `_id` serves as its id, and ISO text under these keys is a date.
+  /// Makes an object of a row with no `objectId`. Its `_id` serves as that, and ISO text under these keys is a date.
   fileprivate mutating func adoptPlainRow(withDatesUnder dateKeys: [String]) throws(QueryError) {
     if let id = self["_id"], id.string?.isEmpty == false { self["objectId"] = id }
     for key in dateKeys {

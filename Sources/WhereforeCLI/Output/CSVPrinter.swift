@@ -40,8 +40,13 @@ final class CSVPrinter: ColumnPrinter {
 
   private func field(_ given: String) -> String {
     let text = Self.disarmed(isForTerminal ? given.printable : given)
-    guard text.utf8.contains(where: ",;\t\"\r\n".utf8.contains) else { return text }
+    guard text.utf8.contains(where: Self.needsQuotes) else { return text }
     return "\"" + text.parts(separatedBy: "\"").joined(separator: "\"\"") + "\""
+  }
+
+  /// Some spreadsheets split at a semicolon or a tab too.
+  private static func needsQuotes(_ byte: UInt8) -> Bool {
+    byte == "," || byte == "\"" || byte == "\r" || byte == "\n" || byte == ";" || byte == "\t"
   }
 
   private static func disarmed(_ text: String) -> String {

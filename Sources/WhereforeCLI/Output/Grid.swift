@@ -6,7 +6,7 @@ protocol ColumnPrinter: AnyObject {
   func finish() throws
 }
 
-/// Results as cells under columns: the keys that the query selects, or else every key, in the order of first appearance.
+/// Results as cells under columns: the keys that the query selects, or else every key, as they first appear.
 ///
 /// Only the last result shows what all the columns are, so rows can be put aside until then.
 final class Grid {

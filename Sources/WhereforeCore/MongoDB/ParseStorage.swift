@@ -24,7 +24,7 @@ package struct ParseStorage: Sendable {
   private let fields: [(key: [UInt8], type: FieldType)]
   private let unguessable: Set<ValueType>
 
-  /// With no `fields`, a value that may be of one of the `unguessable` types is an error, and others are read as stored.
+  /// With no `fields`, a value that may be of one of the `unguessable` types is an error. Others stay as stored.
   package init(fields: [ExactString: FieldType]? = nil, unguessable: Set<ValueType> = []) {
     isDescribed = fields != nil && fields?["_id"] == nil
     let needed = (fields ?? [:]).filter { $1.isRelation || [.geoPoint, .polygon, .file, .bytes].contains($1) }

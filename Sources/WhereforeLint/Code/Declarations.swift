@@ -26,8 +26,7 @@ final class Declarations {
   }
 
   let code: Code
-  /// A hash table of the words: the first token in each bucket, and for each token the next in its bucket.
-  private lazy var words = Self.index(of: code)
+  private lazy var words = WordIndex(code)
   private var known: [String: [Scope: [Declaration]]] = [:]
   private var knownUses: [String: [Int]] = [:]
   private var typeNames: [Int: Int?] = [:]
@@ -119,17 +118,7 @@ final class Declarations {
   /// The tokens that spell a name, in order. A member of anything but `self` is not among them.
   func uses(of name: String) -> [Int] {
     if let known = knownUses[name] { return known }
-    var uses: [Int] = []
-    name.withBytes { spelled in
-      let (first, next) = words
-      var candidate = first[Self.bucket(of: spelled, among: first.count)]
-      while let index = candidate {
-        if code.bytes(index).equals(spelled), !code.isSymbol(".", at: index - 1) || code.isWord("self", at: index - 2) {
-          uses.append(index)
-        }
-        candidate = next[index]
-      }
-    }
+    let uses = words.places(of: name).filter { !code.isSymbol(".", at: $0 - 1) || code.isWord("self", at: $0 - 2) }
     knownUses[name] = uses
     return uses
   }
@@ -142,36 +131,5 @@ final class Declarations {
     let scoped = Dictionary(grouping: found) { scope(of: $0.block) }
     known[name] = scoped
     return scoped
-  }
-
-  private static func index(of code: Code) -> (first: [Int?], next: [Int?]) {
-    var first = [Int?](repeating: nil, count: code.tokens.count / 4 + 1)
-    var next = [Int?](repeating: nil, count: code.tokens.count)
-    for index in code.tokens.indices.reversed() where code.isWord(at: index) {
-      let bucket = bucket(of: code.bytes(index), among: first.count)
-      next[index] = first[bucket]
-      first[bucket] = index
-    }
-    return (first, next)
-  }
-
-  private static func bucket(of word: Bytes, among count: Int) -> Int { Int(word.stableHash % UInt64(count)) }
-}
-
-extension Sequence<UInt8> {
-  /// The FNV-1a hash, which unlike `hashValue` is quick on short text and the same in every run.
-  var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
-}
-
-extension Array {
-  /// The number of elements at the start that pass a test, where none after them does.
-  func partitionPoint(_ passes: (Element) -> Bool) -> Int {
-    var low = 0
-    var high = count
-    while low < high {
-      let middle = (low + high) / 2
-      if passes(self[middle]) { low = middle + 1 } else { high = middle }
-    }
-    return low
   }
 }

@@ -28,8 +28,8 @@ final class RequestReader {
     return entity
   }
 
-  /// For a call that takes a predicate and names one type: `fetch(Book.self, predicate: …)`, `Results<Book>(matching: …)`,
-  /// or SwiftUI's `@FetchRequest(predicate: …) var books: FetchedResults<Book>`.
+  /// For a call that takes a predicate and names one type: `fetch(Book.self, predicate: …)`,
+  /// `Results<Book>(matching: …)`, or `@FetchRequest(predicate: …) var books: FetchedResults<Book>`.
   func entity(ofCallAt bracket: Int) -> EntityName? {
     guard code.isSymbol("(", at: bracket), let closer = code.closer(of: bracket) else { return nil }
     if code.isSymbol("@", at: bracket - 2) {
@@ -118,7 +118,7 @@ final class RequestReader {
     }
   }
 
-  /// The class in `Book.entityName`, `[Book entity]`, `String(describing: Book.self)` or `NSStringFromClass([Book class])`.
+  /// The class in `Book.entityName`, `String(describing: Book.self)` or `NSStringFromClass([Book class])`.
   private func type(ofClassIn value: Expression) -> EntityName? {
     let member = value.tokens.prefix(8).first {
       code.isWord(among: ["entityName", "entity", "self", "class"], at: $0) && $0 > value.first

@@ -2,7 +2,7 @@ import Wherefore
 
 // Reading a string literal.
 extension EmbeddedText {
-  /// What a literal stands for. `interpolate` gives the text for the expression in a range, which is written at a place.
+  /// What a literal stands for. `interpolate` gives the text for each `\(…)`.
   /// Nil if the literal is one that no compiler would take.
   init?(
     _ literal: StringLiteral, in file: Bytes, language: Language,

@@ -61,11 +61,12 @@ struct StandIns {
       }
     offsets.insert(text.bytes.count)
     text.append(standIn.utf8, from: splice.place)
+    let isValue = role == .quoted || role == .value
     // Programs put whole clauses together with `+`, and the values in those are passed as arguments.
     let isRisky =
       switch splice.kind {
-      case .unknown: !splice.isJoined || role == .quoted || role == .value
-      case .keyName: role == .quoted
+      case .unknown: isValue || !splice.isJoined
+      case .keyName: isValue
       case .fixed, .boundValue, .boundKey: false
       }
     if isRisky { placeOfRisk = placeOfRisk ?? splice.place }

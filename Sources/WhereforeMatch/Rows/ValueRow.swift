@@ -98,7 +98,7 @@ struct BareRow: RowReader {
 }
 
 /// An object that is a cell already, such as a `Team` that came included in a row.
-private struct CellRow: RowReader {
+struct CellRow: RowReader {
   let cell: Cell
   let entries: UnsafeBufferPointer<KeyIndex.Entry>
 

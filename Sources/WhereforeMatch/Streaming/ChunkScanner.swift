@@ -16,13 +16,7 @@ struct ChunkScanner: ~Copyable {
   /// The keys that this chunk has beside the way to the rows, from which a misspelt root gets its hint.
   var keysPassed: [String] = []
   let stopsAtError: Bool
-  private var evaluator: Evaluator
-  private var hits: Hits
-  private let sample: DataSample?
-  private let respellsRows: Bool
-  private let dropsNulls: Bool
-  private let takesBareValues: Bool
-  private let plainnessSlot: Int?
+  private var runner: RowRunner
   /// The end of the last row but one, and the start and end of the last.
   private var recent: (previousEnd: Position?, start: Position?, end: Position?)
 
@@ -39,7 +33,7 @@ struct ChunkScanner: ~Copyable {
       scan.run()
       chunk.opening = framing
       chunk.closing = scan.framing
-      chunk.hits = scan.hits
+      chunk.hits = scan.runner.hits
       chunk.consumed = scan.position - scan.base
       chunk.lines = scan.scanner.lines
       chunk.seam = scan.seam
@@ -55,21 +49,12 @@ struct ChunkScanner: ~Copyable {
     self.chunk = chunk
     self.framing = framing
     self.scanner = scanner
-    self.sample = sample
     root = settings.root
     stopsAtError = settings.skipInvalid == nil
-    respellsRows = settings.respellsRows
-    dropsNulls = settings.dropsNulls
-    takesBareValues = program.takesBareValues
-    plainnessSlot = program.plainnessSlot
     base = Position(chunk.start)
     position = base
     limit = base + chunk.count
-    evaluator = Evaluator(program)
-    // Taking over the chunk's hits reuses their memory.
-    hits = Hits()
-    swap(&hits, &chunk.hits)
-    hits.removeAll()
+    runner = RowRunner(program, settings: settings, sample: sample, reusing: &chunk.hits)
   }
 
   private mutating func run() {
@@ -112,10 +97,11 @@ struct ChunkScanner: ~Copyable {
     let row = JSONRow(start: start, end: end, entries: program.keys.entries, found: scanner.found, spelling: .extended)
     do throws(QueryError) {
       guard end - start <= program.limits.rowBytes else { throw program.limits.rowTooLarge }
-      if try !isDealtWith(row), try matches(row) {
+      let mayBeStored = scanner.storageHint.map { $0 > start } ?? false
+      if try runner.matches(row, mayBeStored: mayBeStored) {
         let isLine = next == .rows && (tail[0] == "\n" || tail == limit)
         let text = isLine ? start.startOfBlanks(from: position)..<tail : start..<end
-        try collect(row, text: scanner.lines == lines ? text : nil)
+        try runner.collect(row, text: scanner.lines == lines ? text : nil)
       }
     } catch {
       guard report(error, at: start, isSkippable: !error.isTheQuerysFault) else { return false }
@@ -126,85 +112,16 @@ struct ChunkScanner: ~Copyable {
     return true
   }
 
-  /// Deals with a row that is not tested as it is written, and tells whether it was one.
-  @inline(__always) private mutating func isDealtWith(_ row: JSONRow) throws(QueryError) -> Bool {
-    guard row.start[0] == "{" else { return try dropsBareValue(row) }
-    guard let hint = scanner.storageHint, hint > row.start else { return false }
-    return try runIfStored(row)
-  }
-
-  @inline(__always) private mutating func matches(_ row: JSONRow) throws(QueryError) -> Bool {
-    sample?.observe(row)
-    if let plainnessSlot { evaluator.scratch.isPlainRow = !row.has(plainnessSlot) }
-    return try evaluator.matches(row)
-  }
-
-  /// Whether a row that is no object is passed over. A null is a row with no keys, and other values need a test of `SELF`.
-  private func dropsBareValue(_ row: JSONRow) throws(QueryError) -> Bool {
-    if row.start[0] == "n" { return dropsNulls }
-    guard takesBareValues else { throw QueryError(.malformedRow, "A row must be a JSON object.") }
-    return false
-  }
-
-  /// Runs the program on the object that a document of Parse Server's stands for. False for any other row.
-  @inline(never) private mutating func runIfStored(_ row: JSONRow) throws(QueryError) -> Bool {
-    guard let storage = scanner.storage?.pointee else { return false }
-    var row = row
-    row.spelling = .stored
-    return try Arena.withTemporary { arena throws(QueryError) in
-      let document = try row.decoded(in: &arena)
-      guard storage.holds(document) else { return false }
-      let object = DecodedRow(cell: try storage.object(from: document, in: &arena), entries: row.entries)
-      sample?.observe(object.cell, writtenAs: row.text)
-      evaluator.scratch.isPlainRow = false
-      if try evaluator.matches(object) { try collect(object) { ParseStorage.restValue(of: object.cell) } }
-      return true
-    }
-  }
-
-  /// Adds a match to the hits. `text` is nil for a row that spans lines, which is put on one.
-  private mutating func collect(_ row: JSONRow, text: Range<Position>?) throws(QueryError) {
-    var respells = false
-    if case .row = program.yield { respells = respellsRows }
-    if case .object = program.yield {
-      let value = try row.value()
-      guard !program.order.isEmpty else { return try collect(row) { value } }
-      respells = true
-    }
-    let respelled = respells ? try row.respelled() : nil
-    try evaluator.collect(row, for: program, into: &hits) { hits in
-      hits.lines.append { line in
-        if let respelled {
-          line += respelled
-        } else if let text {
-          line += Bytes(start: text.lowerBound, count: text.count)
-        } else {
-          row.appendCompact(to: &line)
-        }
-        line.append(UInt8(ascii: "\n"))
-      }
-    }
-  }
-
-  /// Adds a match that is handed on as this value, and not as it was written.
-  private mutating func collect(_ row: some RowReader, as value: () -> QueryValue) throws(QueryError) {
-    // Rows that wait for their order take less room as text.
-    let keepsValue = if case .object = program.yield { program.order.isEmpty } else { false }
-    try evaluator.collect(row, for: program, into: &hits) { hits in
-      if keepsValue { hits.values.append(value()) } else { hits.lines.append { $0 += (value().json + "\n").utf8 } }
-    }
-  }
-
   /// Takes back what this chunk has found, since it turns out that the viewer may not be shown it.
   mutating func withholdHits() {
-    hits.removeAll()
+    runner.hits.removeAll()
     chunk.rowErrors = []
   }
 
   /// Notes a row that cannot be read, and tells whether the scan goes on.
   func report(_ error: QueryError, at place: Position, isSkippable: Bool) -> Bool {
     chunk.rowErrors.append(
-      Chunk.RowError(error: error, offset: place - base, hitCount: hits.count, isSkippable: isSkippable))
+      Chunk.RowError(error: error, offset: place - base, hitCount: runner.hits.count, isSkippable: isSkippable))
     return isSkippable && !stopsAtError
   }
 

@@ -2,7 +2,7 @@ import WhereforeCore
 
 /// Looks in the rows for signs that a query names the wrong key or type, as `scroe > 1` and `score == 'x'` do.
 ///
-/// It reads the first rows whole. After those, a scan of files shows it only the rows that mention a key it still lacks.
+/// It reads the first rows whole. After those, it reads only the rows of a file that mention a key in doubt.
 package final class DataSample {
   /// An expectation, and what the rows have shown of it.
   private struct Search {
@@ -147,7 +147,7 @@ package final class DataSample {
 
   func observe(_ row: Cell, writtenAs text: Bytes) {
     guard wantsToSee(text) else { return }
-    if let visibility, (try? visibility.matches(decoded: row)) != true { return }
+    if let visibility, (try? visibility.matches(row)) != true { return }
     rows += 1
     if case .object(let members) = row, keysSeen.count < 1000 {
       keysSeen.formUnion(members.prefix(1000).map(\.key.text))
