@@ -67,6 +67,11 @@ import WhereforeTestSupport
     #expect(outcome.output == "\(count)\n" && outcome.errors.isEmpty, "\(outcome.errors)")
   }
 
+  @Test func textInAListIsNoDateToAParseObject() throws {
+    let shell = try Shell(files: ["A.json": #"{"objectId":"a","at":{"__type":"Date","iso":"2024-06-01T00:00:00Z"}}"#])
+    #expect(try shell.run(#"wherefore filter "at IN {now(), '2024-06-01'}" A.json --count"#).output == "0\n")
+  }
+
   @Test func anArrayWhoseRowsAreAllSkippedReplacesNothing() throws {
     let shell = try Shell(files: ["A.json": #"[{"objectId":"a"}]"#, "bad": #"[{"n":NaN}]"#])
     let options = "--class A --label all --replace --skip-invalid"

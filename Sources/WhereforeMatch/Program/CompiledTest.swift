@@ -37,8 +37,8 @@ enum CompiledTest {
   case grantsRead(UnsafeBufferPointer<Bytes>)
   /// Passes a missing value, and fails the run on any other, such as the `_rperm` of a database dump.
   case hasNoDumpedACL
-  /// A test against dates, for which the ISO text in a row of plain JSON is a date too.
-  case readingDates(UnsafePointer<CompiledTest>)
+  /// A test against dates, and the one for a row of plain JSON, whose ISO text is a date too.
+  case readingDates(UnsafePointer<CompiledTest>, inPlainRow: UnsafePointer<CompiledTest>)
 }
 
 /// What one thread needs to run tests, such as room for the folded text of `name ==[c] 'sean'`.
@@ -106,7 +106,8 @@ extension UnsafePointer<CompiledTest> {
   /// The field test for a value that is an array, or that a path found in one.
   @inline(never) private func passesNearArray(_ value: Cell, arrival: Arrival, _ scratch: inout Scratch) -> Bool {
     switch (pointee, value) {
-    case (.readingDates(let test), _): return test.passes(field: scratch.besideDate(value), arrival: arrival, &scratch)
+    case (.readingDates(let test, let plain), _):
+      return (scratch.isPlainRow ? plain : test).passes(field: scratch.besideDate(value), arrival: arrival, &scratch)
     case (.contains, .array), (.hasElementOutside, .array): return passesInGeneral(value, &scratch)
     case (.contains(let needle, let options), _) where arrival == .throughArray:
       return value.is(needle, options, &scratch)
@@ -122,7 +123,8 @@ extension UnsafePointer<CompiledTest> {
   private func passesInGeneral(_ value: Cell, _ scratch: inout Scratch) -> Bool {
     switch (pointee, value) {
     case (.exists, _): return !value.isMissing
-    case (.readingDates(let test), _): return test.passes(scratch.besideDate(value), &scratch)
+    case (.readingDates(let test, let plain), _):
+      return (scratch.isPlainRow ? plain : test).passes(scratch.besideDate(value), &scratch)
     case (.grantsRead(let readers), _): return value.grantsRead(toOneOf: readers)
     case (.hasNoDumpedACL, _):
       if !value.isMissing { scratch.fail(DumpedACL.fault) }

@@ -5,11 +5,10 @@ extension ProgramBuilder {
   func compile(_ test: ValueTest) throws -> CompiledTest {
     guard executor.readsPlainJSON, test.constantTypes.contains(.date) else { return try compile(asWritten: test) }
     noteDates()
-    guard case .oneOf(let values, let options) = test else {
-      return .readingDates(store(try compile(asWritten: test)))
-    }
+    let written = store(try compile(asWritten: test))
+    guard case .oneOf(let values, let options) = test else { return .readingDates(written, inPlainRow: written) }
     // Text in the list must still match once the row's text has become a date.
-    return .readingDates(store(compile(among: values + values.compactMap(\.dateInText), options)))
+    return .readingDates(written, inPlainRow: store(compile(among: values + values.compactMap(\.dateInText), options)))
   }
 
   /// Has the program tell plain rows from Parse objects, since it may compare their text with a date.
