@@ -67,6 +67,12 @@ import WhereforeTestSupport
     #expect(outcome.output == "\(count)\n" && outcome.errors.isEmpty, "\(outcome.errors)")
   }
 
+  @Test func onlyAnArchiveIsTakenForOne() throws {
+    let shell = try Shell(files: ["A.json": #"{"é":"\#(String(repeating: "m", count: 250))ustard"}"#])
+    #expect(try shell.run("wherefore filter '{}' A.json --count").output == "1\n")
+    #expect(try shell.run("tar czf A.tgz A.json; wherefore filter '{}' A.tgz").errors.contains("a tar archive"))
+  }
+
   @Test func textInAListIsNoDateToAParseObject() throws {
     let shell = try Shell(files: ["A.json": #"{"objectId":"a","at":{"__type":"Date","iso":"2024-06-01T00:00:00Z"}}"#])
     #expect(try shell.run(#"wherefore filter "at IN {now(), '2024-06-01'}" A.json --count"#).output == "0\n")

@@ -3,7 +3,7 @@ import WhereforeCore
 /// The binary files that people give in place of text, known by their first bytes.
 enum BinaryFormat {
   /// How many bytes it takes to know them all.
-  static let longestMark = 262
+  static let longestMark = 265
 
   private static let archive = "unpack it first"
   private static let dump = "write JSON with mongoexport, or convert it with bsondump"
@@ -16,7 +16,8 @@ enum BinaryFormat {
     (0, [0xFD, 0x37, 0x7A, 0x58, 0x5A], "compressed with xz", archive),
     (0, [0x28, 0xB5, 0x2F, 0xFD], "compressed with zstd", archive),
     (4, Array("1AY&SY".utf8), "compressed with bzip2", archive),
-    (257, Array("ustar".utf8), "a tar archive", archive),
+    (257, Array("ustar\0".utf8), "a tar archive", archive),
+    (257, Array("ustar  \0".utf8), "a tar archive", archive),
     (0, [0x6D, 0xE2, 0x99, 0x81], "an archive of BSON from mongodump", "restore it, and write JSON with mongoexport"),
     (0, Array("PAR1\u{15}".utf8), "Parquet", "convert it to JSON"),
     (0, Array("SQLite format 3\0".utf8), "an SQLite database", "name it as the file of filter or of schema"),
@@ -24,8 +25,7 @@ enum BinaryFormat {
 
   /// Why a file that starts so cannot be read as text. Nil if it may be text.
   static func refusal(of start: [UInt8]) -> String? {
-    let isBinary = start.contains { $0 < 0x09 || $0 > 0x7E }
-    if isBinary, let format = marks.first(where: { start.dropFirst($0.offset).starts(with: $0.bytes) }) {
+    if let format = marks.first(where: { start.dropFirst($0.offset).starts(with: $0.bytes) }) {
       return "The file is \(format.name); \(format.advice)."
     }
     // A document of BSON starts with its length in four bytes, the type of its first value, and that value's name.
