@@ -31,6 +31,9 @@ public struct CompileOptions: Sendable {
   /// What a typed query's model says of its keys, for a target that sees neither a schema nor the objects.
   package var modelTypes: SchemaCatalog?
 
+  /// Whether the rows may have come from files of plain JSON, which hold their dates as text.
+  package var readsPlainJSON = false
+
   /// The catalog once a target has added what it knows. It takes the place of every other.
   private var completedCatalog: SchemaCatalog?
 
@@ -63,7 +66,10 @@ public struct CompileOptions: Sendable {
   }
 
   package func executor(on source: (any RowSource)?, for query: ObjectQuery? = nil) -> Executor {
-    Executor(source: source, catalog: query.map(catalog) ?? catalog, regexCompiler: regexCompiler, limits: limits)
+    var executor = Executor(
+      source: source, catalog: query.map(catalog) ?? catalog, regexCompiler: regexCompiler, limits: limits)
+    executor.readsPlainJSON = readsPlainJSON
+    return executor
   }
 
   /// Resolves a query and runs a back end on it. Every output goes through here.

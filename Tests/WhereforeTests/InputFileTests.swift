@@ -67,6 +67,25 @@ import WhereforeTestSupport
     #expect(outcome.output == "\(count)\n" && outcome.errors.isEmpty, "\(outcome.errors)")
   }
 
+  @Test(arguments: ["", #""_id":"a","#]) func aDateThatWasImportedAsTextIsNotPassedOver(id: String) throws {
+    let shell = try Shell(files: ["A.json": #"{\#(id)"seen":"2024-06-01T10:00:00Z"}"#])
+    let outcome = try shell.run("wherefore store import db A.json; wherefore store query db 'seen != now()' --class A")
+    #expect(outcome.status == 1 && outcome.output.isEmpty && outcome.errors.contains("[schema-needed]"))
+    #expect(try shell.run("wherefore store query db \"seen > '2024'\" --class A --count").output == "1\n")
+  }
+
+  @Test(arguments: [
+    "A.json --root results", "--root results --limit 1 < A.json", "--root results <(cat A.json)", "A.json",
+  ])
+  func anACLFarBehindTheRowsStillHidesThem(arguments: String) throws {
+    let rows = Array(repeating: #"{"text":"\#(String(repeating: "x", count: 1000))"}"#, count: 700).joined(
+      separator: ",")
+    let shell = try Shell(files: ["A.json": #"{"results":[\#(rows)],"ACL":{}}"#])
+    #expect(try shell.run("wherefore filter '{}' --anonymous " + arguments).output.isEmpty)
+    try shell.write(#"{"results":[\#(rows)]}"#.utf8, to: "A.json")
+    #expect(try shell.run("wherefore filter '{}' --anonymous --count " + arguments).output == "700\n")
+  }
+
   @Test func onlyAnArchiveIsTakenForOne() throws {
     let shell = try Shell(files: ["A.json": #"{"é":"\#(String(repeating: "m", count: 250))ustard"}"#])
     #expect(try shell.run("wherefore filter '{}' A.json --count").output == "1\n")

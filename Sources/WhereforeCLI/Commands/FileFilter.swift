@@ -48,8 +48,7 @@ struct FileFilter {
 
   func run() throws {
     let classes = directory.map(rows)
-    var executor = input.options.executor(on: classes)
-    executor.readsPlainJSON = true
+    let executor = input.options.executor(on: classes)
     let viewer = try executor.addingRoles(to: input.viewer)
     var query = try input.options.resolve(printer.printsCount ? input.query.countAlone : input.query, as: viewer)
     // Counting reads every row, so without a place to show the count, stop as soon as the page is full.

@@ -26,6 +26,7 @@ struct QueryInput {
     profile = try invocation.profile() ?? .server
     layout = schema?.layout
     options = try invocation.compileOptions(catalog: schema?.catalog, reportingTo: console)
+    options.readsPlainJSON = true
     console.report(text.doubts)
     let arguments = try invocation.formatArguments(for: text)
     var query = try invocation.shape(try Self.read(text, arguments: arguments))

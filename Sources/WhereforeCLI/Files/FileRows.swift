@@ -16,8 +16,23 @@ struct FileRows: RowSource {
       var settings = reading.settings(
         for: file, of: className.isEmpty ? file.className ?? "" : className, catalog: catalog)
       adjust(&settings)
-      guard try RowStream.scan(try file.open(), with: program, settings: settings, take: take) else { return }
+      let mayHideRows = program.hidesRows && settings.root?.isEmpty == false
+      let input: any ByteInput = mayHideRows ? try verified(file, with: program, settings: settings) : try file.open()
+      guard try RowStream.scan(input, with: program, settings: settings, take: take) else { return }
     }
+  }
+
+  /// The text of a file that has been scanned once to its end. An ACL may come after the rows that it hides, and the
+  /// scan must refuse it before any of them is handed on.
+  private func verified(_ file: DataFile, with program: Program, settings: ScanSettings) throws -> any ByteInput {
+    var trial = settings
+    trial.sample = nil
+    let spool = RawFile.size(of: file.path) == nil || file.path == "-" ? try Spool(try file.open()) : nil
+    let input: any ByteInput = if let spool { spool } else { try file.open() }
+    try RowStream.scan(input, with: program, settings: trial) { _ in true }
+    guard let spool else { return try file.open() }
+    spool.rewind()
+    return spool
   }
 
   /// The same rows, with one more change to the settings.

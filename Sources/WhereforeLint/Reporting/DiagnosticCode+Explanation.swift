@@ -48,7 +48,7 @@ extension DiagnosticCode {
     case .sourceNeeded:
       "A query reads other objects, but was given no source for them, or a held model was not fetched."
     case .schemaNeeded:
-      "A document from Parse's database may hold a point, a polygon or a file, and only the schema can tell."
+      "Only a schema can tell that a value in a file is a point, a polygon, a file or, in an import, a date."
     case .invalidCursor: "A cursor is damaged, is from another query, or cannot be made from the object."
     case .invalidPaging: "A skip or limit is negative."
     case .invalidUnion:

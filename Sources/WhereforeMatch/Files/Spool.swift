@@ -63,6 +63,9 @@ package final class Spool: ByteInput {
     return count
   }
 
+  /// Makes the next read start at the start again.
+  package func rewind() { tailRead = nil }
+
   private func openFile() throws(QueryError) -> Int32 {
     if let descriptor { return descriptor }
     let directory = getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp"

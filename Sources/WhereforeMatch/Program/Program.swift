@@ -29,7 +29,7 @@ package final class Program: @unchecked Sendable {
   let levels: Int
   let limits: QueryLimits
   /// Whether rows may hold something that the viewer may not see. If so, no diagnostic may quote one.
-  let hidesRows: Bool
+  package let hidesRows: Bool
   /// The slot of `objectId`, if it matters whether a row is plain JSON.
   let plainnessSlot: Int?
   let keyIndex: UnsafePointer<KeyIndex>

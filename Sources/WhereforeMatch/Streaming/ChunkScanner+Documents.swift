@@ -22,7 +22,6 @@ extension ChunkScanner {
       return broken("This is a key of a row, and not of an export; to read rows, give --root with a dot.", at: key)
     }
     if program.hidesRows, name == "ACL" || name == "_rperm" {
-      withholdHits()
       return broken("This ACL would not be applied to the rows under --root; filter these objects first.", at: key)
     }
     if keysPassed.count < 100 { keysPassed.append(name) }

@@ -41,7 +41,8 @@ extension ChunkScanner {
       if name == "results", value[0] == "[" {
         results = value..<(end ?? value)
         let isLong = (end ?? probe.failure?.position ?? limit) - start > Self.lookahead
-        if isLong, Self.arePagingKeys(ownKeys) { return .export }
+        // For a viewer it must be read to its end, where an ACL may yet show it to be a row.
+        if isLong, !program.hidesRows, Self.arePagingKeys(ownKeys) { return .export }
       } else {
         ownKeys.append(name)
       }

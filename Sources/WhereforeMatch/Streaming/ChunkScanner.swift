@@ -112,12 +112,6 @@ struct ChunkScanner: ~Copyable {
     return true
   }
 
-  /// Takes back what this chunk has found, since it turns out that the viewer may not be shown it.
-  mutating func withholdHits() {
-    runner.hits.removeAll()
-    chunk.rowErrors = []
-  }
-
   /// Notes a row that cannot be read, and tells whether the scan goes on.
   func report(_ error: QueryError, at place: Position, isSkippable: Bool) -> Bool {
     chunk.rowErrors.append(

@@ -12,6 +12,8 @@ package final class DataSample {
     let signs: [String]
     var isMet = false
     var typesSeen: Set<ValueType> = []
+    /// Whether a store has ISO text here, from a row of plain JSON.
+    var hasImportedDateText = false
     /// Where the first row has an array of objects with the key, if it lacks the key itself: `data.items`.
     var likelyRoot: String?
 
@@ -41,6 +43,8 @@ package final class DataSample {
   private let hiddenKeys: [ExactString]
   /// Whether the rows are a file's, all of which pass by.
   private var isOfFile = true
+  /// How the ids start that a store gave to rows of plain JSON, if it may have any.
+  package var prefixOfLocalIds: String?
   /// The class to name in a message, if it is not the query's own.
   var otherClass: String?
 
@@ -111,6 +115,10 @@ package final class DataSample {
     if rows >= Self.size, !isOfFile { rowsSeen = "the first 1,000 rows" }
     if let otherClass { rowsSeen += " of \(otherClass.quoted)" }
     let key = expected.path.quoted
+    if search.hasImportedDateText, expected.types.contains(.date) {
+      let remedy = "compare it with text, or import it with a --schema that makes it a Date"
+      return QueryDiagnostic(.schemaNeeded, "The key \(key) was imported as text; \(remedy).", at: expected.origin)
+    }
     guard !search.typesSeen.isEmpty else {
       let names = access?.isRestricted == true ? [] : keysSeen.subtracting(hiddenKeys.map(\.text)).inOrder()
       var hint = Spelling.hint(for: expected.path.description, among: names)
@@ -172,15 +180,18 @@ package final class DataSample {
     let isPlain = isOfFile && row.member(named: Bytes(literal: "objectId")).isMissing
     let readsDates = isPlain || expected.path.keys.only?.isTimestampKey == true
     var seen: Set<ValueType> = []
+    var hasDateText = false
     func note(_ value: Cell) {
       seen.insert(value.type)
-      if readsDates, case .string(let text) = value, ISO8601.read(text) != nil { seen.insert(.date) }
+      if case .string(let text) = value, ISO8601.read(text) != nil { hasDateText = true }
     }
     _ = row.reaches(search.steps[...], follow: follow) { value, _ in
       if !value.isMissing { note(value) }
       if case .array(let elements) = value { elements.forEach(note) }
       return false
     }
+    if hasDateText, readsDates { seen.insert(.date) }
+    if hasDateText, wasImportedAsPlainJSON(row) { search.hasImportedDateText = true }
     if expected.path.keys.only?.isTimestampKey == true, seen.remove(.string) != nil { seen.insert(.date) }
     search.typesSeen.formUnion(seen)
     let fits = expected.types.isEmpty || !search.typesSeen.isDisjoint(with: expected.types)
@@ -191,6 +202,14 @@ package final class DataSample {
     if rest.keys[0].leavesPointer {
       elsewhere.append((target.className, KeyExpectation(path: rest, origin: expected.origin)))
     }
+  }
+
+  /// Such a row has got a local id, or has kept the `_id` that its id came from.
+  private func wasImportedAsPlainJSON(_ row: Cell) -> Bool {
+    guard let prefixOfLocalIds, case .string(let id) = row.member(named: Bytes(literal: "objectId")) else {
+      return false
+    }
+    return id.starts(with: prefixOfLocalIds.utf8) || !row.member(named: Bytes(literal: "_id")).isMissing
   }
 
   /// The path, at most a few keys long, to an array whose first object has a key.

@@ -1,7 +1,7 @@
 import Wherefore
 
 extension ObjectPointer {
-  private static let localPrefix = "local_"
+  static let localPrefix = "local_"
 
   /// `local_` and 32 random hexadecimal digits.
   static func newLocalId() -> String {

@@ -60,6 +60,7 @@ extension StoreReader {
     guard !settledDoubts.contains(question) else { return elsewhere }
     let resolved = untyped.resolve(query, as: viewer, log: &log)
     let sample = DataSample(resolved, knownTypes: knownTypes)
+    if options.readsPlainJSON { sample.prefixOfLocalIds = ObjectPointer.localPrefix }
     try sample.limitToVisibleRows(of: resolved, executor: executor)
     try fill(sample, from: query.className)
     if sample.diagnostics.isEmpty, sample.rows > 0 || sample.isCutShort { settledDoubts.insert(question) }
