@@ -23,7 +23,8 @@ SECONDS ?= 60
 QUERIES ?= 200000
 
 .PHONY: demo dependencies test-dependencies static-dependencies build debug lint format unicode docs dist install
-.PHONY: test test-slow test-sqlite test-threads test-portable test-foundation-regex conformance conformance-parse examples
+.PHONY: test test-slow test-sqlite test-threads test-portable test-vectors test-foundation-regex
+.PHONY: conformance conformance-parse examples
 .PHONY: check-apple check-packages api-check fuzz fuzz-briefly fuzz-differential limits bench release-check
 
 demo: debug
@@ -63,8 +64,11 @@ test-threads: test-dependencies
 	@Scripts/test.sh --scratch-path .build/threads --sanitize=thread --filter '[Tt]asks|StreamingTests'
 
 test-portable: test-dependencies
-	@Scripts/test.sh $(DEBUG) --scratch-path .build/portable -Xswiftc -DWHEREFORE_PORTABLE \
-		--filter '^WhereforeTests\.(Answer|Conformance|Differential|Streaming|Value|Visibility|Model|DerivedModel|TypedGraph)'
+	@Scripts/test.sh $(DEBUG) --scratch-path .build/portable -Xswiftc -DWHEREFORE_PORTABLE -Xcc -DWHEREFORE_PORTABLE \
+		--filter '^WhereforeTests\.(Answer|Conformance|Differential|Streaming|Shortcut|Value|Visibility|Model|DerivedModel|TypedGraph)'
+
+test-vectors:
+	@Scripts/test-vectors.sh
 
 # The package as it is without PCRE2, where NSRegularExpression runs the regular expressions.
 test-foundation-regex: test-dependencies
@@ -118,12 +122,27 @@ limits: build
 	@$(NEED) time
 	Benchmarks/limits.py $(TOOL)
 
-$(BENCH)/scores.jsonl:
-	mkdir -p $(BENCH)
-	Benchmarks/gen_scores.py 1000000 > $@.part && mv $@.part $@
+BENCH_DATA := $(addprefix $(BENCH)/,$(addsuffix .jsonl,scores events small prose escaped shuffled))
+$(BENCH)/scores.jsonl: GENERATOR := gen_scores.py 1000000
+$(BENCH)/events.jsonl: GENERATOR := gen_events.py 150000
+$(BENCH)/small.jsonl: GENERATOR := gen_shapes.py small 2000000
+$(BENCH)/prose.jsonl: GENERATOR := gen_shapes.py prose 150000
+$(BENCH)/escaped.jsonl: GENERATOR := gen_shapes.py escaped 60000
+$(BENCH)/shuffled.jsonl: GENERATOR := gen_shapes.py shuffled 500000
 
-bench: build $(PYTHON)/ruff $(BENCH)/scores.jsonl
-	@$(NEED) postgresql libpq-dev jq gobjc gnustep-make libgnustep-base-dev
+$(BENCH_DATA):
+	mkdir -p $(BENCH)
+	Benchmarks/$(GENERATOR) > $@.part && mv $@.part $@
+
+# Debian's simdjson and jq are years older, and slower.
+$(BENCH)/peers:
+	@command -v micromamba >/dev/null || { echo "The benchmarks need micromamba, to get simdjson and jq." >&2; exit 2; }
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge simdjson=4 jq=1.8
+
+bench: dist $(PYTHON)/ruff $(BENCH_DATA) $(BENCH)/peers
+	@$(NEED) postgresql libpq-dev time g++ gobjc gnustep-make libgnustep-base-dev
+	g++ -O3 -march=native -std=c++17 -DNDEBUG Benchmarks/simdjson.cpp -o $(BENCH)/simdjson -I $(BENCH)/peers/include \
+		-L $(BENCH)/peers/lib -Wl,-rpath,$(abspath $(BENCH))/peers/lib -lsimdjson
 	gcc -O2 -std=gnu11 $$(gnustep-config --objc-flags) Benchmarks/gnustep.m -o $(BENCH)/gnustep $$(gnustep-config --base-libs)
 	gcc -O2 Benchmarks/by_hand.c -o $(BENCH)/by_hand $$(pkg-config --cflags --libs sqlite3)
 	swift build -c release --package-path Benchmarks $(STRICT)

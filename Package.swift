@@ -46,19 +46,19 @@ let package = Package(
   ],
   targets: [
     systemLibrary("WhereforeCPCRE2", pkgConfig: "libpcre2-8", apt: "libpcre2-dev"),
-    .systemLibrary(name: "WhereforeCPrefetch"),
+    .target(name: "WhereforeCVectors"),
     systemLibrary("WhereforeCSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
     systemLibrary("WhereforeCZlib", pkgConfig: "zlib", apt: "zlib1g-dev"),
     // A target of its own, because SwiftPM makes any target with a resource import Foundation.
     .target(name: "WhereforePrivacy", resources: [.copy("PrivacyInfo.xcprivacy")]),
-    .target(name: "WhereforeCore"),
+    .target(name: "WhereforeCore", dependencies: ["WhereforeCVectors"]),
     .target(name: "WhereforeSyntax", dependencies: ["WhereforeCore"]),
     .target(name: "WhereforeREST", dependencies: ["WhereforeCore"]),
     .target(name: "WhereforeSQL", dependencies: ["WhereforeCore"]),
     .target(
       name: "WhereforeMatch",
       dependencies: [
-        "WhereforeCore", "WhereforeCPrefetch",
+        "WhereforeCore", "WhereforeCVectors",
         .target(name: "WhereforeCPCRE2", condition: .when(platforms: [.linux], traits: ["PCRE2"])),
         .target(name: "WhereforePrivacy", condition: .when(platforms: applePlatforms)),
       ]),

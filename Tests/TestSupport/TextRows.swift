@@ -27,6 +27,8 @@ package struct TextRows: RowSource {
     (self.texts, self.settings, self.pieceBytes) = (texts, settings, pieceBytes)
   }
 
+  package var form: RowForm { .text }
+
   package func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
     try RowStream.scan(
       PiecewiseInput(texts[className, default: ""].utf8, pieceBytes: pieceBytes), with: program, settings: settings,

@@ -9,6 +9,8 @@ struct FileRows: RowSource {
   /// Changes the settings of each scan.
   let adjust: (inout ScanSettings) -> Void
 
+  var form: RowForm { .text }
+
   func has(_ className: String) -> Bool { (try? files(className))?.isEmpty != true }
 
   func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {

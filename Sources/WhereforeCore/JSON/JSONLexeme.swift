@@ -13,24 +13,56 @@ package enum JSONLexeme {
     var read = 0
     var written = 0
     var isLossy = false
-    func unit(at offset: Int) -> UInt32? {
-      guard offset + 1 < text.count, text[offset] == "\\", text[offset + 1] == "u" else { return nil }
-      return UTF8Text.number(in: text, at: offset + 2, digits: 4)
-    }
     while read < text.count {
-      if let high = unit(at: read) {
-        let paired = unit(at: read + 6).flatMap { UTF8Text.scalar(high: high, low: $0) }
-        isLossy = isLossy || Unicode.Scalar(paired ?? high) == nil
-        UTF8Text.write(paired ?? high, to: output, at: &written)
-        read += paired == nil ? 6 : 12
+      if text[read] != "\\" {
+        let length = copyPlainText(of: text, from: read, to: output, at: written)
+        read &+= length
+        written &+= length
+      } else if text[read &+ 1] != "u" {
+        output[written] = character(escapedAs: text[read &+ 1]) ?? text[read &+ 1]
+        read &+= 2
+        written &+= 1
       } else {
-        let escaped = text[read] == "\\" ? character(escapedAs: text[read + 1]) : nil
-        output[written] = escaped ?? text[read]
-        read += escaped == nil ? 1 : 2
-        written += 1
+        var scalar = unit(in: text, at: read)
+        read &+= 6
+        if Unicode.Scalar(scalar) == nil {
+          let isFollowed = read &+ 6 <= text.count && text[read] == "\\" && text[read &+ 1] == "u"
+          let paired = isFollowed ? UTF8Text.scalar(high: scalar, low: unit(in: text, at: read)) : nil
+          isLossy = isLossy || paired == nil
+          scalar = paired ?? scalar
+          read &+= paired == nil ? 0 : 6
+        }
+        UTF8Text.write(scalar, to: output, at: &written)
       }
     }
     return (Bytes(rebasing: output[..<written]), isLossy)
+  }
+
+  /// Copies one byte that is no backslash, or up to eight, and gives how many.
+  @inline(__always) private static func copyPlainText(
+    of text: Bytes, from read: Int, to output: UnsafeMutableBufferPointer<UInt8>, at written: Int
+  ) -> Int {
+    guard read &+ 8 <= text.count else {
+      output[written] = text[read]
+      return 1
+    }
+    let word = text.word(at: read)
+    UnsafeMutableRawBufferPointer(output).storeBytes(of: word.littleEndian, toByteOffset: written, as: UInt64.self)
+    // A backslash becomes a zero, and the first zero is the first byte to borrow in the subtraction.
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    let differences = word ^ (ones &* UInt64(UInt8(ascii: "\\")))
+    let backslashes = (differences &- ones) & ~differences & (ones << 7)
+    return backslashes == 0 ? 8 : backslashes.trailingZeroBitCount >> 3
+  }
+
+  /// The number in the valid `\u00e9` at `offset`.
+  @inline(__always) private static func unit(in text: Bytes, at offset: Int) -> UInt32 {
+    let digits = UInt32(
+      bigEndian: UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: offset &+ 2, as: UInt32.self))
+    // Only a letter has bit 6, and its low half is nine short of its value.
+    let values = (digits & 0x0F0F_0F0F) &+ 9 &* ((digits >> 6) & 0x0101_0101)
+    let pairs = (values | values >> 4) & 0x00FF_00FF
+    return (pairs | pairs >> 8) & 0xFFFF
   }
 
   /// The value of the valid number that `text` starts with, and its length. Whole numbers keep 64 bits.

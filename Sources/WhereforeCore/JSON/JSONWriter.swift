@@ -1,6 +1,6 @@
 /// Writes values as compact REST JSON: `writer.write(["a": 1])` adds `{"a":1}` to its `text`.
 package struct JSONWriter {
-  package private(set) var bytes: [UInt8] = []
+  package var bytes: [UInt8] = []
 
   /// What is left to write of an open array or object: `2]` after `[1`.
   /// The writer keeps a stack of these instead of recursing, because a value built in code can have any depth.
@@ -73,23 +73,25 @@ package struct JSONWriter {
   }
 
   /// A whole number goes in full. The shortest decimal for 2^60 is another integer to whatever reads it exactly.
-  private mutating func write(number: Double) {
+  mutating func write(number: Double) {
     guard number.isFinite else { return append("null") }
     bytes += (Int64(exactly: number)?.description ?? number.description).utf8
   }
 
   private mutating func write(string: String) {
-    append("\"")
     var string = string
-    string.withUTF8 { text in
-      var start = 0
-      for index in text.indices where text[index] < UInt8(ascii: " ") || text[index] == "\"" || text[index] == "\\" {
-        bytes.append(contentsOf: text.part(start..<index))
-        escape(text[index])
-        start = index + 1
-      }
-      bytes.append(contentsOf: text.part(start..<text.count))
+    string.withUTF8 { write(text: $0) }
+  }
+
+  mutating func write(text: Bytes) {
+    append("\"")
+    var start = 0
+    for index in text.indices where text[index] < UInt8(ascii: " ") || text[index] == "\"" || text[index] == "\\" {
+      bytes.append(contentsOf: text.part(start..<index))
+      escape(text[index])
+      start = index + 1
     }
+    bytes.append(contentsOf: text.part(start..<text.count))
     append("\"")
   }
 
@@ -104,7 +106,7 @@ package struct JSONWriter {
     }
   }
 
-  @inline(__always) private mutating func append(_ syntax: StaticString) {
+  @inline(__always) mutating func append(_ syntax: StaticString) {
     syntax.withUTF8Buffer { for byte in $0 { bytes.append(byte) } }
   }
 }

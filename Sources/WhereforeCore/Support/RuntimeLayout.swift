@@ -1,8 +1,7 @@
 /// The shortcuts that depend on how the Swift runtime lays out values, such as reading `"Sean"` from a `String`'s bits.
 ///
 /// All but the first two have a portable twin that gives the same answers through documented API. The twins are used
-/// where the layout is not the one assumed, and under `-DWHEREFORE_PORTABLE`, which `make test-portable` sets. The one
-/// shortcut that is not in this file is the matcher's use of intrinsics, in `RuntimeLayout+Vectors.swift`.
+/// where the layout is not the one assumed, and under `-DWHEREFORE_PORTABLE`, which `make test-portable` sets.
 @usableFromInline package enum RuntimeLayout {
   /// The 16 bytes of a `String` that holds its text itself. For `"Sean"`, the first 4 are the text.
   @usableFromInline typealias InlineText = (words: (UInt64, UInt64), count: Int)

@@ -11,6 +11,15 @@ package struct Executor {
   package var demands: DemandLog?
   /// Whether the rows come from files, where one with no `objectId` is plain JSON and holds its dates as text.
   package var readsPlainJSON = false
+  package var sizes = Sizes()
+
+  /// How much is held at once. Tests make these small.
+  package struct Sizes {
+    /// The results whose included objects are fetched together.
+    package var includeBatch = 10_000
+    /// The bytes of text that wait in memory for their order.
+    package var sortBytes = 24 << 20
+  }
 
   package init(source: (any RowSource)?, catalog: SchemaCatalog?, regexCompiler: RegexCompiler, limits: QueryLimits) {
     self.source = source
@@ -20,6 +29,8 @@ package struct Executor {
   }
 
   package var hasSource: Bool { source != nil }
+
+  var sourceForm: RowForm? { source?.form }
 
   /// Whether a pointer to a class can be followed. A class that the schema lacks is known to have no objects.
   func canRead(_ className: String) -> Bool {
@@ -62,12 +73,26 @@ package struct Executor {
       if !waiting.isEmpty { try emit(Hits(count: waiting.count, values: try shaper.shape(waiting))) }
       waiting = []
     }
-    let count = try page(query, giving: .object, counts: counts, in: rows) { hits in
+    let selection = rows.form == .text ? Self.selection(in: query) : nil
+    let count = try page(query, giving: selection.map { .selection($0) } ?? .object, counts: counts, in: rows) { hits in
+      if selection != nil, !hits.lacksIncludes {
+        try flush()
+        return try emit(hits)
+      }
       waiting += try hits.objects(limits: limits)
       if waiting.count >= shaper.batchSize { try flush() }
     }
     try flush()
     return count
+  }
+
+  /// The projection, if a scan can apply it to each row: it selects keys, and nothing must be hidden from a viewer first.
+  private static func selection(in query: ResolvedQuery) -> ProjectionTree? {
+    let projection = query.shape.projection
+    guard projection.selected != nil, projection.included.isEmpty, !projection.isConfidential, query.access == nil else {
+      return nil
+    }
+    return ProjectionTree(projection)
   }
 
   /// Hands on the results as values, a few at a time.
@@ -82,12 +107,12 @@ package struct Executor {
     in rows: some RowSource, emit: (Hits) throws -> Void
   ) throws -> Int? {
     let program = try ProgramBuilder.program(for: query, giving: output, executor: self)
-    var pager = Pager(query)
+    var pager = Pager(query, mostBytes: sizes.sortBytes)
     try rows.scan(query.className, ids: ids, with: program) { hits in
-      if let results = pager.add(hits) { try emit(results) }
+      if let results = try pager.add(hits) { try emit(results) }
       return counts || !pager.isSatisfied
     }
-    try pager.finish(emit)
+    while let results = try pager.nextInOrder() { try emit(results) }
     return counts ? pager.matches : nil
   }
 
@@ -124,6 +149,12 @@ package struct Executor {
       objects += $0.compactMap(\.object)
     }
     return objects
+  }
+
+  /// Hands on the line and the id of each visible object of a class, from a source of text.
+  func forEachRowAndId(in className: String, access: Access?, take: (Hits) throws -> Void) throws {
+    let query = ResolvedQuery(className: className, filter: .constant(true), access: access, operation: .get)
+    _ = try page(query, giving: .rowAndId, counts: false, in: try requireSource(for: className, at: .unknown), emit: take)
   }
 
   /// The join rows of a Relation: all of them, or those of one owner.

@@ -1,41 +1,5 @@
 import WhereforeCore
 
-/// Pieces of bytes kept end to end in one array, such as the lines that matched in a chunk.
-package struct ByteRows {
-  package fileprivate(set) var bytes: [UInt8] = []
-  private var ends: [Int] = []
-
-  package var count: Int { ends.count }
-
-  package subscript(pieces: Range<Int>) -> ArraySlice<UInt8> {
-    guard !pieces.isEmpty else { return [] }
-    let start = pieces.lowerBound > 0 ? ends[pieces.lowerBound - 1] : 0
-    return bytes[start..<ends[pieces.upperBound - 1]]
-  }
-
-  package subscript(piece: Int) -> ArraySlice<UInt8> { self[piece..<piece + 1] }
-
-  package func forEach(_ visit: (Bytes) throws -> Void) rethrows {
-    try bytes.withUnsafeBufferPointer { bytes in
-      var start = 0
-      for end in ends {
-        try visit(bytes.part(start..<end))
-        start = end
-      }
-    }
-  }
-
-  mutating func append(_ write: (inout [UInt8]) -> Void) {
-    write(&bytes)
-    ends.append(bytes.count)
-  }
-
-  mutating func removeAll() {
-    bytes.removeAll(keepingCapacity: true)
-    ends.removeAll(keepingCapacity: true)
-  }
-}
-
 /// A run of rows that matched, in input order: `lines` from a JSON file, or `values` from an ``ObjectSource``.
 package struct Hits {
   package var count = 0
@@ -43,9 +7,12 @@ package struct Hits {
   package var lines = ByteRows()
   package var values: [QueryValue] = []
   var sortKeys = ByteRows()
+  /// Whether a line of a ``RowSelection`` still has a pointer that the projection follows.
+  var lacksIncludes = false
 
   mutating func removeAll() {
     count = 0
+    lacksIncludes = false
     lines.removeAll()
     values.removeAll()
     sortKeys.removeAll()
@@ -54,10 +21,21 @@ package struct Hits {
   /// The hits in a range.
   func part(_ range: Range<Int>) -> Hits {
     guard range.count < count else { return self }
-    var part = Hits(count: range.count)
-    if !values.isEmpty { part.values = Array(values[range]) }
-    for index in range where lines.count > 0 { part.lines.append { $0 += lines[index] } }
+    var part = Hits(lacksIncludes: lacksIncludes)
+    part.append(at: Array(range), of: self)
     return part
+  }
+
+  /// Adds some hits of another run, with their sort keys.
+  mutating func append(at indexes: [Int], of other: Hits) {
+    func copy(_ source: ByteRows, to target: inout ByteRows) {
+      guard source.count > 0 else { return }
+      source.borrowing { pieces in for index in indexes { target.append { $0 += pieces[index] } } }
+    }
+    copy(other.lines, to: &lines)
+    copy(other.sortKeys, to: &sortKeys)
+    if !other.values.isEmpty { values += indexes.lazy.map { other.values[$0] } }
+    count += indexes.count
   }
 
   package func objects(limits: QueryLimits) throws(QueryError) -> [QueryValue] {
@@ -83,26 +61,30 @@ package struct Hits {
 extension Evaluator {
   /// Adds what the program wants of a row that has just matched. `addRow` adds the row itself.
   @inline(__always) mutating func collect(
-    _ row: some RowReader, for program: Program, into hits: inout Hits, addRow: (inout Hits) -> Void
+    _ row: some RowReader, for program: Program, into hits: inout Hits, addRow: (inout Hits) throws(QueryError) -> Void
   ) throws(QueryError) {
-    if case .nothing = program.yield {
-      hits.count &+= 1
-      return
-    }
-    var writer = SortKeyWriter()
     for sortKey in program.order {
-      let start = value(of: sortKey.start, on: row)
-      following(sortKey.path) { writer.append(start, by: sortKey, in: &$0.arena, follow: $1) }
+      let (start, steps) = head(of: sortKey.path, from: sortKey.start, on: row)
+      var writer = SortKeyWriter()
+      swap(&writer.bytes, &hits.sortKeys.bytes)
+      following(sortKey.path) { writer.append(start, at: steps, by: sortKey, in: &$0.arena, follow: $1) }
+      swap(&writer.bytes, &hits.sortKeys.bytes)
     }
     let computed: Cell? =
       switch program.yield {
       case .value(let operand): value(of: operand, on: row)
       case .fields(let slots): fields(at: slots, of: row, keys: program.keys)
-      case .nothing, .row, .object: nil
+      case .nothing, .row, .object, .selection, .rowAndId: nil
       }
-    try throwFault()
-    if let computed { hits.values.append(QueryValue(computed)) } else { addRow(&hits) }
-    if !program.order.isEmpty { hits.sortKeys.append { $0 += writer.bytes } }
+    do throws(QueryError) {
+      try throwFault()
+      if let computed { hits.values.append(QueryValue(computed)) } else { try addRow(&hits) }
+    } catch {
+      hits.lines.dropOpenPiece()
+      hits.sortKeys.dropOpenPiece()
+      throw error
+    }
+    if !program.order.isEmpty { hits.sortKeys.endPiece() }
     hits.count += 1
   }
 

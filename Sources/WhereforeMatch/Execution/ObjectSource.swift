@@ -25,8 +25,20 @@ extension Dictionary: ObjectSource where Key == String, Value == [QueryObject] {
   public func objects(in className: String) -> [QueryObject] { self[className] ?? [] }
 }
 
+/// How a source keeps its rows.
+package enum RowForm {
+  /// As JSON that can only be read from start to end, such as a file.
+  case text
+  /// As values, which the caller also wants its results as.
+  case objects
+  /// In a database, which finds them by id.
+  case indexed
+}
+
 /// Rows of any kind that a program can run over, such as the files of `wherefore filter`.
 package protocol RowSource {
+  var form: RowForm { get }
+
   /// Hands on the hits in order, until `take` answers false. Only rows with one of `ids`, if given, can match.
   func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws
 
@@ -45,6 +57,8 @@ package struct ObjectRows<Source: ObjectSource>: RowSource {
   private let lock = Lock()
 
   package init(_ source: Source) { self.source = source }
+
+  package var form: RowForm { .objects }
 
   package func has(_ className: String) -> Bool {
     guard Source.self == [String: [QueryObject]].self else { return true }
@@ -75,6 +89,10 @@ extension Evaluator {
     defer { withExtendedLifetime(object) {} }
     let row = program.row(object)
     guard try matches(row) else { return false }
+    guard !program.onlyCounts else {
+      hits.count += 1
+      return true
+    }
     try collect(row, for: program, into: &hits) { $0.values.append(.object(object)) }
     return true
   }

@@ -14,10 +14,10 @@ extension Program {
     for position in 0..<count where !pager.isSatisfied {
       guard try evaluator.matches(row(position)) else { continue }
       try evaluator.collect(row(position), for: self, into: &hits) { $0.values.append(position.queryValue) }
-      if let results = pager.add(hits) { take(results) }
+      if let results = try pager.add(hits) { take(results) }
       hits.removeAll()
     }
-    pager.finish(take)
+    while let results = try pager.nextInOrder() { take(results) }
     return positions
   }
 
@@ -38,8 +38,8 @@ extension Program {
     var evaluator = Evaluator(self)
     var values: [QueryValue] = []
     for sortKey in order {
-      let start = evaluator.value(of: sortKey.start, on: row)
-      let value = evaluator.following(sortKey.path) { sortKey.value(from: start, in: &$0.arena, follow: $1) }
+      let (start, steps) = evaluator.head(of: sortKey.path, from: sortKey.start, on: row)
+      let value = evaluator.following(sortKey.path) { sortKey.value(from: start, at: steps, in: &$0.arena, follow: $1) }
       values.append(QueryValue(sortValue: value))
     }
     try evaluator.throwFault()

@@ -34,8 +34,9 @@ final class Redactor {
     let hidesKeys = try !protectedKeys(of: className).isEmpty
     for index in 0..<hits.lines.count {
       var line = hits.lines[index]
-      if hidesKeys || line.mayHoldIncludedObject, let object = try hits.value(at: index, limits: executor.limits).object
-      {
+      // That is the `__type` of an included object.
+      let mayInclude = line.withUnsafeBufferPointer { $0.mayHold(string: "Object") }
+      if hidesKeys || mayInclude, let object = try hits.value(at: index, limits: executor.limits).object {
         let redacted = try redact(object, of: className)
         if redacted != object { line = ArraySlice((redacted.json + "\n").utf8) }
       }
@@ -69,14 +70,5 @@ final class Redactor {
     }
     protectedKeys[ExactString(className)] = keys
     return keys
-  }
-}
-
-extension ArraySlice<UInt8> {
-  /// Whether the JSON has `"Object"`, the `__type` of an included object, or an escape that may spell a letter of it.
-  fileprivate var mayHoldIncludedObject: Bool {
-    withUnsafeBufferPointer { text in
-      text.offset(of: Bytes(literal: "\"Object\"")) != nil || text.offset(of: Bytes(literal: "\\u00")) != nil
-    }
   }
 }

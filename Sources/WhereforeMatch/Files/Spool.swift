@@ -22,6 +22,8 @@ package final class Spool: ByteInput {
   private var tail: [UInt8] = []
   /// How much of the tail has been read. Nil until reading starts.
   private var tailRead: Int?
+  /// How many bytes have been appended.
+  private(set) var count = 0
 
   package init(name: String) { self.name = name }
 
@@ -37,6 +39,7 @@ package final class Spool: ByteInput {
 
   package func append(_ bytes: some Collection<UInt8>) throws(QueryError) {
     tail += bytes
+    count += bytes.count
     guard tail.count >= Self.memoryBytes else { return }
     let file = try openFile()
     var rest = tail[...]
@@ -61,6 +64,20 @@ package final class Spool: ByteInput {
     let count = buffer.update(fromContentsOf: tail[offset...].prefix(buffer.count))
     tailRead = offset + count
     return count
+  }
+
+  /// Fills a buffer with bytes that were appended, from some offset on.
+  func read(at offset: Int, into buffer: UnsafeMutableBufferPointer<UInt8>) throws(QueryError) {
+    let inFile = count - tail.count
+    var rest = buffer[...]
+    while let descriptor, !rest.isEmpty, offset + rest.startIndex < inFile {
+      let target = UnsafeMutableBufferPointer(rebasing: rest)
+      let read = pread(descriptor, target.baseAddress, target.count, off_t(offset + rest.startIndex))
+      guard read > 0 else { throw failure }
+      rest = rest.dropFirst(read)
+    }
+    guard !rest.isEmpty else { return }
+    _ = rest.update(fromContentsOf: tail[(offset + rest.startIndex - inFile)...].prefix(rest.count))
   }
 
   /// Makes the next read start at the start again.

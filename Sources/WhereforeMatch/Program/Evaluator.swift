@@ -3,6 +3,16 @@ import WhereforeCore
 /// A row of any kind, as a program reads it. For `score > 1000`, `input(0, &scratch)` gives the row's score.
 protocol RowReader {
   func input(_ slot: Int, _ scratch: inout Scratch) -> Cell
+
+  /// The value that the first keys of a path lead to from an input, if the row can give it without the objects between.
+  func value(below slot: Int, along keys: UnsafeBufferPointer<NestedKey>, _ scratch: inout Scratch)
+    -> (value: Cell, keysPassed: Int)?
+}
+
+extension RowReader {
+  @inline(__always) func value(below slot: Int, along keys: UnsafeBufferPointer<NestedKey>, _ scratch: inout Scratch)
+    -> (value: Cell, keysPassed: Int)?
+  { nil }
 }
 
 /// Runs a program on one row after another, on one thread: `try evaluator.matches(row)`.
@@ -38,13 +48,18 @@ struct Evaluator: ~Copyable {
     }.get()
   }
 
-  @inline(__always) mutating func matches(_ row: some RowReader) throws(QueryError) -> Bool {
+  /// Forgets the row before.
+  @inline(__always) mutating func startRow() {
     scratch.arena.reset()
     work = 0
     if levels > 0 {
       elements = scratch.arena.allocate(Cell.self, count: levels)
       elements.initialize(repeating: .missing)
     }
+  }
+
+  @inline(__always) mutating func matches(_ row: some RowReader) throws(QueryError) -> Bool {
+    startRow()
     let answer = run(from: entry) { $0.passes($1, row) }
     try throwFault()
     return answer
@@ -85,9 +100,10 @@ struct Evaluator: ~Copyable {
     case .key(let slot, let test, let untyped):
       return passes(charging(row.input(slot, &scratch)), test, untyped, on: row)
     case .field(let start, let path, let test):
-      let value = value(of: start.pointee, on: row)
+      let (value, steps) = head(of: path, from: start.pointee, on: row)
+      guard !steps.isEmpty else { return test.passes(field: value, arrival: .direct, &scratch) }
       return following(path) { scratch, follow in
-        value.reaches(path.steps[...], follow: follow) { test.passes(field: $0, arrival: $1, &scratch) }
+        value.reaches(steps, follow: follow) { test.passes(field: $0, arrival: $1, &scratch) }
       }
     case .value(let operand, let test):
       return test.passes(value(of: operand.pointee, on: row), &scratch)
@@ -123,6 +139,16 @@ struct Evaluator: ~Copyable {
     return value
   }
 
+  /// A value on a path, as far along it as the row can give one directly, and the steps that are left.
+  @inline(__always) mutating func head(of path: Path, from start: CompiledOperand, on row: some RowReader)
+    -> (value: Cell, steps: Cell.Steps)
+  {
+    guard let (slot, keys) = path.noted, let (value, passed) = row.value(below: slot, along: keys, &scratch) else {
+      return (value(of: start, on: row), path.steps[...])
+    }
+    return (charging(value), path.steps[passed...])
+  }
+
   mutating func value(of operand: CompiledOperand, on row: some RowReader) -> Cell {
     switch operand {
     case .constant(let cell): return cell
@@ -138,8 +164,8 @@ struct Evaluator: ~Copyable {
       let id: Bytes = if case .string(let id) = row.input(idSlot, &scratch) { id } else { Bytes(start: nil, count: 0) }
       return .pointer(Cell.pair(className, id, in: &scratch.arena))
     case .member(let base, let path, let skipsNil):
-      let value = value(of: base.pointee, on: row)
-      return following(path) { value.value(at: path.steps[...], skipsNil: skipsNil, in: &$0.arena, follow: $1) }
+      let (value, steps) = head(of: path, from: base.pointee, on: row)
+      return following(path) { value.value(at: steps, skipsNil: skipsNil, in: &$0.arena, follow: $1) }
     case .subscripted(let arguments, let route):
       let collection = value(of: arguments[0], on: row)
       return element(of: collection, at: value(of: arguments[1], on: row), by: route)

@@ -14,6 +14,10 @@ package final class Program: @unchecked Sendable {
     case row
     /// The row, with every value in it known to be valid, as a projection needs it.
     case object
+    /// Some keys of the row, as a line of JSON. Only a scan of text can give this.
+    case selection(RowSelection)
+    /// The row as a line of REST JSON, and its `objectId` as a value. Only a scan of text can give this.
+    case rowAndId(slot: Int)
     /// One computed value, such as the `objectId` of each result of a sub-query.
     case value(CompiledOperand)
     /// An object of the inputs in these slots, such as `objectId` and `town` for the path `team.town`.
@@ -33,6 +37,7 @@ package final class Program: @unchecked Sendable {
   /// The slot of `objectId`, if it matters whether a row is plain JSON.
   let plainnessSlot: Int?
   let keyIndex: UnsafePointer<KeyIndex>
+  let scanPlan: ScanPlan
   /// Holds everything that the steps point to.
   private let storage: ProgramStorage
 
@@ -51,11 +56,14 @@ package final class Program: @unchecked Sendable {
     plainnessSlot = storage.plainnessSlot
     let keys = KeyIndex(inputs, in: &storage.arena)
     keyIndex = storage.arena.store(one: keys)
+    scanPlan = ScanPlan(keys.entries, nested: storage.nestedKeys, in: &storage.arena)
   }
 
   deinit { keys.releaseNames() }
 
   var keys: KeyIndex { keyIndex.pointee }
+
+  var onlyCounts: Bool { if case .nothing = yield { true } else { false } }
 
   /// Whether the query tests the row itself, which then need not be an object.
   var takesBareValues: Bool { inputs.contains(.row) || inputs.contains(.bareRow) }
@@ -71,6 +79,7 @@ final class ProgramStorage {
   /// The slot of each input. It is kept here because the builder is copied often, and would copy a dictionary of its
   /// own.
   var slots: [Input: Int] = [:]
+  var nestedKeys = NestedKeys()
   var plainnessSlot: Int?
 
   func retain<Object>(_ object: Object) -> Unmanaged<Object> {
@@ -127,6 +136,8 @@ enum Probe {
 struct Path {
   let steps: UnsafeBufferPointer<PathStep>
   let route: Unmanaged<Route>
+  /// If the path starts at a key of the row: its slot, and those of the first steps whose places a scan notes.
+  var noted: (slot: Int, keys: UnsafeBufferPointer<NestedKey>)?
 }
 
 /// A top-level key that no schema describes, such as `flag` in `flag == 1`. Only a row's value shows whether it is a

@@ -22,10 +22,14 @@ extension ProgramBuilder {
     let keys = path.pathKeys(for: test)
     let route = route(keys)
     if let level = path.element { return (.element(level: level), self.path(keys[...], route: route)) }
-    let rest = self.path(keys.dropFirst(), route: route)
+    var rest = self.path(keys.dropFirst(), route: route)
     guard let key = path.keys.first else { return (.input(slot: slot(.row)), rest) }
     for step in executor.catalog?.steps(along: path.path, from: className).dropFirst() ?? [] {
       declaredClasses.append((step.className, graph))
+    }
+    if keys.count > 1, path.column?.isRelation != true {
+      let slot = slot(.key(key))
+      rest.noted = (slot, storage.arena.store(storage.nestedKeys.keys(keys.dropFirst().map(\.name), below: slot)))
     }
     switch path.column {
     case .relation(let target):

@@ -5,7 +5,8 @@ import WhereforeCore
 struct ProgramBuilder {
   /// What is wanted of each row that matches. Each case compiles to the same case of ``Program/Yield``.
   enum Output {
-    case nothing, row, object
+    case nothing, row, object, rowAndId
+    case selection(ProjectionTree)
     case value(ResolvedOperand)
     case fields(Set<ExactString>)
   }
@@ -37,6 +38,8 @@ struct ProgramBuilder {
       case .nothing: .nothing
       case .row: .row
       case .object: .object
+      case .selection(let tree): .selection(builder.selection(of: tree))
+      case .rowAndId: .rowAndId(slot: builder.slot(.key("objectId")))
       case .value(let operand): .value(try builder.compile(operand))
       case .fields(let keys): .fields(keys.map { builder.slot(.key($0)) })
       }

@@ -24,26 +24,58 @@ struct JSONRow: RowReader {
   var text: Bytes { Bytes(start: start, count: end - start) }
 
   /// Whether the row has the key of a slot.
-  func has(_ slot: Int) -> Bool { found[slot].map { $0 > start } ?? false }
+  func has(_ slot: Int) -> Bool { position(ofSlot: slot) != nil }
+
+  /// Where the value of a slot starts. Nil if the row lacks its key.
+  @inline(__always) func position(ofSlot slot: Int) -> Position? { position(ofSlot: slot, after: start) }
+
+  /// The same for a key of the object that opens at `brace`.
+  @inline(__always) func position(of key: NestedKey, inObjectAt brace: Position) -> Position? {
+    position(ofSlot: entries.count &+ 1 &+ key.number, after: brace)
+  }
+
+  /// Of a repeated key the last counts, so what was noted before an object opens is not its own.
+  @inline(__always) private func position(ofSlot slot: Int, after brace: Position) -> Position? {
+    guard let position = found[slot], position > brace else { return nil }
+    return position
+  }
+
+  /// Whether the value that would hold a key is an object that stands for nothing else, as a date or a pointer does.
+  @inline(__always) func isPlainObject(at value: Position, holding key: NestedKey) -> Bool {
+    value[0] == "{" && !value.mayOpenWrapper
+      && position(ofSlot: entries.count &+ 1 &+ key.typeNumber, after: value) == nil
+  }
 
   @inline(__always) func input(_ slot: Int, _ scratch: inout Scratch) -> Cell {
     guard start[0] == "{", entries[slot].step != nil else { return inputFromWhole(slot, &scratch) }
-    guard var position = found[slot], position > start else { return .missing }
+    guard var position = position(ofSlot: slot) else { return .missing }
     do { return entries[slot].settled(try decode(&position, in: &scratch.arena), &scratch) } catch {
       return scratch.fail(error, in: entries[slot])
     }
   }
 
-  private func inputFromWhole(_ slot: Int, _ scratch: inout Scratch) -> Cell {
-    if entries[slot].isBare, start[0] == "{", !mayBeTyped { return .emptyObject }
-    do { return entries[slot].input(from: try whole(in: &scratch.arena), &scratch) } catch {
-      return scratch.fail(error, in: entries[slot])
+  @inline(__always) func value(below slot: Int, along keys: UnsafeBufferPointer<NestedKey>, _ scratch: inout Scratch)
+    -> (value: Cell, keysPassed: Int)?
+  {
+    guard start[0] == "{" else { return nil }
+    guard var position = position(ofSlot: slot) else { return (.missing, keys.count) }
+    var passed = 0
+    while passed < keys.count, isPlainObject(at: position, holding: keys[passed]) {
+      guard let inner = self.position(of: keys[passed], inObjectAt: position) else { return (.missing, keys.count) }
+      position = inner
+      passed &+= 1
+    }
+    guard passed > 0 else { return nil }
+    do { return (try decode(&position, in: &scratch.arena), passed) } catch {
+      return (scratch.fail(error, in: entries[slot]), keys.count)
     }
   }
 
-  /// Whether the row may spell a date or the like: it has the key `__type`, or an escape that may be a letter of that.
-  private var mayBeTyped: Bool {
-    text.offset(of: Bytes(literal: "\"__type\"")) != nil || text.offset(of: Bytes(literal: "\\u00")) != nil
+  private func inputFromWhole(_ slot: Int, _ scratch: inout Scratch) -> Cell {
+    if entries[slot].isBare, start[0] == "{", !text.mayHold(string: "__type") { return .emptyObject }
+    do { return entries[slot].input(from: try whole(in: &scratch.arena), &scratch) } catch {
+      return scratch.fail(error, in: entries[slot])
+    }
   }
 
   func whole(in arena: inout Arena) throws(ValueFault) -> Cell {
@@ -131,17 +163,36 @@ struct JSONRow: RowReader {
 
   @inline(__always) private static func string(_ position: inout Position, in arena: inout Arena) -> Bytes {
     let body = position + 1
-    var end = body.endOfPlainText
-    var hasEscapes = false
-    while end[0] != "\"" {
-      let isEscape = end[0] == "\\"
-      hasEscapes = hasEscapes || isEscape
-      end += isEscape ? 2 : 1
-      end = end.endOfPlainText
-    }
+    let stop = body.nextQuoteOrBackslash
+    let end = stop[0] == "\"" ? stop : stop.closingQuote
     position = end + 1
     let text = Bytes(start: body, count: end - body)
-    return hasEscapes ? JSONLexeme.unescape(text, in: &arena).text : text
+    return end == stop ? text : JSONLexeme.unescape(text, in: &arena).text
+  }
+}
+
+extension UnsafePointer<UInt8> {
+  /// Whether the first key of the valid object that opens here may start with `$`, as in `{"$numberLong":"5"}`.
+  @inline(__always) var mayOpenWrapper: Bool {
+    var quote = self + 1
+    while quote[0].isSpaceOrControl { quote += 1 }
+    return quote[0] == "\"" && (quote[1] == "$" || quote[1] == "\\")
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  /// Whether some valid JSON may have a string of letters and underscores: as it is, or with an escape for one of them.
+  func mayHold(string word: StaticString) -> Bool {
+    func occurs(_ piece: Bytes, before isNext: (UInt8) -> Bool) -> Bool {
+      var rest = self
+      while let offset = rest.offset(of: piece) {
+        rest = rest.part(offset + piece.count..<rest.count)
+        if rest.first.map(isNext) == true { return true }
+      }
+      return false
+    }
+    return occurs(Bytes(literal: word)) { $0 == "\"" }
+      || occurs(Bytes(literal: "\\u00")) { (UInt8(ascii: "4")...UInt8(ascii: "7")).contains($0) }
   }
 }
 
@@ -153,7 +204,10 @@ extension Program {
       let text = arena.allocate(UInt8.self, count: json.count + JSONScanner.padding)
       text[text.initialize(fromContentsOf: json)...].initialize(repeating: 0)
       guard let base = text.baseAddress else { return false }
-      var scanner = JSONScanner(for: base, count: json.count, keys: keys, in: &arena)
+      let found = arena.allocate(JSONScanner.Position?.self, count: scanPlan.slotCount)
+      found.initialize(repeating: nil)
+      let stops = StopIndex(of: base, count: json.count, usesVectors: true, in: &arena)
+      var scanner = JSONScanner(stops: stops, plan: scanPlan, found: found.baseAddress.unsafelyUnwrapped)
       return try matches(from: base, to: base + json.count, &scanner)
     }
   }

@@ -1,4 +1,4 @@
-import WhereforeCPrefetch
+import WhereforeCVectors
 import WhereforeCore
 
 // Hints that memory will soon be read. They change no answer, and an address need not be valid.

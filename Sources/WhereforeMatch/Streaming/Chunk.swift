@@ -1,6 +1,6 @@
 import WhereforeCore
 
-/// A piece of the input, 512 KB by default, and what was found in it. The zeros that the scanner needs follow it.
+/// A piece of the input, 256 KB by default, and what was found in it. The zeros that the scanner needs follow it.
 final class Chunk {
   /// A row that could not be read, such as `{"a":}`.
   struct RowError {
@@ -31,11 +31,25 @@ final class Chunk {
   /// What stood between the last two rows.
   var seam: Seam?
 
+  /// What earlier text in this memory has taught, which one thread at a time can use with no lock.
+  private var shapes: RowShapes?
+  private var bytesScanned = 0
+
   init() { truncate(to: 0) }
 
   deinit { start.deallocate() }
 
   var bytes: Bytes { Bytes(start: start, count: count) }
+
+  /// Nil while there has been too little text for learning to pay.
+  func shapesForNextScan(plan: ScanPlan, shortcuts: ScanSettings.Shortcuts) -> RowShapes? {
+    if shapes == nil { bytesScanned += count }
+    if shapes == nil, shortcuts == .always || shortcuts == .whereWorthwhile && bytesScanned >= 128 << 10 {
+      shapes = RowShapes(plan: plan)
+    }
+    shapes?.willScanChunk()
+    return shapes
+  }
 
   func append(_ more: some Collection<UInt8>) {
     let added = room(for: more.count).update(fromContentsOf: more)

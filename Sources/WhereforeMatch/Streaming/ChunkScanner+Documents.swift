@@ -61,13 +61,13 @@ extension ChunkScanner {
     return move(to: value + 1, .beforeKey(Framing.Level(depth: level.depth + 1, isPastRows: false)))
   }
 
-  private func lacksRows(at end: Position, in level: Framing.Level) -> Bool {
+  private mutating func lacksRows(at end: Position, in level: Framing.Level) -> Bool {
     guard let key = root?[level.depth - 1] else { return broken(Self.onlyContainersFollow, at: end) }
     let hint = Spelling.hint(for: key, among: keysPassed)
     return broken("The object that ends here has no key \(key.quoted), which --root names.\(hint)", at: end)
   }
 
-  private func brokenMember(at key: Position) -> Bool {
+  private mutating func brokenMember(at key: Position) -> Bool {
     guard let (fault, place) = scanner.failure else { return false }
     guard place - key <= program.limits.rowBytes + Self.lookahead else {
       return report(program.limits.rowTooLarge, at: key, isSkippable: false)

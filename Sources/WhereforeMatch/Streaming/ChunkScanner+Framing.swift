@@ -56,13 +56,14 @@ extension ChunkScanner {
   }
 
   /// Ends the scan with an error that no skipping gets past.
-  func broken(_ message: String, at place: Position) -> Bool {
+  mutating func broken(_ message: String, at place: Position) -> Bool {
     report(QueryError(.malformedRow, message), at: place, isSkippable: false)
   }
 
   /// The same for a fault in the JSON, unless more input may show that it is none, or what its cause is.
-  func broken(_ fault: JSONFault, at place: Position) -> Bool {
-    !needsMore(after: place) && broken(message(for: fault, at: place), at: place)
+  mutating func broken(_ fault: JSONFault, at place: Position) -> Bool {
+    guard !needsMore(after: place) else { return false }
+    return broken(message(for: fault, at: place), at: place)
   }
 
   func message(for fault: JSONFault, at place: Position) -> String {

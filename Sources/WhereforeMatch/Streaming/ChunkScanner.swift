@@ -15,8 +15,9 @@ struct ChunkScanner: ~Copyable {
   let root: [String]?
   /// The keys that this chunk has beside the way to the rows, from which a misspelt root gets its hint.
   var keysPassed: [String] = []
-  let stopsAtError: Bool
   private var runner: RowRunner
+  private let shapes: RowShapes?
+  private let limits: (bytes: Int, levels: Int)
   /// The end of the last row but one, and the start and end of the last.
   private var recent: (previousEnd: Position?, start: Position?, end: Position?)
 
@@ -25,15 +26,14 @@ struct ChunkScanner: ~Copyable {
   ) {
     var memory = Arena()
     defer { withExtendedLifetime(memory) {} }
-    chunk.rowErrors = []
-    var json = JSONScanner(for: chunk.start, count: chunk.count, keys: program.keys, in: &memory)
     withUnsafePointer(to: settings.storage) { storage in
-      json.storage = storage
-      var scan = ChunkScanner(chunk, framing, program, json, settings, sample)
+      var scan = ChunkScanner(chunk, framing, program, settings, sample, in: &memory)
+      scan.scanner.storage = storage
       scan.run()
       chunk.opening = framing
       chunk.closing = scan.framing
       chunk.hits = scan.runner.hits
+      chunk.rowErrors = scan.runner.errors
       chunk.consumed = scan.position - scan.base
       chunk.lines = scan.scanner.lines
       chunk.seam = scan.seam
@@ -42,20 +42,26 @@ struct ChunkScanner: ~Copyable {
   }
 
   private init(
-    _ chunk: Chunk, _ framing: Framing, _ program: Program, _ scanner: JSONScanner, _ settings: ScanSettings,
-    _ sample: DataSample?
+    _ chunk: Chunk, _ framing: Framing, _ program: Program, _ settings: ScanSettings, _ sample: DataSample?,
+    in memory: inout Arena
   ) {
+    let base = Position(chunk.start)
+    let stops = StopIndex(of: base, count: chunk.count, usesVectors: settings.shortcuts != .never, in: &memory)
+    let runner = RowRunner(program, on: chunk, settings: settings, sample: sample, in: &memory)
     self.program = program
     self.chunk = chunk
     self.framing = framing
-    self.scanner = scanner
-    root = settings.root
-    stopsAtError = settings.skipInvalid == nil
-    base = Position(chunk.start)
+    self.base = base
     position = base
     limit = base + chunk.count
-    runner = RowRunner(program, settings: settings, sample: sample, reusing: &chunk.hits)
+    root = settings.root
+    limits = (program.limits.rowBytes, program.limits.rowNesting)
+    shapes = chunk.shapesForNextScan(plan: program.scanPlan, shortcuts: settings.shortcuts)
+    scanner = JSONScanner(stops: stops, plan: program.scanPlan, found: runner.batch.nextNotes)
+    self.runner = runner
   }
+
+  var stopsAtError: Bool { runner.stopsAtError }
 
   private mutating func run() {
     while true {
@@ -65,6 +71,7 @@ struct ChunkScanner: ~Copyable {
       // What was not finished is scanned again when there is more of it.
       position = start
       scanner.lines = lines
+      _ = runner.runBatch()
       return
     }
   }
@@ -83,9 +90,7 @@ struct ChunkScanner: ~Copyable {
 
   @inline(__always) private mutating func row(at start: Position, then next: Framing) -> Bool {
     let lines = scanner.lines
-    guard let end = scanner.row(at: start, levels: program.limits.rowNesting) else {
-      return malformedRow(at: start, lines: lines)
-    }
+    guard let end = endOfRow(at: start) else { return malformedRow(at: start, lines: lines) }
     // A number may go on in the next chunk, and a line's trailing space is part of what is printed.
     let tail = end[0] == "\n" ? end : end.endOfBlanks
     guard tail < limit || chunk.isLast || next != .rows && start[0] == "{" else {
@@ -94,17 +99,15 @@ struct ChunkScanner: ~Copyable {
     if tail[0] != "\n", next == .rows, start[0] == "{", let goesOn = rowThatGoesOn(at: start, to: tail, lines: lines) {
       return goesOn
     }
-    let row = JSONRow(start: start, end: end, entries: program.keys.entries, found: scanner.found, spelling: .extended)
-    do throws(QueryError) {
-      guard end - start <= program.limits.rowBytes else { throw program.limits.rowTooLarge }
-      let mayBeStored = scanner.storageHint.map { $0 > start } ?? false
-      if try runner.matches(row, mayBeStored: mayBeStored) {
-        let isLine = next == .rows && (tail[0] == "\n" || tail == limit)
-        let text = isLine ? start.startOfBlanks(from: position)..<tail : start..<end
-        try runner.collect(row, text: scanner.lines == lines ? text : nil)
-      }
-    } catch {
-      guard report(error, at: start, isSkippable: !error.isTheQuerysFault) else { return false }
+    if end - start <= limits.bytes {
+      let isLine = next == .rows && (tail[0] == "\n" || tail == limit)
+      let surroundings = Range(uncheckedBounds: isLine ? (position, tail) : (start, end))
+      let entry = RowBatch.Entry(
+        start: start, end: end, surroundings: scanner.lines == lines ? surroundings : nil,
+        mayBeStored: scanner.mayBeStored(rowAt: start))
+      guard runner.add(entry) else { return false }
+    } else {
+      guard report(program.limits.rowTooLarge, at: start, isSkippable: true) else { return false }
     }
     position = tail
     framing = next
@@ -112,17 +115,22 @@ struct ChunkScanner: ~Copyable {
     return true
   }
 
+  /// Validates a row, and notes its keys for the batch. Nil after a failure.
+  @inline(__always) private mutating func endOfRow(at start: Position) -> Position? {
+    scanner.found = runner.batch.nextNotes
+    guard start[0] == "{", let shapes else { return scanner.row(at: start, levels: limits.levels) }
+    return shapes.row(at: start, levels: limits.levels, with: &scanner)
+  }
+
   /// Notes a row that cannot be read, and tells whether the scan goes on.
-  func report(_ error: QueryError, at place: Position, isSkippable: Bool) -> Bool {
-    chunk.rowErrors.append(
-      Chunk.RowError(error: error, offset: place - base, hitCount: runner.hits.count, isSkippable: isSkippable))
-    return isSkippable && !stopsAtError
+  mutating func report(_ error: QueryError, at place: Position, isSkippable: Bool) -> Bool {
+    runner.report(error, at: place, isSkippable: isSkippable)
   }
 
   /// The scanner's notes are lost at a malformed row, and say nothing of the keys that Parse Server renames.
   private var absentKeys: [ExactString] {
-    guard chunk.rowErrors.isEmpty, scanner.storageHint == nil else { return [] }
-    return program.keys.names.indices.filter { scanner.found[$0] == nil }.map { program.keys.names[$0] }
+    guard runner.errors.isEmpty, scanner.storageHint == nil else { return [] }
+    return program.keys.names.indices.filter { !runner.batch.hasEverNoted($0) }.map { program.keys.names[$0] }
   }
 
   /// The bytes by which to recognise the start of a row: the gap before it and, inside an array, its first key.
@@ -149,16 +157,5 @@ extension UnsafePointer<UInt8> {
     var position = self
     while position > floor, position[-1] != "\n" { position -= 1 }
     return position
-  }
-}
-
-extension QueryError {
-  /// Whether the row itself may be sound, so that skipping it could hide a match.
-  fileprivate var isTheQuerysFault: Bool {
-    let causes: [DiagnosticCode] = [
-      .regexLimit, .regexUnavailable, .loopLimit, .sourceNeeded, .classNeeded, .schemaNeeded, .permissionDenied,
-      .unreadableFile,
-    ]
-    return diagnostics.contains { causes.contains($0.cause) || $0.file != nil }
   }
 }

@@ -2,38 +2,97 @@ import WhereforeCore
 
 /// Runs a program on the rows that a scan finds, and keeps the matches in the form that is wanted.
 struct RowRunner: ~Copyable {
-  var hits = Hits()
+  private(set) var hits = Hits()
+  /// The rows that could not be read, in their order.
+  private(set) var errors: [Chunk.RowError] = []
+  private(set) var batch: RowBatch
+  let stopsAtError: Bool
   private let program: Program
   private var evaluator: Evaluator
+  private var selectionWriter = SelectionWriter()
+  private let base: JSONRow.Position
   private let sample: DataSample?
   private let storage: ParseStorage
   private let respellsRows: Bool
   private let dropsNulls: Bool
   private let takesBareValues: Bool
   private let plainnessSlot: Int?
+  private let testsRowsTogether: Bool
 
-  /// It takes over the memory of some earlier hits.
-  init(_ program: Program, settings: ScanSettings, sample: DataSample?, reusing earlier: inout Hits) {
+  /// It takes over the memory of the chunk's earlier hits.
+  init(_ program: Program, on chunk: Chunk, settings: ScanSettings, sample: DataSample?, in arena: inout Arena) {
     self.program = program
     self.sample = sample
     evaluator = Evaluator(program)
+    base = JSONRow.Position(chunk.start)
     storage = settings.storage
+    stopsAtError = settings.skipInvalid == nil
     dropsNulls = settings.dropsNulls
     takesBareValues = program.takesBareValues
     plainnessSlot = program.plainnessSlot
+    testsRowsTogether = settings.shortcuts != .never && sample == nil && program.plainnessSlot == nil
+    batch = RowBatch(for: program, mostRows: settings.shortcuts == .never ? 1 : 256, in: &arena)
     respellsRows =
       switch program.yield {
       case .row: settings.respellsRows
-      // Rows that wait for their order are decoded again, as REST JSON.
-      case .object: true
-      case .nothing, .value, .fields: false
+      // These lines are decoded again, as REST JSON.
+      case .object, .rowAndId: true
+      case .nothing, .value, .fields, .selection: false
       }
-    swap(&hits, &earlier)
+    swap(&hits, &chunk.hits)
     hits.removeAll()
   }
 
+  /// Takes a valid row, and tells whether the scan goes on.
+  @inline(__always) mutating func add(_ entry: RowBatch.Entry) -> Bool { batch.append(entry) || runBatch() }
+
+  /// Notes a row that cannot be read, and tells whether the scan goes on.
+  mutating func report(_ error: QueryError, at place: JSONRow.Position, isSkippable: Bool) -> Bool {
+    runBatch() && note(error, at: place, isSkippable: isSkippable)
+  }
+
+  /// Tests the rows that wait, and tells whether the scan goes on.
+  @inline(never) mutating func runBatch() -> Bool {
+    defer { batch.removeAll() }
+    // After a fault the rows are tested again one by one, which shows whose it is.
+    let canTestTogether = testsRowsTogether && batch.isUniform && batch.count > 1
+    let matches = canTestTogether ? try? evaluator.positions(ofMatchesAmong: batch.count, in: batch) : nil
+    guard let matches else {
+      for position in 0..<batch.count where !run(position, isMatch: false) { return false }
+      return true
+    }
+    guard !program.onlyCounts else {
+      hits.count += matches.count
+      return true
+    }
+    for position in matches where !run(position, isMatch: true) { return false }
+    return true
+  }
+
+  /// Collects a row if it is known to be a match, or turns out to be one. Tells whether the scan goes on.
+  private mutating func run(_ position: Int, isMatch: Bool) -> Bool {
+    let row = batch[position]
+    let entry = batch.entry(position)
+    do throws(QueryError) {
+      if isMatch {
+        evaluator.startRow()
+      } else {
+        guard try matches(row, mayBeStored: entry.mayBeStored) else { return true }
+      }
+      try collect(row, surroundings: entry.surroundings)
+      return true
+    } catch {
+      return note(error, at: row.start, isSkippable: !error.isTheQuerysFault)
+    }
+  }
+
+  private mutating func note(_ error: QueryError, at place: JSONRow.Position, isSkippable: Bool) -> Bool {
+    errors.append(Chunk.RowError(error: error, offset: place - base, hitCount: hits.count, isSkippable: isSkippable))
+    return isSkippable && !stopsAtError
+  }
+
   /// Whether a row is a match that is still to be collected. A document of Parse Server's is collected here.
-  @inline(__always) mutating func matches(_ row: JSONRow, mayBeStored: Bool) throws(QueryError) -> Bool {
+  @inline(__always) private mutating func matches(_ row: JSONRow, mayBeStored: Bool) throws(QueryError) -> Bool {
     if row.start[0] != "{", try dropsBareValue(row) { return false }
     if mayBeStored, try runIfStored(row) { return false }
     sample?.observe(row)
@@ -41,19 +100,30 @@ struct RowRunner: ~Copyable {
     return try evaluator.matches(row)
   }
 
-  /// Adds a match to the hits. `text` is nil for a row that spans lines, which is put on one.
-  mutating func collect(_ row: JSONRow, text: Range<JSONRow.Position>?) throws(QueryError) {
-    if case .object = program.yield {
+  private mutating func collect(_ row: JSONRow, surroundings: Range<JSONRow.Position>?) throws(QueryError) {
+    switch program.yield {
+    case .nothing: return hits.count += 1
+    case .selection(let selection):
+      return try evaluator.collect(row, for: program, into: &hits) { hits throws(QueryError) in
+        try selectionWriter.write(row, keeping: selection, to: &hits)
+      }
+    case .rowAndId(let slot):
+      // A bad value is reported only if its row is asked for, when the empty line fails to be read.
+      let line = Result { () throws(QueryError) in try row.respelled() ?? Array(row.text) }
+      return try collect(row, idSlot: slot, line: (try? line.get()) ?? [])
+    case .object:
       let value = try row.value()
-      if keepsValues { return try collect(row) { value } }
+      if program.order.isEmpty { return try collect(row) { value } }
+    case .row, .value, .fields: break
     }
     let respelled = respellsRows ? try row.respelled() : nil
     try evaluator.collect(row, for: program, into: &hits) { hits in
       hits.lines.append { line in
         if let respelled {
           line += respelled
-        } else if let text {
-          line += Bytes(start: text.lowerBound, count: text.count)
+        } else if let surroundings {
+          let start = row.start.startOfBlanks(from: surroundings.lowerBound)
+          line += Bytes(start: start, count: surroundings.upperBound - start)
         } else {
           row.appendCompact(to: &line)
         }
@@ -62,14 +132,28 @@ struct RowRunner: ~Copyable {
     }
   }
 
-  /// Whether matches are kept as values. Those that wait for their order take less room as text.
-  private var keepsValues: Bool { if case .object = program.yield { program.order.isEmpty } else { false } }
-
   /// Adds a match that is handed on as this value, and not as it was written.
   private mutating func collect(_ row: some RowReader, as value: () -> QueryValue) throws(QueryError) {
-    let keepsValue = keepsValues
+    switch program.yield {
+    case .nothing: hits.count += 1
+    case .selection(let selection):
+      try evaluator.collect(row, for: program, into: &hits) {
+        selectionWriter.write(value(), keeping: selection, to: &$0)
+      }
+    case .rowAndId(let slot): try collect(row, idSlot: slot, line: Array(value().json.utf8))
+    // Those that wait for their order take less room as text.
+    case .object where program.order.isEmpty:
+      try evaluator.collect(row, for: program, into: &hits) { $0.values.append(value()) }
+    case .object, .row, .value, .fields:
+      try evaluator.collect(row, for: program, into: &hits) { $0.lines.append { $0 += (value().json + "\n").utf8 } }
+    }
+  }
+
+  private mutating func collect(_ row: some RowReader, idSlot: Int, line: [UInt8]) throws(QueryError) {
+    let id = QueryValue(row.input(idSlot, &evaluator.scratch))
     try evaluator.collect(row, for: program, into: &hits) { hits in
-      if keepsValue { hits.values.append(value()) } else { hits.lines.append { $0 += (value().json + "\n").utf8 } }
+      hits.values.append(id)
+      hits.lines.append { $0 += line + "\n".utf8 }
     }
   }
 
@@ -93,5 +177,16 @@ struct RowRunner: ~Copyable {
       if try evaluator.matches(object) { try collect(object) { ParseStorage.restValue(of: object.cell) } }
       return true
     }
+  }
+}
+
+extension QueryError {
+  /// Whether the row itself may be sound, so that skipping it could hide a match.
+  fileprivate var isTheQuerysFault: Bool {
+    let causes: [DiagnosticCode] = [
+      .regexLimit, .regexUnavailable, .loopLimit, .sourceNeeded, .classNeeded, .schemaNeeded, .permissionDenied,
+      .unreadableFile,
+    ]
+    return diagnostics.contains { causes.contains($0.cause) || $0.file != nil }
   }
 }

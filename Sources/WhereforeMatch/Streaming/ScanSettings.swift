@@ -2,8 +2,14 @@ import WhereforeCore
 
 /// How JSON input is scanned. For example, `--skip-invalid` sets `skipInvalid`.
 package struct ScanSettings {
+  /// When vectors, learnt shapes and batches are used. They change no answer, and tests compare the two extremes.
+  package enum Shortcuts {
+    case never, whereWorthwhile, always
+  }
+
   package var threads = 1
-  package var chunkBytes = 512 << 10
+  package var chunkBytes = 256 << 10
+  package var shortcuts = Shortcuts.whereWorthwhile
   /// The keys that lead to the rows in each document: `["data", "items"]`. With nil, the first document shows whether
   /// they are under `results`.
   package var root: [String]?

@@ -25,6 +25,8 @@ struct StoredRows: RowSource {
   let directory: Directory
   let label: String?
 
+  var form: RowForm { .indexed }
+
   /// The join that keeps a query to the label's rows, and the order that those have.
   func range(of className: String) throws -> SQLTarget.RowRange {
     let row: Fragment = "\(.name(directory.table(for: className))).id"

@@ -1,3 +1,5 @@
+import WhereforeCVectors
+
 extension UnsafeBufferPointer<UInt8> {
   @inlinable package func hasPrefix(_ prefix: Self) -> Bool { sharedPrefixCount(with: prefix) == prefix.count }
 
@@ -7,19 +9,17 @@ extension UnsafeBufferPointer<UInt8> {
 
   /// Where `needle` first occurs, found in time linear in the two lengths.
   package func offset(of needle: Bytes) -> Int? {
-    guard let first = needle.first, let last = needle.last else { return 0 }
-    let ones: UInt64 = 0x0101_0101_0101_0101
+    guard let last = needle.last else { return 0 }
+    guard let base = baseAddress else { return nil }
+    // Most letters of an alphabet outside ASCII start with the same byte, so the next one tells more.
+    let telling = needle.count > 2 && !UTF8.isASCII(needle[0]) ? 1 : 0
+    let places = count &- needle.count &+ 1
     var start = 0
     var wasted = 0
-    while start &+ needle.count <= count {
-      if start &+ needle.count &+ 7 <= count {
-        // Eight places at once: a zero byte marks one where the needle's first and last bytes both fit.
-        let misfits =
-          (word(at: start) ^ ones &* UInt64(first)) | (word(at: start &+ needle.count &- 1) ^ ones &* UInt64(last))
-        let fits = (misfits &- ones) & ~misfits & (ones << 7)
-        start &+= fits.trailingZeroBitCount >> 3
-        if fits == 0 { continue }
-      }
+    while start < places {
+      let distance = needle.count &- 1 &- telling
+      start &+= wherefore_find_pair(base + start + telling, places &- start, needle[telling], last, distance)
+      guard start < places else { break }
       let shared = part(start..<count).sharedPrefixCount(with: needle)
       if shared == needle.count { return start }
       wasted &+= shared

@@ -36,7 +36,7 @@ extension TextOptions {
   /// The text with the ignored differences taken out: "Zoë" is "zoe" under `[cd]`.
   package func fold(_ text: String) -> String {
     guard !isEmpty else { return text }
-    return Arena.withTemporary { arena in fold(arena.store(text: text), in: &arena).text }
+    return Arena.withTemporary { Folder.fold($0.store(text: text), by: self, usesTable: false, in: &$0).text }
   }
 
   package func fold(_ value: QueryValue) -> QueryValue { value.string.map { .string(fold($0)) } ?? value }
@@ -49,7 +49,7 @@ extension TextOptions {
   /// Folds valid UTF-8.
   @usableFromInline
   package func fold(_ text: UnsafeBufferPointer<UInt8>, in arena: inout Arena) -> UnsafeBufferPointer<UInt8> {
-    Folder.fold(text, by: self, in: &arena)
+    Folder.fold(text, by: self, usesTable: true, in: &arena)
   }
 
   /// Visits each scalar of the case folding of one, or only that one if case counts.

@@ -45,10 +45,11 @@ package enum UTF8Text {
   }
 
   /// Writes a scalar, or U+FFFD for a number that is none.
+  @inline(__always)
   package static func write(_ scalar: UInt32, to output: UnsafeMutableBufferPointer<UInt8>, at offset: inout Int) {
-    UTF8.encode(Unicode.Scalar(scalar) ?? "\u{FFFD}") {
+    (Unicode.Scalar(scalar) ?? "\u{FFFD}").utf8Bytes {
       output[offset] = $0
-      offset += 1
+      offset &+= 1
     }
   }
 
@@ -67,6 +68,26 @@ package enum UTF8Text {
       value = value * radix + UInt32(digit)
     }
     return value
+  }
+}
+
+extension Unicode.Scalar {
+  /// Visits the bytes of the scalar's UTF-8.
+  @inline(__always) fileprivate func utf8Bytes(_ visit: (UInt8) -> Void) {
+    func lead(_ mark: UInt8, shift: UInt32) { visit(mark | UInt8(truncatingIfNeeded: value &>> shift)) }
+    func continuation(shift: UInt32) { visit(0x80 | UInt8(truncatingIfNeeded: value &>> shift) & 0x3F) }
+    if value < 0x80 { return lead(0, shift: 0) }
+    if value < 0x800 {
+      lead(0xC0, shift: 6)
+    } else if value < 0x10000 {
+      lead(0xE0, shift: 12)
+      continuation(shift: 6)
+    } else {
+      lead(0xF0, shift: 18)
+      continuation(shift: 12)
+      continuation(shift: 6)
+    }
+    continuation(shift: 0)
   }
 }
 

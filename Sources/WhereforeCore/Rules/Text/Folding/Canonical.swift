@@ -27,6 +27,13 @@ enum Canonical {
     }
   }
 
+  /// Whether a scalar starts with a mark or a jamo that is kept, which may compose with what comes before it.
+  static func mayJoinPrevious(_ scalar: UInt32) -> Bool {
+    var first: UInt32?
+    forEachPart(of: scalar) { first = first ?? $0 }
+    return first.map(UnicodeTables.extenders.hasRun) ?? false
+  }
+
   /// What a scalar is made of, with a Hangul syllable as its jamo.
   static func parts(of scalar: UInt32) -> [UInt32] {
     var parts: [UInt32] = []

@@ -18,10 +18,13 @@ struct Folder {
   private var starter: UInt32?
   private var marks = ArenaList<Mark>()
 
-  @inline(__always) static func fold(_ text: Bytes, by options: TextOptions, in arena: inout Arena) -> Bytes {
+  /// The table gives the same text much faster, but takes about a millisecond to make when it is first used.
+  @inline(__always) static func fold(_ text: Bytes, by options: TextOptions, usesTable: Bool, in arena: inout Arena)
+    -> Bytes
+  {
     var folder = Folder(options: options, output: arena.allocate(UInt8.self, count: text.count))
     let read = folder.copyASCII(of: text, from: 0)
-    if read < text.count { folder.foldRest(of: text, from: read, in: &arena) }
+    if read < text.count { folder.foldRest(of: text, from: read, usesTable: usesTable, in: &arena) }
     return Bytes(rebasing: folder.output[..<folder.written])
   }
 
@@ -48,11 +51,71 @@ struct Folder {
     return read
   }
 
-  @inline(never) private mutating func foldRest(of text: Bytes, from start: Int, in arena: inout Arena) {
-    let larger = arena.allocate(UInt8.self, count: start + Self.greatestGrowth * (text.count - start))
+  @inline(never) private mutating func foldRest(of text: Bytes, from start: Int, usesTable: Bool, in arena: inout Arena) {
+    // A result of the table is stored as four bytes.
+    let larger = arena.allocate(UInt8.self, count: start + Self.greatestGrowth * (text.count - start) + 4)
     _ = larger.initialize(fromContentsOf: output[..<written])
     output = larger
+    guard usesTable, let table = FoldingTable.of(options) else {
+      return foldByRule(text.part(start..<text.count), in: &arena)
+    }
     var read = start
+    while read < text.count {
+      let unknown = fold(text, from: read, by: table)
+      guard unknown < text.count else { return }
+      let cluster = takeBackCluster(at: unknown, of: text, from: read, by: table)
+      foldByRule(text.part(cluster), in: &arena)
+      read = cluster.upperBound
+    }
+  }
+
+  /// Folds up to the first character that the table does not know, and gives its offset.
+  @inline(__always) private mutating func fold(_ text: Bytes, from start: Int, by table: FoldingTable) -> Int {
+    let target = UnsafeMutableRawBufferPointer(output)
+    var read = start
+    while read < text.count {
+      // Between looks for a run of ASCII, enough is folded that a wrong guess of the branch costs little.
+      let pause = min(read &+ 64, text.count)
+      var written = written
+      while read < pause {
+        let (length, result) = table.folding(ofFirstIn: text.fourBytes(at: read))
+        guard result.isKnown else { break }
+        target.storeBytes(of: result.bits.littleEndian, toByteOffset: written, as: UInt32.self)
+        written &+= result.count
+        read &+= length
+      }
+      self.written = written
+      guard read >= pause else { break }
+      if read &+ 8 <= text.count, text.word(at: read) & 0x8080_8080_8080_8080 == 0 {
+        read = copyASCII(of: text, from: read)
+      }
+    }
+    return read
+  }
+
+  /// The characters around an unknown one that may compose with each other. What was written of them is taken back.
+  private mutating func takeBackCluster(at unknown: Int, of text: Bytes, from floor: Int, by table: FoldingTable)
+    -> Range<Int>
+  {
+    var start = unknown
+    while let previous = text[floor..<start].lastIndex(where: { !$0.isContinuation }) {
+      let result = table.folding(ofFirstIn: text.fourBytes(at: previous)).result
+      start = previous
+      written -= result.count
+      // A diacritic that is dropped does not keep its neighbours apart.
+      if result.count > 0 { break }
+    }
+    var end = unknown
+    while end < text.count {
+      let (length, result) = table.folding(ofFirstIn: text.fourBytes(at: end))
+      if result.isKnown, result.count > 0 { break }
+      end += length
+    }
+    return start..<end
+  }
+
+  private mutating func foldByRule(_ text: Bytes, in arena: inout Arena) {
+    var read = 0
     while read < text.count {
       if UTF8.isASCII(text[read]) {
         flush()
@@ -110,5 +173,13 @@ struct Folder {
 
   private mutating func write(_ scalar: UInt32) {
     options.foldCase(of: scalar) { UTF8Text.write($0, to: output, at: &written) }
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  /// The next four bytes, the first of them lowest. Those past the end are zero.
+  @inline(__always) fileprivate func fourBytes(at offset: Int) -> UInt32 {
+    guard offset &+ 4 <= count else { return self[offset...].reversed().reduce(0) { $0 << 8 | UInt32($1) } }
+    return UInt32(littleEndian: UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt32.self))
   }
 }

@@ -1,6 +1,6 @@
 import WhereforeCore
 
-/// Validates JSON, and notes where the values of the wanted top-level keys start.
+/// Validates JSON, and notes where the values of the wanted keys start.
 ///
 /// For `score > 1000` and the row `{"name":"Sean","score":1337}`, it notes the position of `1337`.
 ///
@@ -8,12 +8,12 @@ import WhereforeCore
 struct JSONScanner {
   typealias Position = UnsafePointer<UInt8>
 
-  static let padding = 32
+  static let padding = 64
 
-  let keys: KeyIndex
+  let plan: ScanPlan
   private let stops: StopIndex
   /// For each slot, where the last value under its key starts. A position before the current row is stale.
-  let found: UnsafeMutablePointer<Position?>
+  var found: UnsafeMutablePointer<Position?>
   /// The line ends passed so far.
   var lines = 0
   /// How Parse Server's own documents are read, if the text may hold any.
@@ -23,13 +23,11 @@ struct JSONScanner {
   /// What stopped the last scan that failed.
   private(set) var failure: (fault: JSONFault, position: Position)?
 
-  init(for text: Position, count: Int, keys: KeyIndex, in arena: inout Arena) {
-    // The slot after the last takes the keys that are not wanted.
-    let slots = arena.allocate(Position?.self, count: keys.entries.count + 1)
-    slots.initialize(repeating: nil)
-    self.keys = keys
-    self.found = slots.baseAddress.unsafelyUnwrapped
-    self.stops = StopIndex(of: text, count: count, in: &arena)
+  /// `found` must have room for each slot of the plan.
+  init(stops: StopIndex, plan: ScanPlan, found: UnsafeMutablePointer<Position?>) {
+    self.stops = stops
+    self.plan = plan
+    self.found = found
   }
 
   /// A scanner of the same text, for looking ahead.
@@ -40,15 +38,19 @@ struct JSONScanner {
     return probe
   }
 
+  /// Whether the row that was just scanned may be a document of Parse Server's.
+  @inline(__always) func mayBeStored(rowAt start: Position) -> Bool { storageHint.map { $0 > start } ?? false }
+
   /// Forgets what a scan that failed has noted, since the next row may start before the place where it stopped.
   mutating func forgetKeys() {
-    found.update(repeating: nil, count: keys.entries.count)
+    found.update(repeating: nil, count: plan.slotCount)
     storageHint = nil
   }
 
   /// The end of the row that starts here, or nil after a failure.
-  @inline(__always) mutating func row(at start: Position, levels: Int) -> Position? {
-    start[0] == "{" ? object(at: start, levels: levels, isRow: true) : nested(at: start, levels: levels)
+  @inline(never) mutating func row(at start: Position, levels: Int) -> Position? {
+    guard start[0] == "{" else { return nested(at: start, levels: levels) }
+    return object(at: start, levels: levels, noting: plan.row, isRow: true)
   }
 
   @inline(__always) mutating func skipSpace(_ start: Position) -> Position {
@@ -64,51 +66,49 @@ struct JSONScanner {
   /// The end of a value of any type, in which `levels` of arrays and objects may open. Nil after a failure.
   @inline(never) mutating func nested(at start: Position, levels: Int) -> Position? {
     switch start[0] {
-    case "{": object(at: start, levels: levels, isRow: false)
+    case "{": object(at: start, levels: levels, noting: nil)
     case "[": array(at: start, levels: levels)
     default: scalar(at: start)
     }
   }
 
+  /// The same for the value of a slot, inside which more keys may be wanted.
+  @inline(never) mutating func nested(at start: Position, levels: Int, inSlot slot: Int) -> Position? {
+    guard start[0] == "{", let keys = plan.inner[slot] else { return nested(at: start, levels: levels) }
+    return object(at: start, levels: levels, noting: keys.pointee)
+  }
+
   /// The same, without a call unless the value is an array or an object.
-  @inline(__always) private mutating func value(at start: Position, levels: Int) -> Position? {
-    start[0].isOpeningBracket ? nested(at: start, levels: levels) : scalar(at: start)
+  @inline(__always) private mutating func value(at start: Position, levels: Int, inSlot slot: Int? = nil) -> Position? {
+    guard start[0].isOpeningBracket else { return scalar(at: start) }
+    guard let slot else { return nested(at: start, levels: levels) }
+    return nested(at: start, levels: levels, inSlot: slot)
   }
 
   @inline(__always) private mutating func scalar(at start: Position) -> Position? {
     let first = start[0]
     if first == "\"" { return string(at: start + 1) }
     if first.isDigit { return number(at: start) }
-    // A keyword is compared as one word, which for `false` is what follows the `f`.
-    let startsWithF = first == "f"
-    let lastFour = UnsafeRawPointer(startsWithF ? start + 1 : start)
-    let word = UInt32(littleEndian: lastFour.loadUnaligned(as: UInt32.self))
-    let isKeyword = startsWithF ? word == JSONKeyword.endOfFalse : word == JSONKeyword.true || word == JSONKeyword.null
-    if isKeyword { return start + (startsWithF ? JSONKeyword.falseLength : JSONKeyword.trueLength) }
+    if let end = start.endOfKeyword { return end }
     guard first == "-" else { return fail(.value, at: start) }
     return start[1].isDigit ? number(at: start + 1) : fail(.number, at: start + 1)
   }
 
-  @inline(__always) private mutating func object(at start: Position, levels: Int, isRow: Bool) -> Position? {
+  @inline(__always) private mutating func object(
+    at start: Position, levels: Int, noting keys: KeyTable?, isRow: Bool = false
+  ) -> Position? {
     guard levels > 0 else { return fail(.tooDeep, at: start) }
     var position = skipSpace(start + 1)
     if position[0] == "}" { return position + 1 }
     while true {
       guard position[0] == "\"" else { return fail(.key, at: position) }
       let name = position + 1
-      let plainEnd = stops.endOfPlainText(from: name)
-      guard let afterKey = plainEnd[0] == "\"" ? plainEnd + 1 : unusualString(from: plainEnd),
-        let start = take(":", at: afterKey, else: .colon)
-      else { return nil }
-      if isRow {
-        let slot =
-          afterKey == plainEnd + 1
-          ? keys.slot(ofPlainKey: name, length: plainEnd - name)
-          : slot(ofUnusualKey: Bytes(start: name, count: afterKey - 1 - name))
-        found[slot] = start
-        if name[0] == "_" { noteUnderscoredKey(Bytes(start: name, count: afterKey - 1 - name)) }
-      }
-      guard let end = value(at: start, levels: levels &- 1) else { return nil }
+      guard let afterKey = string(at: name), let start = take(":", at: afterKey, else: .colon) else { return nil }
+      let key = Bytes(start: name, count: afterKey - 1 - name)
+      let slot = keys?.slot(ofKeyAt: name, length: key.count)
+      if let slot { found[slot] = start }
+      if isRow, name[0] == "_" { noteUnderscoredKey(key) }
+      guard let end = value(at: start, levels: levels &- 1, inSlot: slot) else { return nil }
       position = end[0] == "," ? end : skipSpace(end)
       guard position[0] == "," else { return position[0] == "}" ? position + 1 : fail(.objectSeparator, at: position) }
       position = position[1] == "\"" ? position + 1 : skipSpace(position + 1)
@@ -137,16 +137,13 @@ struct JSONScanner {
     if storage?.pointee.isHinted(by: name) == true { storageHint = name.baseAddress }
   }
 
-  @inline(never) private func slot(ofUnusualKey name: Bytes) -> Int {
-    Arena.withTemporary { keys.slot(of: JSONLexeme.unescape(name, in: &$0).text) }
-  }
-
-  @inline(__always) private mutating func string(at body: Position) -> Position? {
-    let position = stops.endOfPlainText(from: body)
+  /// The end of a string, from just after its opening quote.
+  @inline(__always) mutating func string(at body: Position) -> Position? {
+    let position = stops.stop(from: body)
     return position[0] == "\"" ? position + 1 : unusualString(from: position)
   }
 
-  /// The rest of a string that has an escape, or a character outside ASCII.
+  /// The rest of a string, from a stop that is not its end.
   @inline(never) private mutating func unusualString(from start: Position) -> Position? {
     var position = start
     while position[0] != "\"" {
@@ -155,13 +152,13 @@ struct JSONScanner {
       let ahead = Bytes(start: position, count: 8)
       let length = isEscape ? JSONLexeme.escapeLength(in: ahead, at: 0) : UTF8Text.sequenceLength(in: ahead, at: 0)
       guard let length else { return fail(isEscape ? .escape : .encoding, at: position) }
-      position = stops.endOfPlainText(from: position + length)
+      position = stops.stop(from: position + length)
     }
     return position + 1
   }
 
   /// A number, from its first digit.
-  @inline(__always) private mutating func number(at start: Position) -> Position? {
+  @inline(__always) mutating func number(at start: Position) -> Position? {
     var position = start[0] == "0" ? start + 1 : start.endOfDigits
     if position[0] == "." {
       guard position[1].isDigit else { return fail(.number, at: position + 1) }
@@ -195,6 +192,18 @@ enum JSONKeyword {
     let low: UInt32 = first.value | second.value << 8
     let high: UInt32 = third.value | fourth.value << 8
     return low | high << 16
+  }
+}
+
+extension UnsafePointer<UInt8> {
+  /// The end of the `true`, `false` or `null` that starts here, if one does.
+  @inline(__always) var endOfKeyword: Self? {
+    // A keyword is compared as one word, which for `false` is what follows the `f`.
+    let startsWithF = self[0] == "f"
+    let lastFour = startsWithF ? self + 1 : self
+    let word = UInt32(littleEndian: UnsafeRawPointer(lastFour).loadUnaligned(as: UInt32.self))
+    let isKeyword = startsWithF ? word == JSONKeyword.endOfFalse : word == JSONKeyword.true || word == JSONKeyword.null
+    return isKeyword ? lastFour + 4 : nil
   }
 }
 

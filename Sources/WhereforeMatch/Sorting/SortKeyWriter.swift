@@ -4,7 +4,7 @@ import WhereforeCore
 ///
 /// For example, `true` is the rank of Booleans and then a 1. A descending key has every bit flipped.
 struct SortKeyWriter {
-  private(set) var bytes: [UInt8] = []
+  var bytes: [UInt8] = []
 
   /// The bytes of the place in a query's order after which its page starts. Nil if it has no such place.
   static func start(of query: ResolvedQuery) -> [UInt8]? {
@@ -19,13 +19,14 @@ struct SortKeyWriter {
     return writer.bytes
   }
 
-  mutating func append(_ start: Cell, by sortKey: CompiledSortKey, in arena: inout Arena, follow: Cell.Follow) {
-    if bytes.isEmpty { bytes.reserveCapacity(32) }
+  mutating func append(
+    _ start: Cell, at steps: Cell.Steps, by sortKey: CompiledSortKey, in arena: inout Arena, follow: Cell.Follow
+  ) {
     switch sortKey.direction {
     case .byValue(let isDescending, _):
-      append(sortKey.value(from: start, in: &arena, follow: follow), isDescending: isDescending)
+      append(sortKey.value(from: start, at: steps, in: &arena, follow: follow), isDescending: isDescending)
     case .nearestFirst(let circle):
-      append(number: Self.leastAngle(from: circle, to: start, at: sortKey.path.steps[...], follow: follow))
+      append(number: Self.leastAngle(from: circle, to: start, at: steps, follow: follow))
     }
   }
 
@@ -46,7 +47,8 @@ struct SortKeyWriter {
   private mutating func append(_ value: Cell?, isDescending: Bool) {
     let first = bytes.count
     append(value)
-    if isDescending { for index in first..<bytes.count { bytes[index] = ~bytes[index] } }
+    guard isDescending else { return }
+    bytes.withUnsafeMutableBufferPointer { for index in first..<$0.count { $0[index] = ~$0[index] } }
   }
 
   private mutating func append(_ value: Cell?) {
@@ -88,16 +90,18 @@ struct SortKeyWriter {
 
   /// UTF-8 never uses 0xFF, so each byte can move up by one and leave zero to end the text.
   private mutating func append(text: Bytes) {
-    bytes += text.lazy.map { $0 &+ 1 }
+    let first = bytes.count
+    bytes += text
+    bytes.withUnsafeMutableBufferPointer { for index in first..<$0.count { $0[index] &+= 1 } }
     bytes.append(0)
   }
 }
 
 extension CompiledSortKey {
   /// The value by which a row sorts on this key. Nil for an empty array, and for a distance.
-  func value(from start: Cell, in arena: inout Arena, follow: Cell.Follow) -> Cell? {
+  func value(from start: Cell, at steps: Cell.Steps, in arena: inout Arena, follow: Cell.Follow) -> Cell? {
     guard case .byValue(let isDescending, let reading) = direction else { return nil }
-    return start.sortValue(at: path.steps[...], descending: isDescending, follow: follow) {
+    return start.sortValue(at: steps, descending: isDescending, follow: follow) {
       reading.apply(to: $0, in: &arena)
     }
   }

@@ -1,0 +1,109 @@
+import WhereforeCore
+
+/// Writes what a ``RowSelection`` keeps of each row: `{"a":{"b":1}}` of `{"a":{"b":1,"c":2},"d":3}`, for `a.b`.
+///
+/// It copies keys of plain objects. Whatever has a rule of its own, such as a pointer or a Relation, goes to
+/// ``Narrowing``.
+struct SelectionWriter: ~Copyable {
+  private typealias Position = JSONRow.Position
+  private typealias Found = (start: Position, member: Int)
+
+  private var json = JSONWriter()
+  private var arena = Arena()
+  private var narrowing = Narrowing(isConfidential: false)
+
+  /// Adds a line to the hits.
+  mutating func write(_ row: JSONRow, keeping selection: RowSelection, to hits: inout Hits) throws(QueryError) {
+    let isPlain = row.start[0] == "{" && !row.start.mayOpenWrapper && selection.typeSlot.map(row.has) != true
+    // A Relation is returned under any key.
+    guard isPlain, let members = selection.members, !row.text.mayHold(string: "Relation") else {
+      return write(try row.value(), keeping: selection, to: &hits)
+    }
+    json.bytes.removeAll(keepingCapacity: true)
+    arena.reset()
+    try write(members, ofObjectAt: row.start, in: row)
+    endLine(of: &hits)
+  }
+
+  /// The same for a row that is decoded already.
+  mutating func write(_ row: QueryValue, keeping selection: RowSelection, to hits: inout Hits) {
+    json.bytes.removeAll(keepingCapacity: true)
+    json.write(narrowing.narrow(result: row, to: selection.tree))
+    endLine(of: &hits)
+  }
+
+  private mutating func endLine(of hits: inout Hits) {
+    json.bytes.append(UInt8(ascii: "\n"))
+    hits.lines.append { $0 += json.bytes }
+    guard !narrowing.wanted.isEmpty else { return }
+    hits.lacksIncludes = true
+    narrowing.wanted = []
+  }
+
+  private mutating func write(
+    _ members: UnsafeBufferPointer<RowSelection.Member>, ofObjectAt brace: Position, in row: JSONRow
+  ) throws(QueryError) {
+    json.bytes.append(UInt8(ascii: "{"))
+    var isFirst = true
+    for (start, index) in present(members, inObjectAt: brace, of: row) {
+      if !isFirst { json.bytes.append(UInt8(ascii: ",")) }
+      isFirst = false
+      json.bytes += members[index].label
+      if let part = members[index].part {
+        try write(part.takeUnretainedValue(), ofValueAt: start, in: row)
+      } else {
+        try write(valueAt: start, in: row)
+      }
+    }
+    json.bytes.append(UInt8(ascii: "}"))
+  }
+
+  /// The members that an object has, in its own order.
+  private mutating func present(
+    _ members: UnsafeBufferPointer<RowSelection.Member>, inObjectAt brace: Position, of row: JSONRow
+  ) -> UnsafeBufferPointer<Found> {
+    let room = arena.allocate(Found.self, count: members.count)
+    var count = 0
+    for index in members.indices {
+      let start =
+        switch members[index].slot {
+        case .input(let slot): row.position(ofSlot: slot)
+        case .nested(let key): row.position(of: key, inObjectAt: brace)
+        }
+      guard let start else { continue }
+      room.initializeElement(at: count, to: (start, index))
+      count &+= 1
+    }
+    var found = UnsafeMutableBufferPointer(rebasing: room[..<count])
+    found.sort { $0.start < $1.start }
+    return UnsafeBufferPointer(found)
+  }
+
+  private mutating func write(_ part: RowSelection, ofValueAt start: Position, in row: JSONRow) throws(QueryError) {
+    if let members = part.members, case .nested(let key) = members.first?.slot,
+      row.isPlainObject(at: start, holding: key)
+    {
+      return try write(members, ofObjectAt: start, in: row)
+    }
+    var position = start
+    let value = QueryValue(try row.decoded(from: &position, in: &arena))
+    json.write(narrowing.expand(value, by: part.tree) ?? value)
+  }
+
+  private mutating func write(valueAt start: Position, in row: JSONRow) throws(QueryError) {
+    if let end = Self.end(ofPlainScalarAt: start) { return json.bytes += Bytes(start: start, count: end - start) }
+    var position = start
+    json.write(cell: try row.decoded(from: &position, in: &arena))
+  }
+
+  /// Nil unless the value is written as we would write it: a keyword, an integer, or a string with no escape.
+  @inline(__always) private static func end(ofPlainScalarAt start: Position) -> Position? {
+    if start[0] == "\"" {
+      let stop = (start + 1).nextQuoteOrBackslash
+      return stop[0] == "\"" ? stop + 1 : nil
+    }
+    guard start[0].isDigit || start[0] == "-" && start[1] != "0" else { return start.endOfKeyword }
+    let end = (start + 1).endOfDigits
+    return end[0] == "." || end[0].withLowercaseBit == "e" ? nil : end
+  }
+}

@@ -1,0 +1,54 @@
+import WhereforeCVectors
+import WhereforeCore
+
+// Searches that look at many bytes at once. They read past what they find, so the text must end in zero padding.
+extension UnsafePointer<UInt8> {
+  /// A word with this in each of its eight bytes.
+  @inline(__always) private static func each(_ byte: UInt8) -> UInt64 { 0x0101_0101_0101_0101 &* UInt64(byte) }
+
+  @inline(__always) private var word: UInt64 { Bytes(start: self, count: 8).word(at: 0) }
+
+  /// The first quote or backslash.
+  @inline(__always) var nextQuoteOrBackslash: Self {
+    wherefore_find_either(self, UInt8(ascii: "\""), UInt8(ascii: "\\"))
+  }
+
+  /// The quote that closes a valid string, from a place in it that no escape covers.
+  var closingQuote: Self {
+    var quote = self
+    while true {
+      quote = wherefore_find_either(quote, UInt8(ascii: "\""), UInt8(ascii: "\""))
+      var backslashes = 0
+      while quote[-1 &- backslashes] == "\\" { backslashes &+= 1 }
+      if backslashes.isMultiple(of: 2) { return quote }
+      quote += 1
+    }
+  }
+
+  /// A bit for each of the next eight bytes that is a quote, a backslash, a control character or not ASCII.
+  @inline(__always) package var stopsInWord: UInt8 {
+    let highBits = Self.each(0x80)
+    let lowBits = Self.each(0x7F)
+    // Each sum leaves its answer in a byte's high bit. Those bits start clear, so no sum carries into the next byte.
+    let low = word & lowBits
+    let isNotQuote = (low ^ Self.each(UInt8(ascii: "\""))) &+ lowBits
+    let isNotBackslash = (low ^ Self.each(UInt8(ascii: "\\"))) &+ lowBits
+    let isNotControl = low &+ Self.each(0x80 - UInt8(ascii: " "))
+    let isASCII = ~word
+    let stops = ~(isNotQuote & isNotBackslash & isNotControl & isASCII) & highBits
+    // The product gathers the eight answers in the top byte.
+    return UInt8(truncatingIfNeeded: ((stops >> 7) &* 0x0102_0408_1020_4080) >> 56)
+  }
+
+  /// The first byte that is not a digit: the comma in `1337,`.
+  @inline(__always) var endOfDigits: Self {
+    var position = self
+    while true {
+      let values = position.word ^ Self.each(UInt8(ascii: "0"))
+      // A byte of 10 or more has its high bit set by the sum, unless it had that bit already.
+      let stops = ((values &+ Self.each(0x80 - 10)) | values) & Self.each(0x80)
+      if stops != 0 { return position + (stops.trailingZeroBitCount >> 3) }
+      position += 8
+    }
+  }
+}

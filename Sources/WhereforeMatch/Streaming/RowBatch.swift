@@ -1,0 +1,75 @@
+import WhereforeCore
+
+/// Valid rows that wait to be tested together, each with what the scanner noted of it.
+struct RowBatch: RowArray {
+  typealias Position = JSONScanner.Position
+
+  struct Entry {
+    let start: Position
+    let end: Position
+    /// The row and the blanks that may be printed with it. Nil if it spans lines.
+    let surroundings: Range<Position>?
+    /// Whether it has a key that Parse Server's own documents have.
+    let mayBeStored: Bool
+  }
+
+  /// A batch stays in the processor's first cache.
+  private static var mostBytes: Int { 16 << 10 }
+
+  private let entries: UnsafeMutableBufferPointer<Entry>
+  private let notes: UnsafeMutablePointer<Position?>
+  private let slotCount: Int
+  private let inputs: UnsafeBufferPointer<KeyIndex.Entry>
+  private(set) var count = 0
+  /// Whether each row is an object that is tested as it is written.
+  private(set) var isUniform = true
+
+  init(for program: Program, mostRows: Int, in arena: inout Arena) {
+    slotCount = program.scanPlan.slotCount
+    inputs = program.keys.entries
+    entries = arena.allocate(Entry.self, count: max(1, min(mostRows, 2048 / slotCount)))
+    let room = arena.allocate(Position?.self, count: entries.count * slotCount)
+    room.initialize(repeating: nil)
+    notes = room.baseAddress.unsafelyUnwrapped
+  }
+
+  /// Where the scanner is to note the next row's keys.
+  @inline(__always) var nextNotes: UnsafeMutablePointer<Position?> { notes + count &* slotCount }
+
+  /// False if the batch is now full.
+  @inline(__always) mutating func append(_ entry: Entry) -> Bool {
+    entries.initializeElement(at: count, to: entry)
+    count &+= 1
+    if entry.mayBeStored || entry.start[0] != "{" { isUniform = false }
+    return count < entries.count && entry.end - entries[0].start < Self.mostBytes
+  }
+
+  mutating func removeAll() {
+    count = 0
+    isUniform = true
+  }
+
+  /// Whether any row so far, in this batch or an earlier one, had the key of a slot.
+  func hasEverNoted(_ slot: Int) -> Bool { entries.indices.contains { notes[$0 * slotCount + slot] != nil } }
+
+  @inline(__always) func entry(_ position: Int) -> Entry { entries[position] }
+
+  subscript(position: Int) -> JSONRow {
+    @inline(__always) get {
+      JSONRow(
+        start: entries[position].start, end: entries[position].end, entries: inputs,
+        found: notes + position &* slotCount, spelling: .extended)
+    }
+  }
+
+  var start: UnsafeRawPointer { UnsafeRawPointer(notes) }
+  /// The rows were just scanned, so none need be fetched.
+  var stride: Int { 0 }
+
+  func read(
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ scratch: inout Scratch
+  ) {
+    for index in positions.indices { cells[index] = self[positions[index]].input(slot, &scratch) }
+  }
+}
