@@ -78,12 +78,6 @@ static void check_all_pairs(void) {
 }
 
 static void check_searches(const uint8_t *text, int count) {
-  uint8_t prefix[32];
-  int length = below(33);
-  memcpy(prefix, text, sizeof prefix);
-  prefix[below(32)] ^= 1 << below(8);
-  require(wherefore_starts_with(text, prefix, length) == !memcmp(text, prefix, length), "starts_with", text, count);
-
   const uint8_t *either = text;
   while (*either != '\\' && *either != 0) either++;
   require(wherefore_find_either(text, '\\', 0) == either, "find_either", text, count);

@@ -57,16 +57,6 @@ static inline uint64_t wherefore_bits(wherefore_lanes answers) {
 #endif
 }
 
-/// Whether a text starts with the first `length` bytes of a prefix. It reads 32 bytes of each, which is the most.
-static inline bool wherefore_starts_with(const uint8_t *_Nonnull text, const void *_Nonnull prefix, ptrdiff_t length) {
-  static const uint64_t ones_then_zeros[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-  const uint8_t *mask = (const uint8_t *)ones_then_zeros + 32 - length;
-  const uint8_t *wanted = (const uint8_t *)prefix;
-  wherefore_lanes front = (wherefore_load(text) ^ wherefore_load(wanted)) & wherefore_load(mask);
-  wherefore_lanes back = (wherefore_load(text + 16) ^ wherefore_load(wanted + 16)) & wherefore_load(mask + 16);
-  return wherefore_bits((wherefore_lanes)((front | back) != 0)) == 0;
-}
-
 /// Where the first of either of two bytes is. One must come, and up to 15 bytes after it are read.
 static inline const uint8_t *_Nonnull wherefore_find_either(const uint8_t *_Nonnull text, uint8_t one, uint8_t other) {
   for (;; text += 16) {

@@ -99,8 +99,12 @@ struct JSONRow: RowReader {
   }
 
   @inline(__always) private func decode(_ position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
+    if position[0] == "\"" { return .string(Self.string(&position, in: &arena)) }
+    if position[0].isDigit, let (number, end) = position.smallInteger {
+      position = end
+      return .integer(number)
+    }
     switch position[0] {
-    case "\"": return .string(Self.string(&position, in: &arena))
     case "{", "[": return try container(&position, in: &arena)
     case "t", "f":
       let truth = position[0] == "t"

@@ -11,7 +11,7 @@ struct JSONScanner {
   static let padding = 64
 
   let plan: ScanPlan
-  private let stops: StopIndex
+  let stops: StopIndex
   /// For each slot, where the last value under its key starts. A position before the current row is stale.
   var found: UnsafeMutablePointer<Position?>
   /// The line ends passed so far.
@@ -88,10 +88,9 @@ struct JSONScanner {
   @inline(__always) private mutating func scalar(at start: Position) -> Position? {
     let first = start[0]
     if first == "\"" { return string(at: start + 1) }
-    if first.isDigit { return number(at: start) }
-    if let end = start.endOfKeyword { return end }
-    guard first == "-" else { return fail(.value, at: start) }
-    return start[1].isDigit ? number(at: start + 1) : fail(.number, at: start + 1)
+    guard first.isDigit || first == "-" else { return start.endOfKeyword ?? fail(.value, at: start) }
+    let (end, isWhole) = start.passingNumber
+    return isWhole ? end : fail(.number, at: end)
   }
 
   @inline(__always) private mutating func object(
@@ -144,7 +143,7 @@ struct JSONScanner {
   }
 
   /// The rest of a string, from a stop that is not its end.
-  @inline(never) private mutating func unusualString(from start: Position) -> Position? {
+  @inline(never) mutating func unusualString(from start: Position) -> Position? {
     var position = start
     while position[0] != "\"" {
       guard position[0] >= UInt8(ascii: " ") else { return fail(.controlCharacter, at: position) }
@@ -157,61 +156,8 @@ struct JSONScanner {
     return position + 1
   }
 
-  /// A number, from its first digit.
-  @inline(__always) mutating func number(at start: Position) -> Position? {
-    var position = start[0] == "0" ? start + 1 : start.endOfDigits
-    if position[0] == "." {
-      guard position[1].isDigit else { return fail(.number, at: position + 1) }
-      position = (position + 1).endOfDigits
-    }
-    guard position[0].withLowercaseBit == "e" else { return position }
-    let hasSign = position[1] == "+" || position[1] == "-"
-    position += hasSign ? 2 : 1
-    return position[0].isDigit ? position.endOfDigits : fail(.number, at: position)
-  }
-
   @inline(never) mutating func fail(_ fault: JSONFault, at position: Position) -> Position? {
     failure = (fault, position)
     return nil
   }
-}
-
-/// JSON's `true`, `false` and `null`, each with its last four letters as one little-endian word.
-enum JSONKeyword {
-  @inline(__always) static var trueLength: Int { 4 }
-  @inline(__always) static var falseLength: Int { 5 }
-  @inline(__always) static var nullLength: Int { 4 }
-
-  @inline(__always) static var `true`: UInt32 { word("t", "r", "u", "e") }
-  @inline(__always) static var endOfFalse: UInt32 { word("a", "l", "s", "e") }
-  @inline(__always) static var null: UInt32 { word("n", "u", "l", "l") }
-
-  @inline(__always) private static func word(
-    _ first: Unicode.Scalar, _ second: Unicode.Scalar, _ third: Unicode.Scalar, _ fourth: Unicode.Scalar
-  ) -> UInt32 {
-    let low: UInt32 = first.value | second.value << 8
-    let high: UInt32 = third.value | fourth.value << 8
-    return low | high << 16
-  }
-}
-
-extension UnsafePointer<UInt8> {
-  /// The end of the `true`, `false` or `null` that starts here, if one does.
-  @inline(__always) var endOfKeyword: Self? {
-    // A keyword is compared as one word, which for `false` is what follows the `f`.
-    let startsWithF = self[0] == "f"
-    let lastFour = startsWithF ? self + 1 : self
-    let word = UInt32(littleEndian: UnsafeRawPointer(lastFour).loadUnaligned(as: UInt32.self))
-    let isKeyword = startsWithF ? word == JSONKeyword.endOfFalse : word == JSONKeyword.true || word == JSONKeyword.null
-    return isKeyword ? lastFour + 4 : nil
-  }
-}
-
-extension UInt8 {
-  @inline(__always) var isJSONSpace: Bool { self == " " || self == "\n" || self == "\r" || self == "\t" }
-  @inline(__always) var isSpaceOrControl: Bool { self <= UInt8(ascii: " ") }
-  /// Whether this is `[` or `{`, which differ only in the bit of a letter's case.
-  @inline(__always) var isOpeningBracket: Bool { withLowercaseBit == "{" }
-  /// Whether this is `]` or `}`.
-  @inline(__always) var isClosingBracket: Bool { withLowercaseBit == "}" }
 }

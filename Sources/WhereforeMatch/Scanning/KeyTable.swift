@@ -30,19 +30,15 @@ struct KeyTable {
     for (name, slot) in keys {
       // The first byte of an empty key is its closing quote.
       let place = Self.place(firstByte: name.first ?? UInt8(ascii: "\""), length: name.count)
-      let bytes = Array(name.prefix(16))
+      let (words, masks) = name.asMaskedWords
       room[place] = Candidate(
-        words: Self.words(bytes), masks: Self.words(bytes.map { _ in 0xFF }), length: name.count, slot: slot,
+        words: words, masks: masks, length: name.count, slot: slot,
         needsSearch: room[place].length >= 0 || name.count > 16)
     }
     candidates = UnsafePointer(room.baseAddress.unsafelyUnwrapped)
   }
 
   @inline(__always) private static var candidateCount: Int { 64 }
-
-  private static func words(_ bytes: [UInt8]) -> (UInt64, UInt64) {
-    (bytes + repeatElement(0, count: 16)).withUnsafeBufferPointer { ($0.word(at: 0), $0.word(at: 8)) }
-  }
 
   @inline(__always) private static func place(firstByte: UInt8, length: Int) -> Int {
     (Int(firstByte) &+ 5 &* length) & (candidateCount &- 1)
@@ -53,11 +49,8 @@ struct KeyTable {
     let candidate = candidates[Self.place(firstByte: start[0], length: length)]
     let isPlain = start.nextQuoteOrBackslash == start + length
     guard isPlain, !candidate.needsSearch else { return search(for: Bytes(start: start, count: length), isPlain: isPlain) }
-    let text = Bytes(start: start, count: 16)
-    let inFirstWord = (text.word(at: 0) & candidate.masks.0) ^ candidate.words.0
-    let inSecondWord = (text.word(at: 8) & candidate.masks.1) ^ candidate.words.1
     let inLength = UInt64(truncatingIfNeeded: length ^ candidate.length)
-    let differences = inFirstWord | inSecondWord | inLength
+    let differences = start.differences(from: candidate.words, under: candidate.masks) | inLength
     return differences == 0 ? candidate.slot : spareSlot
   }
 

@@ -8,6 +8,11 @@ extension UnsafePointer<UInt8> {
 
   @inline(__always) private var word: UInt64 { Bytes(start: self, count: 8).word(at: 0) }
 
+  /// Zero if this starts with a text that was made into masked words.
+  @inline(__always) func differences(from words: (UInt64, UInt64), under masks: (UInt64, UInt64)) -> UInt64 {
+    ((word ^ words.0) & masks.0) | (((self + 8).word ^ words.1) & masks.1)
+  }
+
   /// The first quote or backslash.
   @inline(__always) var nextQuoteOrBackslash: Self {
     wherefore_find_either(self, UInt8(ascii: "\""), UInt8(ascii: "\\"))
@@ -47,8 +52,20 @@ extension UnsafePointer<UInt8> {
       let values = position.word ^ Self.each(UInt8(ascii: "0"))
       // A byte of 10 or more has its high bit set by the sum, unless it had that bit already.
       let stops = ((values &+ Self.each(0x80 - 10)) | values) & Self.each(0x80)
-      if stops != 0 { return position + (stops.trailingZeroBitCount >> 3) }
+      if _fastPath(stops != 0) { return position + (stops.trailingZeroBitCount >> 3) }
       position += 8
     }
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  /// Up to the first 16 bytes as two words, and the masks that pick those bytes from a longer text's words.
+  var asMaskedWords: (words: (UInt64, UInt64), masks: (UInt64, UInt64)) {
+    func word(_ bytes: Slice<Self>, _ value: (UInt8) -> UInt8) -> UInt64 {
+      bytes.reversed().reduce(0) { $0 << 8 | UInt64(value($1)) }
+    }
+    let front = prefix(8)
+    let back = dropFirst(8).prefix(8)
+    return ((word(front) { $0 }, word(back) { $0 }), (word(front) { _ in 0xFF }, word(back) { _ in 0xFF }))
   }
 }

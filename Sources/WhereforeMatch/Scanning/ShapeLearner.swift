@@ -12,16 +12,17 @@ struct ShapeLearner {
 
   private let shapes: RowShapes
   private var scanner: JSONScanner
-  private var state: ShapeEdge.State
+  private var state: ShapeState
   /// Where the text of the next edge starts.
   private var textStart: Position
   /// The wanted value that starts in that text.
   private var wanted: (slot: Int, start: Position)?
 
   static func learn(rowAt start: Position, levels: Int, into shapes: RowShapes, scanner: JSONScanner) {
-    var learner = ShapeLearner(shapes: shapes, scanner: scanner, state: shapes.start, textStart: start)
+    guard let first = shapes.state(enteredAt: shapes.edges) else { return }
+    var learner = ShapeLearner(shapes: shapes, scanner: scanner, state: first, textStart: start)
     guard let end = learner.object(at: start, in: shapes.root, keys: scanner.plan.row, levels: levels) else { return }
-    _ = learner.endEdge(at: end, before: .endOfRow, leadingTo: nil)
+    _ = learner.endEdge(at: end, as: ShapeEdge(sequel: .endOfRow), leadingTo: nil)
   }
 
   // Each of these gives the end of its value, or nil if no more of the row can be learnt.
@@ -34,7 +35,7 @@ struct ShapeLearner {
     if isWanted {
       // An edge notes one value, and another may come before the next scalar.
       guard let inside = isObject ? known(&place.inObject) : known(&place.inArray),
-        endEdge(at: start + 1, before: .moreText, leadingTo: inside)
+        endEdge(at: start + 1, as: ShapeEdge(sequel: .moreText), leadingTo: inside)
       else { return nil }
     }
     guard isObject else { return array(at: start, in: place, levels: levels) }
@@ -42,16 +43,17 @@ struct ShapeLearner {
   }
 
   private mutating func leaf(at start: Position, in place: Place, levels: Int) -> Position? {
-    let sequel: ShapeEdge.Sequel =
+    guard let end = scanner.nested(at: start, levels: levels), let next = known(&place.afterValue) else { return nil }
+    let stringLength = end - start - 2
+    let edge =
       switch start[0] {
-      case "\"": .string
-      case "t", "f", "n": .keyword
-      case "{": .map
-      default: .number
+      case "\"" where stringLength < StopIndex.reach: ShapeEdge(stringLength: UInt8(stringLength), sequel: .fixedString)
+      case "\"": ShapeEdge(sequel: .string)
+      case "t", "f", "n": ShapeEdge(sequel: .keyword)
+      case "{": ShapeEdge(levels: UInt8(clamping: levels), sequel: .map)
+      default: ShapeEdge(sequel: .number)
       }
-    guard let end = scanner.nested(at: start, levels: levels), let next = known(&place.afterValue),
-      endEdge(at: sequel == .string ? start + 1 : start, before: sequel, leadingTo: next, levels: levels)
-    else { return nil }
+    guard endEdge(at: start[0] == "\"" ? start + 1 : start, as: edge, leadingTo: next) else { return nil }
     textStart = end
     return end
   }
@@ -100,35 +102,26 @@ struct ShapeLearner {
   }
 
   /// A place's state, which is made if this is its first use.
-  private func known(_ state: inout ShapeEdge.State?) -> ShapeEdge.State? {
+  private func known(_ state: inout ShapeState?) -> ShapeState? {
     state = state ?? shapes.newState()
     return state
   }
 
   /// Passes the text up to `end`, by as many edges as it needs. False if there is no room for them.
-  private mutating func endEdge(
-    at end: Position, before sequel: ShapeEdge.Sequel, leadingTo next: ShapeEdge.State?, levels: Int = 0
-  ) -> Bool {
+  private mutating func endEdge(at end: Position, as last: ShapeEdge, leadingTo next: ShapeState?) -> Bool {
     while end - textStart >= ShapeEdge.longestText {
-      var part = takeText(upTo: textStart + ShapeEdge.longestText, before: .moreText)
-      part.next = twin(of: part)?.pointee.next ?? shapes.newState()
-      guard part.next != nil, pass(part) else { return false }
+      let part = takeText(upTo: textStart + ShapeEdge.longestText, for: ShapeEdge(sequel: .moreText))
+      let known = shapes.state(enteredAt: state.twin(of: part)?.next)
+      guard let next = known ?? shapes.newState(), pass(part, to: next) else { return false }
     }
-    var last = takeText(upTo: end, before: sequel)
-    last.next = next
-    last.levels = UInt16(clamping: levels)
-    return pass(last)
+    return pass(takeText(upTo: end, for: last), to: next)
   }
 
-  private mutating func takeText(upTo end: Position, before sequel: ShapeEdge.Sequel) -> ShapeEdge {
-    let text = Bytes(start: textStart, count: end - textStart)
-    var edge = ShapeEdge()
-    withUnsafeMutableBytes(of: &edge.text) { $0.copyBytes(from: text) }
-    edge.length = UInt8(text.count)
-    edge.lines = UInt8(text.count { $0 == "\n" })
-    edge.sequel = sequel
+  private mutating func takeText(upTo end: Position, for blank: ShapeEdge) -> ShapeEdge {
+    var edge = blank
+    edge.setText(Bytes(start: textStart, count: end - textStart))
     edge.slot = UInt32(clamping: scanner.plan.spareSlot)
-    if let (slot, start) = wanted, start < end || text.count < ShapeEdge.longestText {
+    if let (slot, start) = wanted, start < end || edge.length < ShapeEdge.longestText {
       edge.slot = UInt32(clamping: slot)
       edge.valueOffset = UInt8(start - textStart)
       wanted = nil
@@ -137,14 +130,11 @@ struct ShapeLearner {
     return edge
   }
 
-  private mutating func pass(_ edge: ShapeEdge) -> Bool {
-    guard twin(of: edge) != nil || shapes.add(edge, to: state) else { return false }
-    state = edge.next ?? state
+  private mutating func pass(_ edge: ShapeEdge, to next: ShapeState?) -> Bool {
+    var edge = edge
+    edge.next = UnsafeMutableRawPointer(next?.entry)
+    guard state.twin(of: edge) != nil || state.add(edge, room: shapes.newEdge) else { return false }
+    state = next ?? state
     return true
-  }
-
-  /// The current state's edge with the same text and sequel, if it has one.
-  private func twin(of edge: ShapeEdge) -> ShapeEdge.State? {
-    state.edges.first { $0.pointee.text == edge.text && $0.pointee.sequel == edge.sequel }
   }
 }

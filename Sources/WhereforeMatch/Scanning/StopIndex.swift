@@ -9,9 +9,13 @@ import WhereforeCore
 /// With vectors, that pass also checks the escapes and the UTF-8. Without, or if one of those is malformed, they are
 /// stops too, and the scanner checks each.
 struct StopIndex {
-  private let base: UnsafePointer<UInt8>
-  private let bits: UnsafeRawPointer
+  /// How many marks one load is sure to give, since up to seven are shifted out.
+  @inline(__always) static var reach: Int { 56 }
 
+  /// Where the marks would start if the text began at address zero.
+  private let origin: UInt
+
+  /// The text must be aligned to eight bytes.
   init(of base: UnsafePointer<UInt8>, count: Int, usesVectors: Bool, in arena: inout Arena) {
     let blocks = count / 64 + 1
     // One more word of marks lets a search load a whole word at the very end.
@@ -21,19 +25,26 @@ struct StopIndex {
       let bytes = UnsafeMutableRawBufferPointer(start: words, count: 8 * blocks)
       for index in bytes.indices { bytes[index] = (base + 8 &* index).stopsInWord }
     }
-    self.base = base
-    self.bits = UnsafeRawPointer(words)
+    origin = UInt(bitPattern: words) &- UInt(bitPattern: base) >> 3
   }
 
   @inline(__always) func stop(from start: UnsafePointer<UInt8>) -> UnsafePointer<UInt8> {
     var position = start
     while true {
-      let offset = UInt(bitPattern: position) &- UInt(bitPattern: base)
-      let marks = bits.loadUnaligned(fromByteOffset: Int(bitPattern: offset >> 3), as: UInt64.self)
-      let stops = UInt64(littleEndian: marks) &>> (offset & 7)
-      if stops != 0 { return position + stops.trailingZeroBitCount }
-      // The shift drops up to seven marks, so only seven bytes of them are sure to have been seen.
-      position += 56
+      let marks = marks(from: position)
+      if _fastPath(marks != 0) { return position + marks.trailingZeroBitCount }
+      position += Self.reach
     }
+  }
+
+  /// The distance must be less than ``reach``.
+  @inline(__always) func firstStop(from start: UnsafePointer<UInt8>, isAt distance: UInt8) -> Bool {
+    marks(from: start) &<< (63 &- distance) == 1 << 63
+  }
+
+  @inline(__always) private func marks(from position: UnsafePointer<UInt8>) -> UInt64 {
+    let address = UInt(bitPattern: position)
+    let marks = UnsafeRawPointer(bitPattern: origin &+ address >> 3).unsafelyUnwrapped
+    return UInt64(littleEndian: marks.loadUnaligned(as: UInt64.self)) &>> (address & 7)
   }
 }

@@ -32,7 +32,7 @@ final class Chunk {
   var seam: Seam?
 
   /// What earlier text in this memory has taught, which one thread at a time can use with no lock.
-  private var shapes: RowShapes?
+  private(set) var shapes: RowShapes?
   private var bytesScanned = 0
 
   init() { truncate(to: 0) }
@@ -41,14 +41,13 @@ final class Chunk {
 
   var bytes: Bytes { Bytes(start: start, count: count) }
 
-  /// Nil while there has been too little text for learning to pay.
-  func shapesForNextScan(plan: ScanPlan, shortcuts: ScanSettings.Shortcuts) -> RowShapes? {
+  /// Comes before each scan. There are no shapes until there has been enough text for learning to pay.
+  func prepareShapes(for plan: ScanPlan, shortcuts: ScanSettings.Shortcuts) {
     if shapes == nil { bytesScanned += count }
     if shapes == nil, shortcuts == .always || shortcuts == .whereWorthwhile && bytesScanned >= 128 << 10 {
       shapes = RowShapes(plan: plan)
     }
     shapes?.willScanChunk()
-    return shapes
   }
 
   func append(_ more: some Collection<UInt8>) {

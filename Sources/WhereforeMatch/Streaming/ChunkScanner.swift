@@ -16,7 +16,7 @@ struct ChunkScanner: ~Copyable {
   /// The keys that this chunk has beside the way to the rows, from which a misspelt root gets its hint.
   var keysPassed: [String] = []
   private var runner: RowRunner
-  private let shapes: RowShapes?
+  private var shapeWalk: ShapeWalk?
   private let limits: (bytes: Int, levels: Int)
   /// The end of the last row but one, and the start and end of the last.
   private var recent: (previousEnd: Position?, start: Position?, end: Position?)
@@ -26,10 +26,12 @@ struct ChunkScanner: ~Copyable {
   ) {
     var memory = Arena()
     defer { withExtendedLifetime(memory) {} }
+    chunk.prepareShapes(for: program.scanPlan, shortcuts: settings.shortcuts)
     withUnsafePointer(to: settings.storage) { storage in
       var scan = ChunkScanner(chunk, framing, program, settings, sample, in: &memory)
       scan.scanner.storage = storage
       scan.run()
+      if let walk = scan.shapeWalk { chunk.shapes?.credit = walk.credit }
       chunk.opening = framing
       chunk.closing = scan.framing
       chunk.hits = scan.runner.hits
@@ -56,7 +58,7 @@ struct ChunkScanner: ~Copyable {
     limit = base + chunk.count
     root = settings.root
     limits = (program.limits.rowBytes, program.limits.rowNesting)
-    shapes = chunk.shapesForNextScan(plan: program.scanPlan, shortcuts: settings.shortcuts)
+    shapeWalk = chunk.shapes.map(ShapeWalk.init)
     scanner = JSONScanner(stops: stops, plan: program.scanPlan, found: runner.batch.nextNotes)
     self.runner = runner
   }
@@ -118,8 +120,8 @@ struct ChunkScanner: ~Copyable {
   /// Validates a row, and notes its keys for the batch. Nil after a failure.
   @inline(__always) private mutating func endOfRow(at start: Position) -> Position? {
     scanner.found = runner.batch.nextNotes
-    guard start[0] == "{", let shapes else { return scanner.row(at: start, levels: limits.levels) }
-    return shapes.row(at: start, levels: limits.levels, with: &scanner)
+    guard start[0] == "{", shapeWalk != nil else { return scanner.row(at: start, levels: limits.levels) }
+    return shapeWalk?.row(at: start, levels: limits.levels, with: &scanner)
   }
 
   /// Notes a row that cannot be read, and tells whether the scan goes on.

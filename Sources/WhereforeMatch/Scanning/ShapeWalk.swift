@@ -1,0 +1,50 @@
+import WhereforeCore
+
+/// Scans rows by their ``RowShapes``, which it borrows.
+///
+/// A row that the shapes lack goes to the general scanner, which alone finds faults. If it is valid, it is learnt.
+struct ShapeWalk {
+  typealias Position = JSONScanner.Position
+
+  /// How many bytes of rows may miss the shapes before those are given a rest.
+  @inline(__always) static var fullCredit: Int { 1 << 20 }
+
+  private let shapes: Unmanaged<RowShapes>
+  private let first: ShapeEdge.Pointer
+  /// Rows that miss spend this, and those that fit earn it back. So input with no shape costs little more than the
+  /// general scanner does.
+  private(set) var credit: Int
+
+  init(_ shapes: RowShapes) {
+    self.shapes = .passUnretained(shapes)
+    first = shapes.edges
+    credit = shapes.credit
+  }
+
+  /// The end of the object that starts here, or nil after a failure.
+  @inline(__always) mutating func row(at start: Position, levels: Int, with scanner: inout JSONScanner) -> Position? {
+    guard credit > 0, let end = scanner.row(at: start, following: first) else {
+      return unknownRow(at: start, levels: levels, with: &scanner)
+    }
+    credit = min(credit &+ (end - start) &>> 3, Self.fullCredit)
+    return end
+  }
+
+  @inline(never) private mutating func unknownRow(at start: Position, levels: Int, with scanner: inout JSONScanner)
+    -> Position?
+  {
+    guard let end = scanner.row(at: start, levels: levels) else { return nil }
+    let length = end - start
+    guard credit > 0 else {
+      credit += 1 + length / 256
+      return end
+    }
+    let shapes = shapes.takeUnretainedValue()
+    // An edge cannot tell that a key marks a document of Parse Server's.
+    if !scanner.mayBeStored(rowAt: start), length <= Self.fullCredit, !shapes.isFull {
+      ShapeLearner.learn(rowAt: start, levels: levels, into: shapes, scanner: scanner.probe)
+    }
+    credit -= min(length, Self.fullCredit)
+    return end
+  }
+}
