@@ -33,11 +33,13 @@ extension Evaluator {
     let batch = memory.allocate(Int.self, count: Self.batchSize)
     let cells = memory.allocate(Cell.self, count: Self.batchSize)
     let answers = memory.allocate(UInt8.self, count: Self.batchSize)
+    // A bit for each row of the batch, which puts the matches back in order.
+    let accepted = memory.allocate(UInt64.self, count: Self.batchSize / 64)
+    accepted.initialize(repeating: 0)
     var pending: [(target: Step.Target, rows: Range<Int>)] = []
     for first in stride(from: 0, to: count, by: Self.batchSize) {
       let size = min(Self.batchSize, count - first)
-      // A bit for each row of the batch, which puts the matches back in order.
-      var accepted = SIMD4<UInt64>.zero
+      accepted.update(repeating: 0)
       var upcoming = UpcomingRows(start: array.start + (first &+ size) &* array.stride, stride: array.stride)
       for index in 0..<size { batch[index] = first &+ index }
       pending.append((entry, 0..<size))
@@ -45,6 +47,7 @@ extension Evaluator {
         switch target {
         case .reject: break
         case .accept:
+          positions.reserveCapacity(min(count, Self.batchSize))
           for index in rows {
             let position = batch[index]
             (array.start + position &* array.stride).prefetchReferents(ofValueOfSize: array.stride)
@@ -105,7 +108,7 @@ extension Evaluator {
   }
 
   /// Appends the position of each bit that is set, lowest first.
-  private static func append(_ bits: SIMD4<UInt64>, from first: Int, to positions: inout [Int]) {
+  private static func append(_ bits: UnsafeMutableBufferPointer<UInt64>, from first: Int, to positions: inout [Int]) {
     for word in bits.indices {
       var rest = bits[word]
       while rest != 0 {

@@ -23,11 +23,12 @@ enum JSONKeyword {
 extension UnsafePointer<UInt8> {
   /// The end of the number that starts here, or else the place where a digit is missing.
   @inline(__always) var passingNumber: (end: Self, isWhole: Bool) {
+    // The search for the end does not wait to learn whether the first byte is a sign or a digit.
+    var end = (self + 1).endOfDigits
     let digits = self + (self[0] == "-" ? 1 : 0)
     guard _fastPath(digits[0].isDigit) else { return (digits, false) }
-    var end = digits.endOfDigits
     // A zero stands alone. This is one test, since many numbers start with a zero and few have a digit after it.
-    if _slowPath(digits.firstTwoBytes & 0xF0FF == 0x3030) { end = digits + 1 }
+    if _slowPath(digits.firstTwoBytes & 0xF0FF == 0x3030) { return (digits + 1, true) }
     if end[0] == "." {
       guard _fastPath(end[1].isDigit) else { return (end + 1, false) }
       end = (end + 1).endOfDigits

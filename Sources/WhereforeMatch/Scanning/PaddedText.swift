@@ -13,6 +13,12 @@ extension UnsafePointer<UInt8> {
     ((word ^ words.0) & masks.0) | (((self + 8).word ^ words.1) & masks.1)
   }
 
+  /// The same as a test. Most texts differ in their first word, which settles it sooner than a vector would.
+  @inline(__always) func starts(with words: (UInt64, UInt64), under masks: (UInt64, UInt64)) -> Bool {
+    guard _fastPath(word & masks.0 == words.0) else { return false }
+    return (self + 8).word & masks.1 == words.1
+  }
+
   /// The first quote or backslash.
   @inline(__always) var nextQuoteOrBackslash: Self {
     wherefore_find_either(self, UInt8(ascii: "\""), UInt8(ascii: "\\"))

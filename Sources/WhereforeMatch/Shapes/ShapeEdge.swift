@@ -87,7 +87,7 @@ extension JSONScanner {
       let sequel = edge.pointee.sequel
       var end: Position?
       // These are tests and not a switch, since a jump through a table is slower to confirm.
-      if _slowPath(position.differences(from: edge.pointee.words, under: edge.pointee.masks) != 0) {
+      if _slowPath(!position.starts(with: edge.pointee.words, under: edge.pointee.masks)) {
         end = nil
       } else if sequel.rawValue <= ShapeEdge.Sequel.fixedString.rawValue {
         end = string(at: value, after: edge, stops: stops)
