@@ -70,8 +70,10 @@ VECTOR_CODE vector is_hex_digit(vector bytes) {
 }
 
 VECTOR_CODE vector may_be_escaped(vector bytes) {
-  vector letters = (vector)((bytes == 'b') | (bytes == 'f') | (bytes == 'n') | (bytes == 'r') | (bytes == 't'));
-  return letters | is_u(bytes) | is_quote(bytes) | is_backslash(bytes) | (vector)(bytes == '/');
+  // Each byte is looked up by its low half. `b` and `r` share theirs with the quote, and differ in one bit.
+  static const uint8_t some[16] = {['"' & 15] = '"', ['\\' & 15] = '\\', ['/' & 15] = '/', ['f' & 15] = 'f', ['n' & 15] = 'n',
+                                   ['t' & 15] = 't', ['u' & 15] = 'u', [0] = 1};
+  return (vector)((look_up(some, bytes & 15) == bytes) | ((bytes & 0xEF) == 'b'));
 }
 
 /// What the escapes of one block leave to the next.
@@ -108,7 +110,8 @@ VECTOR_TARGET static bool mark(const uint8_t *text, ptrdiff_t blocks, uint64_t *
   struct open_escape open = {0, 0};
   uint64_t escape_faults = 0;
   vector faults = {0};
-  bool follows_unusual = false;
+  // Whether an escape or a character may go on from the block before.
+  bool is_open = false;
   for (ptrdiff_t index = 0; index < blocks; index++) {
     const uint8_t *block = text + block_size * index;
     marks[index] = BITS(is_stop, block);
@@ -119,14 +122,14 @@ VECTOR_TARGET static bool mark(const uint8_t *text, ptrdiff_t blocks, uint64_t *
       high |= load(block + offset);
       backslashes |= is_backslash(load(block + offset));
     }
-    bool is_unusual = has_top_bit(high | backslashes);
-    if (__builtin_expect(!is_unusual && !follows_unusual, 1)) continue;
-    follows_unusual = is_unusual;
+    if (__builtin_expect(!has_top_bit(high | backslashes) && !is_open, 1)) continue;
 
     if (has_top_bit(backslashes) || open.escaped || open.digits) {
       marks[index] &= ~escaped_bytes(block, &open, &escape_faults);
     }
+    is_open = open.escaped | open.digits | block[block_size - 1] >> 7;
     if (index == 0) block = first + 3;
+    if (!has_top_bit(high) && block[-1] < 0x80) continue;
     for (int offset = 0; offset < block_size; offset += vector_size) faults |= encoding_faults(block + offset);
   }
   return !escape_faults && !has_top_bit((vector)(faults != 0));

@@ -17,6 +17,8 @@
 #define WHEREFORE_NEON 1
 #endif
 
+#define WHEREFORE_INLINE static inline __attribute__((always_inline))
+
 /// Sets a bit for each control character, and each quote that is not escaped, in some blocks of 64 bytes.
 ///
 /// It also checks all the UTF-8 and all of JSON's escapes. The last block must end in a zero.
@@ -24,11 +26,11 @@
 bool wherefore_mark_string_ends(const uint8_t *_Nonnull text, ptrdiff_t blocks, uint64_t *_Nonnull marks);
 
 /// Hints that memory will soon be read. It never faults, so any number will do as the address.
-static inline void wherefore_prefetch(intptr_t address) { __builtin_prefetch((const void *)address); }
+WHEREFORE_INLINE void wherefore_prefetch(intptr_t address) { __builtin_prefetch((const void *)address); }
 
 typedef uint8_t wherefore_lanes __attribute__((vector_size(16)));
 
-static inline wherefore_lanes wherefore_load(const uint8_t *_Nonnull bytes) {
+WHEREFORE_INLINE wherefore_lanes wherefore_load(const uint8_t *_Nonnull bytes) {
   wherefore_lanes lanes;
   __builtin_memcpy(&lanes, bytes, sizeof lanes);
   return lanes;
@@ -41,7 +43,7 @@ enum { wherefore_bits_per_lane = 1 };
 #endif
 
 /// The answers of a comparison as bits, with those of the first lane lowest.
-static inline uint64_t wherefore_bits(wherefore_lanes answers) {
+WHEREFORE_INLINE uint64_t wherefore_bits(wherefore_lanes answers) {
 #if WHEREFORE_X86
   typedef char signed_lanes __attribute__((vector_size(16)));
   return (uint32_t)__builtin_ia32_pmovmskb128((signed_lanes)answers);
@@ -58,7 +60,7 @@ static inline uint64_t wherefore_bits(wherefore_lanes answers) {
 }
 
 /// Where the first of either of two bytes is. One must come, and up to 15 bytes after it are read.
-static inline const uint8_t *_Nonnull wherefore_find_either(const uint8_t *_Nonnull text, uint8_t one, uint8_t other) {
+WHEREFORE_INLINE const uint8_t *_Nonnull wherefore_find_either(const uint8_t *_Nonnull text, uint8_t one, uint8_t other) {
   for (;; text += 16) {
     wherefore_lanes lanes = wherefore_load(text);
     uint64_t found = wherefore_bits((wherefore_lanes)((lanes == one) | (lanes == other)));
@@ -67,7 +69,7 @@ static inline const uint8_t *_Nonnull wherefore_find_either(const uint8_t *_Nonn
 }
 
 /// The first of `places` offsets that has `first` at it, and `second` at `distance` after it. Otherwise `places`.
-static inline ptrdiff_t wherefore_find_pair(
+WHEREFORE_INLINE ptrdiff_t wherefore_find_pair(
     const uint8_t *_Nonnull text, ptrdiff_t places, uint8_t first, uint8_t second, ptrdiff_t distance) {
   if (places < 16) {
     ptrdiff_t offset = 0;

@@ -16,12 +16,16 @@
 
   /// In this form the answer needs no branch on the values.
   @inlinable @inline(__always) package func admits(isLess: Bool, isGreater: Bool) -> Bool {
-    switch self {
-    case .less: isLess
-    case .lessOrEqual: !isGreater
-    case .greater: isGreater
-    case .greaterOrEqual: !isLess
-    }
+    // A bit for each order that passes, from less up to greater.
+    let passing: UInt8 =
+      switch self {
+      case .less: 0b001
+      case .lessOrEqual: 0b011
+      case .greater: 0b100
+      case .greaterOrEqual: 0b110
+      }
+    let order: UInt8 = 1 &+ (isGreater ? 1 : 0) &- (isLess ? 1 : 0)
+    return passing &>> order & 1 == 1
   }
 
   /// The operator that says the same with its operands swapped: `>` for `<`.

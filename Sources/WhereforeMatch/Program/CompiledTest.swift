@@ -41,6 +41,27 @@ enum CompiledTest {
   case readingDates(UnsafePointer<CompiledTest>, inPlainRow: UnsafePointer<CompiledTest>)
 }
 
+extension CompiledTest {
+  /// The answer for the most common tests, on a value of the type that they expect. Nil for all else.
+  @inline(__always) func quickAnswer(for value: Cell) -> Bool? {
+    switch self {
+    case .equals(.bool(let constant)): if case .bool(let truth) = value { return truth == constant }
+    case .equals(.integer(let constant)): if case .integer(let number) = value { return number == constant }
+    case .equals(.string(let constant)): if case .string(let text) = value { return text.equals(constant) }
+    case .ordered(let inequality, .integer(let bound), _):
+      if case .integer(let number) = value { return inequality.admits(isLess: number < bound, isGreater: number > bound) }
+    case .prefix(let prefix): if case .string(let text) = value { return text.hasPrefix(prefix) }
+    case .amongFew(let a, let b, let c, let d):
+      guard case .integer(let number) = value else { break }
+      func difference(_ other: Int64) -> UInt64 { UInt64(bitPattern: number ^ other) }
+      // The least difference is zero if any of the four is equal.
+      return min(min(difference(a), difference(b)), min(difference(c), difference(d))) == 0
+    default: break
+    }
+    return nil
+  }
+}
+
 /// What one thread needs to run tests, such as room for the folded text of `name ==[c] 'sean'`.
 ///
 /// A fault is kept here and not thrown, which spares the hot path a branch after every call.
@@ -81,26 +102,14 @@ extension UnsafePointer<CompiledTest> {
     return passes(value, &scratch)
   }
 
+  /// The same for a value that was found directly, as a call.
+  @inline(never) func passesSlowly(_ value: Cell, _ scratch: inout Scratch) -> Bool {
+    passes(field: value, arrival: .direct, &scratch)
+  }
+
   /// Whether one value passes.
   @inline(__always) func passes(_ value: Cell, _ scratch: inout Scratch) -> Bool {
-    switch pointee {
-    case .equals(let constant): return value.equals(constant)
-    case .ordered(let inequality, let bound, let options):
-      if case .integer(let number) = value, case .integer(let limit) = bound {
-        return inequality.admits(isLess: number < limit, isGreater: number > limit)
-      }
-      return options.fold(value, in: &scratch.arena).order(against: bound).map(inequality.admits) ?? false
-    case .prefix(let prefix):
-      guard case .string(let text) = value else { return false }
-      return text.hasPrefix(prefix)
-    case .oneOf(let table, let options): return value.isIn(table, options, &scratch)
-    case .amongFew(let a, let b, let c, let d):
-      guard let number = value.wholeNumber else { return false }
-      func difference(_ other: Int64) -> UInt64 { UInt64(bitPattern: number ^ other) }
-      // The least difference is zero if any of the four is equal.
-      return min(min(difference(a), difference(b)), min(difference(c), difference(d))) == 0
-    default: return passesInGeneral(value, &scratch)
-    }
+    pointee.quickAnswer(for: value) ?? passesInGeneral(value, &scratch)
   }
 
   /// The field test for a value that is an array, or that a path found in one.
@@ -123,6 +132,11 @@ extension UnsafePointer<CompiledTest> {
   private func passesInGeneral(_ value: Cell, _ scratch: inout Scratch) -> Bool {
     switch (pointee, value) {
     case (.exists, _): return !value.isMissing
+    case (.equals(let constant), _): return value.equals(constant)
+    case (.ordered(let inequality, let bound, let options), _):
+      return options.fold(value, in: &scratch.arena).order(against: bound).map(inequality.admits) ?? false
+    case (.oneOf(let table, let options), _): return value.isIn(table, options, &scratch)
+    case (.amongFew, .double): return value.wholeNumber.flatMap { pointee.quickAnswer(for: .integer($0)) } ?? false
     case (.readingDates(let test, let plain), _):
       return (scratch.isPlainRow ? plain : test).passes(scratch.besideDate(value), &scratch)
     case (.grantsRead(let readers), _): return value.grantsRead(toOneOf: readers)
@@ -157,8 +171,7 @@ extension UnsafePointer<CompiledTest> {
     // A value of another type fails.
     case (.text, _), (.regex, _), (.contains, _), (.hasElementOutside, _): return false
     case (.inCircle, _), (.inBox, _), (.inPolygon, _), (.encloses, _): return false
-    // `passes` answers these itself.
-    case (.equals, _), (.ordered, _), (.prefix, _), (.oneOf, _), (.amongFew, _): return false
+    case (.prefix, _), (.amongFew, _): return false
     }
   }
 }

@@ -15,59 +15,93 @@ protocol RowArray {
     _ scratch: inout Scratch)
 }
 
+/// The memory in which an ``Evaluator`` tests up to 256 rows together.
+struct BatchMemory {
+  fileprivate typealias Group = (target: Step.Target, rows: Range<Int>)
+
+  @inline(__always) static var capacity: Int { 256 }
+
+  /// The positions of the rows, in groups that have reached the same step.
+  fileprivate let rows: UnsafeMutableBufferPointer<Int>
+  fileprivate let groups: UnsafeMutableBufferPointer<Group>
+  fileprivate let cells: UnsafeMutableBufferPointer<Cell>
+  fileprivate let answers: UnsafeMutableBufferPointer<UInt8>
+  /// Whether each row matched, which puts the matches back in order.
+  fileprivate let isMatch: UnsafeMutableBufferPointer<UInt8>
+
+  init(in arena: inout Arena) {
+    rows = arena.allocate(Int.self, count: Self.capacity)
+    groups = arena.allocate(Group.self, count: Self.capacity)
+    cells = arena.allocate(Cell.self, count: Self.capacity)
+    answers = arena.allocate(UInt8.self, count: Self.capacity)
+    isMatch = arena.allocate(UInt8.self, count: Self.capacity)
+  }
+}
+
 // A batch of rows goes through each step together, and is then split into those that passed and those that failed.
 // Splitting needs no branch that the processor could guess wrong, and the loads for several rows overlap.
 extension Evaluator {
-  private static var batchSize: Int { 256 }
-
-  mutating func positions(ofMatchesAmong count: Int, in array: some RowArray)
-    throws(QueryError) -> [Int]
-  {
+  mutating func positions(ofMatchesAmong count: Int, in array: some RowArray) throws(QueryError) -> [Int] {
+    var arena = Arena()
+    defer { withExtendedLifetime(arena) {} }
+    let memory = BatchMemory(in: &arena)
     var positions: [Int] = []
-    // A program with loops has a limit on its work for each row, so its rows go one at a time.
-    guard levels == 0 else {
-      for position in 0..<count where try matches(array[position]) { positions.append(position) }
-      return positions
+    for first in stride(from: 0, to: count, by: BatchMemory.capacity) {
+      positions += try matches(among: first..<min(first + BatchMemory.capacity, count), in: array, using: memory)
     }
-    var memory = Arena()
-    let batch = memory.allocate(Int.self, count: Self.batchSize)
-    let cells = memory.allocate(Cell.self, count: Self.batchSize)
-    let answers = memory.allocate(UInt8.self, count: Self.batchSize)
-    // A bit for each row of the batch, which puts the matches back in order.
-    let accepted = memory.allocate(UInt64.self, count: Self.batchSize / 64)
-    accepted.initialize(repeating: 0)
-    var pending: [(target: Step.Target, rows: Range<Int>)] = []
-    for first in stride(from: 0, to: count, by: Self.batchSize) {
-      let size = min(Self.batchSize, count - first)
-      accepted.update(repeating: 0)
-      var upcoming = UpcomingRows(start: array.start + (first &+ size) &* array.stride, stride: array.stride)
-      for index in 0..<size { batch[index] = first &+ index }
-      pending.append((entry, 0..<size))
-      while let (target, rows) = pending.popLast() {
-        switch target {
-        case .reject: break
-        case .accept:
-          positions.reserveCapacity(min(count, Self.batchSize))
-          for index in rows {
-            let position = batch[index]
-            (array.start + position &* array.stride).prefetchReferents(ofValueOfSize: array.stride)
-            let word = (position &- first) &>> 6
-            accepted[word] |= 1 &<< UInt64(truncatingIfNeeded: position)
-          }
-        case .step(let step):
-          scratch.arena.reset()
-          ask(step, of: UnsafeBufferPointer(rebasing: batch[rows]), in: array, cells: cells, answers: answers, upcoming)
-          upcoming.stride = 0
-          let split = Self.partition(rows, of: batch, by: answers)
-          if split < rows.upperBound { pending.append((step.pointee.ifFalse, split..<rows.upperBound)) }
-          if split > rows.lowerBound { pending.append((step.pointee.ifTrue, rows.lowerBound..<split)) }
-        }
-      }
-      try throwFault()
-      Self.append(accepted, from: first, to: &positions)
-    }
-    withExtendedLifetime(memory) {}
     return positions
+  }
+
+  /// The positions of the matches among some rows that fit the memory, from which the answer borrows.
+  mutating func matches(among range: Range<Int>, in array: some RowArray, using memory: BatchMemory) throws(QueryError)
+    -> UnsafeBufferPointer<Int>
+  {
+    if levels == 0 {
+      testTogether(range, in: array, using: memory)
+      try throwFault()
+    } else {
+      // A program with loops has a limit on its work for each row, so its rows go one at a time.
+      for position in range { memory.isMatch[position &- range.lowerBound] = try matches(array[position]) ? 1 : 0 }
+    }
+    var count = 0
+    for position in range {
+      memory.rows[count] = position
+      count &+= Int(memory.isMatch[position &- range.lowerBound])
+    }
+    return UnsafeBufferPointer(rebasing: memory.rows[..<count])
+  }
+
+  private mutating func testTogether(_ range: Range<Int>, in array: some RowArray, using memory: BatchMemory) {
+    var upcoming = UpcomingRows(start: array.start + range.upperBound &* array.stride, stride: array.stride)
+    for index in 0..<range.count { memory.rows[index] = range.lowerBound &+ index }
+    memory.isMatch[..<range.count].update(repeating: 0)
+    var groupCount = 0
+    func push(_ target: Step.Target, _ rows: Range<Int>) {
+      guard !rows.isEmpty else { return }
+      memory.groups.initializeElement(at: groupCount, to: (target, rows))
+      groupCount &+= 1
+    }
+    push(entry, 0..<range.count)
+    while groupCount > 0 {
+      groupCount &-= 1
+      let (target, rows) = memory.groups[groupCount]
+      switch target {
+      case .reject: break
+      case .accept:
+        for position in memory.rows[rows] {
+          (array.start + position &* array.stride).prefetchReferents(ofValueOfSize: array.stride)
+          memory.isMatch[position &- range.lowerBound] = 1
+        }
+      case .step(let step):
+        scratch.arena.reset()
+        let positions = UnsafeBufferPointer(rebasing: memory.rows[rows])
+        ask(step, of: positions, in: array, cells: memory.cells, answers: memory.answers, upcoming)
+        upcoming.stride = 0
+        let split = Self.partition(rows, of: memory.rows, by: memory.answers)
+        push(step.pointee.ifFalse, split..<rows.upperBound)
+        push(step.pointee.ifTrue, rows.lowerBound..<split)
+      }
+    }
   }
 
   /// Runs one step on the rows at `positions`. Reading and testing are separate loops, so no test holds up a read.
@@ -106,17 +140,6 @@ extension Evaluator {
     }
     return split
   }
-
-  /// Appends the position of each bit that is set, lowest first.
-  private static func append(_ bits: UnsafeMutableBufferPointer<UInt64>, from first: Int, to positions: inout [Int]) {
-    for word in bits.indices {
-      var rest = bits[word]
-      while rest != 0 {
-        positions.append(first &+ 64 &* word &+ rest.trailingZeroBitCount)
-        rest &= rest &- 1
-      }
-    }
-  }
 }
 
 extension UnsafePointer<CompiledTest> {
@@ -124,9 +147,25 @@ extension UnsafePointer<CompiledTest> {
     _ cells: UnsafeBufferPointer<Cell>, into answers: UnsafeMutableBufferPointer<UInt8>, _ upcoming: UpcomingRows,
     _ scratch: inout Scratch
   ) {
-    for index in cells.indices {
-      upcoming.prefetch(index)
-      answers[index] = passes(field: cells[index], arrival: .direct, &scratch) ? 1 : 0
+    // A call with a constant becomes a loop for that kind of test alone.
+    @inline(__always) func answer(as test: CompiledTest) {
+      for index in cells.indices {
+        upcoming.prefetch(index)
+        answers[index] = test.quickAnswer(for: cells[index]) ?? passesSlowly(cells[index], &scratch) ? 1 : 0
+      }
+    }
+    switch pointee {
+    case .equals(.bool(let truth)): answer(as: .equals(.bool(truth)))
+    case .equals(.integer(let number)): answer(as: .equals(.integer(number)))
+    case .equals(.string(let text)): answer(as: .equals(.string(text)))
+    case .ordered(let inequality, .integer(let bound), _): answer(as: .ordered(inequality, .integer(bound), []))
+    case .prefix(let prefix): answer(as: .prefix(prefix))
+    case .amongFew(let a, let b, let c, let d): answer(as: .amongFew(a, b, c, d))
+    default:
+      for index in cells.indices {
+        upcoming.prefetch(index)
+        answers[index] = passes(field: cells[index], arrival: .direct, &scratch) ? 1 : 0
+      }
     }
   }
 }

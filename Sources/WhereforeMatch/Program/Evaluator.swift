@@ -4,15 +4,12 @@ import WhereforeCore
 protocol RowReader {
   func input(_ slot: Int, _ scratch: inout Scratch) -> Cell
 
-  /// The value that the first keys of a path lead to from an input, if the row can give it without the objects between.
-  func value(below slot: Int, along keys: UnsafeBufferPointer<NestedKey>, _ scratch: inout Scratch)
-    -> (value: Cell, keysPassed: Int)?
+  /// A value on a path and the steps that are left, if the row can give it without all that stands around it.
+  func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)?
 }
 
 extension RowReader {
-  @inline(__always) func value(below slot: Int, along keys: UnsafeBufferPointer<NestedKey>, _ scratch: inout Scratch)
-    -> (value: Cell, keysPassed: Int)?
-  { nil }
+  @inline(__always) func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)? { nil }
 }
 
 /// Runs a program on one row after another, on one thread: `try evaluator.matches(row)`.
@@ -143,10 +140,8 @@ struct Evaluator: ~Copyable {
   @inline(__always) mutating func head(of path: Path, from start: CompiledOperand, on row: some RowReader)
     -> (value: Cell, steps: Cell.Steps)
   {
-    guard let (slot, keys) = path.noted, let (value, passed) = row.value(below: slot, along: keys, &scratch) else {
-      return (value(of: start, on: row), path.steps[...])
-    }
-    return (charging(value), path.steps[passed...])
+    guard let (value, steps) = row.head(of: path, &scratch) else { return (value(of: start, on: row), path.steps[...]) }
+    return (charging(value), steps)
   }
 
   mutating func value(of operand: CompiledOperand, on row: some RowReader) -> Cell {

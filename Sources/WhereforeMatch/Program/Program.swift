@@ -155,12 +155,12 @@ struct UntypedKey {
   var searchesIds = false
 
   @inline(__always) func dependsOnType(of value: Cell) -> Bool {
-    switch value {
-    case .bool: spellsBooleans
-    case .pointer, .included: spellsIds
-    case .object: true
-    default: false
-    }
+    // These are tests and not a switch, since numbers and strings are settled without a jump through a table.
+    if case .object = value { return true }
+    if spellsBooleans, case .bool = value { return true }
+    guard spellsIds else { return false }
+    if case .pointer = value { return true }
+    return if case .included = value { true } else { false }
   }
 }
 

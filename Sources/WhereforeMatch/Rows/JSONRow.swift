@@ -4,22 +4,12 @@ import WhereforeCore
 struct JSONRow: RowReader {
   typealias Position = JSONScanner.Position
 
-  /// Which objects stand for other values.
-  enum Spelling {
-    /// Those with a `__type`, as in Parse's REST JSON.
-    case rest
-    /// Also MongoDB's wrappers, such as `{"$numberLong":"5"}`.
-    case extended
-    /// The same, in a document of Parse Server's. It gives null for NaN and infinity.
-    case stored
-  }
-
   let start: Position
   let end: Position
   let entries: UnsafeBufferPointer<KeyIndex.Entry>
   /// Where each slot's value starts, as the scanner noted it. A position before `start` is left from an earlier row.
   let found: UnsafeMutablePointer<Position?>
-  var spelling = Spelling.rest
+  var spelling = JSONDecoding.Spelling.rest
 
   var text: Bytes { Bytes(start: start, count: end - start) }
 
@@ -54,20 +44,25 @@ struct JSONRow: RowReader {
     }
   }
 
-  @inline(__always) func value(below slot: Int, along keys: UnsafeBufferPointer<NestedKey>, _ scratch: inout Scratch)
-    -> (value: Cell, keysPassed: Int)?
-  {
-    guard start[0] == "{" else { return nil }
-    guard var position = position(ofSlot: slot) else { return (.missing, keys.count) }
+  @inline(__always) func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)? {
+    guard let (slot, keys) = path.noted, start[0] == "{" else { return nil }
+    let nothing = (Cell.missing, path.steps[path.steps.endIndex...])
+    guard var position = position(ofSlot: slot) else { return nothing }
     var passed = 0
     while passed < keys.count, isPlainObject(at: position, holding: keys[passed]) {
-      guard let inner = self.position(of: keys[passed], inObjectAt: position) else { return (.missing, keys.count) }
+      guard let inner = self.position(of: keys[passed], inObjectAt: position) else { return nothing }
       position = inner
       passed &+= 1
     }
-    guard passed > 0 else { return nil }
-    do { return (try decode(&position, in: &scratch.arena), passed) } catch {
-      return (scratch.fail(error, in: entries[slot]), keys.count)
+    // Any other value under a key of the row has rules of its own, as a Relation or `createdAt` does.
+    guard passed > 0 || position[0] == "[" else { return nil }
+    let steps = path.steps[passed...]
+    if let (value, _) = position.simpleValue { return (value, steps) }
+    do {
+      return (try JSONDecoding(spelling: spelling).value(at: &position, keeping: steps, in: &scratch.arena), steps)
+    } catch {
+      _ = scratch.fail(error, in: entries[slot])
+      return nothing
     }
   }
 
@@ -99,104 +94,7 @@ struct JSONRow: RowReader {
   }
 
   @inline(__always) private func decode(_ position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
-    if position[0] == "\"" { return .string(Self.string(&position, in: &arena)) }
-    if position[0].isDigit, let (number, end) = position.smallInteger {
-      position = end
-      return .integer(number)
-    }
-    switch position[0] {
-    case "{", "[": return try container(&position, in: &arena)
-    case "t", "f":
-      let truth = position[0] == "t"
-      position += truth ? JSONKeyword.trueLength : JSONKeyword.falseLength
-      return .bool(truth)
-    case "n":
-      position += JSONKeyword.nullLength
-      return .null
-    default:
-      let (value, length) = JSONLexeme.number(Bytes(start: position, count: end - position))
-      position += length
-      if case .double(let number) = value, !number.isFinite { throw .number }
-      return value
-    }
-  }
-
-  private func container(_ position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
-    let isArray = position[0] == "["
-    position += 1
-    if isArray {
-      var elements = ArenaList<Cell>()
-      while Self.advance(&position) { elements.append(try decode(&position, in: &arena), in: &arena) }
-      return .array(elements.elements)
-    }
-    var members = ArenaList<Cell.Member>()
-    // Only an object with the key `__type` can be a date, a pointer or the like.
-    var mayBeTyped = false
-    while Self.advance(&position) {
-      let key = Self.string(&position, in: &arena)
-      _ = Self.advance(&position)
-      members.append(Cell.Member(key: key, value: try decode(&position, in: &arena)), in: &arena)
-      mayBeTyped = mayBeTyped || key.first == UInt8(ascii: "_")
-    }
-    if mayBeTyped { return try typed(members.elements, in: &arena) }
-    guard spelling != .rest, members.elements.first?.key.first == UInt8(ascii: "$") else {
-      return .object(members.elements)
-    }
-    let value = try Cell(extendedJSON: members.elements, in: &arena)
-    guard value.number?.isFinite == false else { return value }
-    guard spelling == .stored else { throw .number }
-    return .null
-  }
-
-  private func typed(_ members: UnsafeBufferPointer<Cell.Member>, in arena: inout Arena) throws(ValueFault) -> Cell {
-    do { return try Cell(restObject: members, in: &arena) } catch {
-      // Parse Server has stored some nested dates as `{"__type":"Date","iso":{"$date":…}}`.
-      let iso = Cell.object(members).member(named: Bytes(literal: "iso"))
-      guard spelling == .stored, error == .date, iso.type == .date else { throw error }
-      return iso
-    }
-  }
-
-  /// Moves to the next key or value, or past the closing bracket, in which case it gives false.
-  @inline(__always) private static func advance(_ position: inout Position) -> Bool {
-    while position[0].isSpaceOrControl || position[0] == "," || position[0] == ":" { position += 1 }
-    guard position[0].isClosingBracket else { return true }
-    position += 1
-    return false
-  }
-
-  @inline(__always) private static func string(_ position: inout Position, in arena: inout Arena) -> Bytes {
-    let body = position + 1
-    let stop = body.nextQuoteOrBackslash
-    let end = stop[0] == "\"" ? stop : stop.closingQuote
-    position = end + 1
-    let text = Bytes(start: body, count: end - body)
-    return end == stop ? text : JSONLexeme.unescape(text, in: &arena).text
-  }
-}
-
-extension UnsafePointer<UInt8> {
-  /// Whether the first key of the valid object that opens here may start with `$`, as in `{"$numberLong":"5"}`.
-  @inline(__always) var mayOpenWrapper: Bool {
-    var quote = self + 1
-    while quote[0].isSpaceOrControl { quote += 1 }
-    return quote[0] == "\"" && (quote[1] == "$" || quote[1] == "\\")
-  }
-}
-
-extension UnsafeBufferPointer<UInt8> {
-  /// Whether some valid JSON may have a string of letters and underscores: as it is, or with an escape for one of them.
-  func mayHold(string word: StaticString) -> Bool {
-    func occurs(_ piece: Bytes, before isNext: (UInt8) -> Bool) -> Bool {
-      var rest = self
-      while let offset = rest.offset(of: piece) {
-        rest = rest.part(offset + piece.count..<rest.count)
-        if rest.first.map(isNext) == true { return true }
-      }
-      return false
-    }
-    return occurs(Bytes(literal: word)) { $0 == "\"" }
-      || occurs(Bytes(literal: "\\u00")) { (UInt8(ascii: "4")...UInt8(ascii: "7")).contains($0) }
+    try JSONDecoding(spelling: spelling).value(at: &position, in: &arena)
   }
 }
 

@@ -47,18 +47,6 @@ extension UnsafePointer<UInt8> {
     UInt16(littleEndian: UnsafeRawPointer(self).loadUnaligned(as: UInt16.self))
   }
 
-  /// The value and the end of a valid number, if it is nothing but up to seven digits. No branch depends on how many.
-  @inline(__always) var smallInteger: (value: Int64, end: Self)? {
-    let end = endOfDigits
-    let length = end - self
-    guard length < 8, end[0] != ".", end[0].withLowercaseBit != "e" else { return nil }
-    // With zeros in front to make eight digits, three products join them in pairs, in fours and in all.
-    let digits = (Bytes(start: self, count: 8).word(at: 0) & 0x0F0F_0F0F_0F0F_0F0F) &<< (64 &- 8 &* length)
-    let pairs = ((digits &* (10 << 8 + 1)) >> 8) & 0x00FF_00FF_00FF_00FF
-    let fours = ((pairs &* (100 << 16 + 1)) >> 16) & 0x0000_FFFF_0000_FFFF
-    return (Int64(truncatingIfNeeded: (fours &* (10000 << 32 + 1)) >> 32), end)
-  }
-
   /// The end of the `true`, `false` or `null` that starts here, if one does.
   @inline(__always) var endOfKeyword: Self? {
     // A keyword is compared as one word, which for `false` is what follows the `f`.

@@ -24,17 +24,7 @@ extension UnsafePointer<UInt8> {
     wherefore_find_either(self, UInt8(ascii: "\""), UInt8(ascii: "\\"))
   }
 
-  /// The quote that closes a valid string, from a place in it that no escape covers.
-  var closingQuote: Self {
-    var quote = self
-    while true {
-      quote = wherefore_find_either(quote, UInt8(ascii: "\""), UInt8(ascii: "\""))
-      var backslashes = 0
-      while quote[-1 &- backslashes] == "\\" { backslashes &+= 1 }
-      if backslashes.isMultiple(of: 2) { return quote }
-      quote += 1
-    }
-  }
+  @inline(__always) var nextQuote: Self { wherefore_find_either(self, UInt8(ascii: "\""), UInt8(ascii: "\"")) }
 
   /// A bit for each of the next eight bytes that is a quote, a backslash, a control character or not ASCII.
   @inline(__always) package var stopsInWord: UInt8 {

@@ -70,6 +70,18 @@ struct RowBatch: RowArray {
     _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
     _ scratch: inout Scratch
   ) {
-    for index in positions.indices { cells[index] = self[positions[index]].input(slot, &scratch) }
+    let isAsWritten = isUniform && inputs[slot].step != nil && inputs[slot].conversion == .asItIs
+    for index in positions.indices {
+      let row = self[positions[index]]
+      if _fastPath(isAsWritten), let (value, _) = row.position(ofSlot: slot)?.simpleValue {
+        cells[index] = value
+      } else {
+        cells[index] = input(slot, ofRowAt: positions[index], &scratch)
+      }
+    }
+  }
+
+  @inline(never) private func input(_ slot: Int, ofRowAt position: Int, _ scratch: inout Scratch) -> Cell {
+    self[position].input(slot, &scratch)
   }
 }

@@ -9,6 +9,7 @@ struct RowRunner: ~Copyable {
   let stopsAtError: Bool
   private let program: Program
   private var evaluator: Evaluator
+  private let batchMemory: BatchMemory
   private var selectionWriter = SelectionWriter()
   private let base: JSONRow.Position
   private let sample: DataSample?
@@ -31,7 +32,8 @@ struct RowRunner: ~Copyable {
     takesBareValues = program.takesBareValues
     plainnessSlot = program.plainnessSlot
     testsRowsTogether = settings.shortcuts != .never && sample == nil && program.plainnessSlot == nil
-    batch = RowBatch(for: program, mostRows: settings.shortcuts == .never ? 1 : 256, in: &arena)
+    batch = RowBatch(for: program, mostRows: settings.shortcuts == .never ? 1 : BatchMemory.capacity, in: &arena)
+    batchMemory = BatchMemory(in: &arena)
     respellsRows =
       switch program.yield {
       case .row: settings.respellsRows
@@ -56,7 +58,7 @@ struct RowRunner: ~Copyable {
     defer { batch.removeAll() }
     // After a fault the rows are tested again one by one, which shows whose it is.
     let canTestTogether = testsRowsTogether && batch.isUniform && batch.count > 1
-    let matches = canTestTogether ? try? evaluator.positions(ofMatchesAmong: batch.count, in: batch) : nil
+    let matches = canTestTogether ? try? evaluator.matches(among: 0..<batch.count, in: batch, using: batchMemory) : nil
     guard let matches else {
       for position in 0..<batch.count where !run(position, isMatch: false) { return false }
       return true

@@ -7,6 +7,8 @@ package struct PathStep {
   let leavesPointer: Bool
   package let use: PathKey.Use
 
+  package var mayBeIndex: Bool { index != nil }
+
   package static func steps(_ keys: some Collection<PathKey>, in arena: inout Arena) -> UnsafeBufferPointer<PathStep> {
     arena.map(keys) { key, arena in
       PathStep(

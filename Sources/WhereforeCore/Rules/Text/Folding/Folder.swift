@@ -35,13 +35,16 @@ struct Folder {
     let target = UnsafeMutableRawBufferPointer(output)
     let shift = written - start
     var read = start
-    while read + 8 <= text.count, text.word(at: read) & 0x8080_8080_8080_8080 == 0 {
-      let word = text.word(at: read)
+    while read < text.count, text.count &- start >= 8 {
+      // The last word overlaps the one before it, which saves a loop over the bytes that are left.
+      let offset = min(read, text.count &- 8)
+      let word = text.word(at: offset)
+      guard word & 0x8080_8080_8080_8080 == 0 else { break }
       // The first sum sets a byte's top bit from "A" up, and the second from past "Z" up.
       let capitals = (word &+ 0x3F3F_3F3F_3F3F_3F3F) & ~(word &+ 0x2525_2525_2525_2525)
       let folded = word | ((capitals >> 2) & caseBit)
-      target.storeBytes(of: folded.littleEndian, toByteOffset: read &+ shift, as: UInt64.self)
-      read += 8
+      target.storeBytes(of: folded.littleEndian, toByteOffset: offset &+ shift, as: UInt64.self)
+      read = offset &+ 8
     }
     while read < text.count, UTF8.isASCII(text[read]) {
       target[read &+ shift] = text[read] | (text[read].isLetter ? UInt8(truncatingIfNeeded: caseBit) : 0)

@@ -44,18 +44,33 @@ struct SelectionWriter: ~Copyable {
     _ members: UnsafeBufferPointer<RowSelection.Member>, ofObjectAt brace: Position, in row: JSONRow
   ) throws(QueryError) {
     json.bytes.append(UInt8(ascii: "{"))
+    // Members that stand side by side, and are written as we would write them, are copied in one piece.
+    var piece: Range<Position>?
     var isFirst = true
     for (start, index) in present(members, inObjectAt: brace, of: row) {
+      let member = members[index]
+      let end = member.part == nil ? Self.end(ofPlainScalarAt: start) : nil
+      let key = start - member.label.count
+      let isCopied = end != nil && key > brace && Bytes(start: key, count: member.label.count).equals(member.label)
+      if isCopied, let end, let before = piece, before.upperBound + 1 == key {
+        piece = before.lowerBound..<end
+        continue
+      }
+      write(piece.take())
       if !isFirst { json.bytes.append(UInt8(ascii: ",")) }
       isFirst = false
-      json.bytes += members[index].label
-      if let part = members[index].part {
-        try write(part.takeUnretainedValue(), ofValueAt: start, in: row)
+      if isCopied, let end {
+        piece = key..<end
       } else {
-        try write(valueAt: start, in: row)
+        try write(member, withValueAt: start, in: row)
       }
     }
+    write(piece)
     json.bytes.append(UInt8(ascii: "}"))
+  }
+
+  @inline(__always) private mutating func write(_ piece: Range<Position>?) {
+    if let piece { json.bytes += Bytes(start: piece.lowerBound, count: piece.upperBound - piece.lowerBound) }
   }
 
   /// The members that an object has, in its own order.
@@ -90,8 +105,12 @@ struct SelectionWriter: ~Copyable {
     json.write(narrowing.expand(value, by: part.tree) ?? value)
   }
 
-  private mutating func write(valueAt start: Position, in row: JSONRow) throws(QueryError) {
-    if let end = Self.end(ofPlainScalarAt: start) { return json.bytes += Bytes(start: start, count: end - start) }
+  private mutating func write(_ member: RowSelection.Member, withValueAt start: Position, in row: JSONRow)
+    throws(QueryError)
+  {
+    json.bytes += member.label
+    if let part = member.part { return try write(part.takeUnretainedValue(), ofValueAt: start, in: row) }
+    if let end = Self.end(ofPlainScalarAt: start) { return write(start..<end) }
     var position = start
     json.write(cell: try row.decoded(from: &position, in: &arena))
   }

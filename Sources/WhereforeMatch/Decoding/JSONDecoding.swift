@@ -1,0 +1,112 @@
+import WhereforeCore
+
+/// Makes cells of JSON that the scanner has validated: a date of `{"__type":"Date","iso":…}`.
+struct JSONDecoding {
+  typealias Position = JSONScanner.Position
+
+  /// Which objects stand for other values.
+  enum Spelling {
+    /// Those with a `__type`, as in Parse's REST JSON.
+    case rest
+    /// Also MongoDB's wrappers, such as `{"$numberLong":"5"}`.
+    case extended
+    /// The same, in a document of Parse Server's. It gives null for NaN and infinity.
+    case stored
+  }
+
+  let spelling: Spelling
+
+  /// The value that starts at a position, which moves past it.
+  @inline(__always) func value(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
+    guard let (value, end) = position.simpleValue else { return try otherValue(at: &position, in: &arena) }
+    position = end
+    return value
+  }
+
+  /// The same, but its plain objects have only the key that a path takes next: each `sku` of `lines`, for `lines.sku`.
+  func value(at position: inout Position, keeping path: Cell.Steps, in arena: inout Arena) throws(ValueFault) -> Cell {
+    guard position[0].isOpeningBracket, let step = path.first, !step.mayBeIndex else {
+      return try value(at: &position, in: &arena)
+    }
+    let start = position
+    position += 1
+    if start[0] == "[" {
+      var elements = ArenaList<Cell>()
+      while position.advanceToItem() { elements.append(try value(at: &position, keeping: path, in: &arena), in: &arena) }
+      return .array(elements.elements)
+    }
+    var wanted: Position?
+    while position.advanceToItem() {
+      let key = Self.string(at: &position, in: &arena)
+      if key.first == UInt8(ascii: "$") || key.equals(Bytes(literal: "__type")) {
+        position = start
+        return try otherValue(at: &position, in: &arena)
+      }
+      _ = position.advanceToItem()
+      if key.equals(step.name) { wanted = position }
+      position = position.endOfValue
+    }
+    guard var wanted else { return .emptyObject }
+    let member = Cell.Member(key: step.name, value: try value(at: &wanted, keeping: path.dropFirst(), in: &arena))
+    return .object(UnsafeBufferPointer(start: arena.store(one: member), count: 1))
+  }
+
+  private func otherValue(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
+    switch position[0] {
+    case "\"": return .string(Self.string(at: &position, in: &arena))
+    case "[":
+      position += 1
+      var elements = ArenaList<Cell>()
+      while position.advanceToItem() { elements.append(try value(at: &position, in: &arena), in: &arena) }
+      return .array(elements.elements)
+    case "{":
+      guard let (value, end) = position.typedValue(in: &arena) else { return try object(at: &position, in: &arena) }
+      position = end
+      return value
+    default:
+      let (value, end) = position.anyNumber
+      position = end
+      if case .double(let number) = value, !number.isFinite { throw .number }
+      return value
+    }
+  }
+
+  private func object(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
+    position += 1
+    var members = ArenaList<Cell.Member>()
+    // Only an object with the key `__type` can be a date, a pointer or the like.
+    var mayBeTyped = false
+    while position.advanceToItem() {
+      let key = Self.string(at: &position, in: &arena)
+      _ = position.advanceToItem()
+      members.append(Cell.Member(key: key, value: try value(at: &position, in: &arena)), in: &arena)
+      mayBeTyped = mayBeTyped || key.first == UInt8(ascii: "_")
+    }
+    if mayBeTyped { return try typed(members.elements, in: &arena) }
+    guard spelling != .rest, members.elements.first?.key.first == UInt8(ascii: "$") else {
+      return .object(members.elements)
+    }
+    let value = try Cell(extendedJSON: members.elements, in: &arena)
+    guard value.number?.isFinite == false else { return value }
+    guard spelling == .stored else { throw .number }
+    return .null
+  }
+
+  private func typed(_ members: UnsafeBufferPointer<Cell.Member>, in arena: inout Arena) throws(ValueFault) -> Cell {
+    do { return try Cell(restObject: members, in: &arena) } catch {
+      // Parse Server has stored some nested dates as `{"__type":"Date","iso":{"$date":…}}`.
+      let iso = Cell.object(members).member(named: Bytes(literal: "iso"))
+      guard spelling == .stored, error == .date, iso.type == .date else { throw error }
+      return iso
+    }
+  }
+
+  @inline(__always) private static func string(at position: inout Position, in arena: inout Arena) -> Bytes {
+    let body = position + 1
+    let stop = body.nextQuoteOrBackslash
+    let end = stop[0] == "\"" ? stop : stop.closingQuote
+    position = end + 1
+    let text = Bytes(start: body, count: end - body)
+    return end == stop ? text : JSONLexeme.unescape(text, in: &arena).text
+  }
+}
