@@ -102,37 +102,68 @@ VECTOR_CODE uint64_t escaped_bytes(const uint8_t *block, struct open_escape *ope
   return escaped;
 }
 
+/// Whether the UTF-8 of a block is valid, with any character that starts in the block before it.
+VECTOR_CODE bool is_well_encoded(const uint8_t *block) {
+  vector faults = {0};
+  for (int offset = 0; offset < block_size; offset += vector_size) faults |= encoding_faults(block + offset);
+  return !has_top_bit((vector)(faults != 0));
+}
+
+/// Whether a character is still open at this place.
+static inline bool is_cut_short(const uint8_t *end) { return (end[-1] >= 0xC0) | (end[-2] >= 0xE0) | (end[-3] >= 0xF0); }
+
+/// Which of up to 64 blocks need a closer look.
+struct unusual_blocks {
+  uint64_t outside_ascii;
+  uint64_t with_backslash;
+};
+
+/// Marks every quote. It only lists the unusual blocks, since a branch on each would often be guessed wrong.
+VECTOR_CODE struct unusual_blocks mark_roughly(const uint8_t *text, ptrdiff_t blocks, uint64_t *marks) {
+  struct unusual_blocks unusual = {0, 0};
+  for (ptrdiff_t index = 0; index < blocks; index++) {
+    const uint8_t *block = text + block_size * index;
+    vector bytes = {0};
+    vector backslashes = {0};
+    for (int offset = 0; offset < block_size; offset += vector_size) {
+      bytes |= load(block + offset);
+      backslashes |= is_backslash(load(block + offset));
+    }
+    marks[index] = BITS(is_stop, block);
+    unusual.outside_ascii |= (uint64_t)has_top_bit(bytes) << index;
+    unusual.with_backslash |= (uint64_t)has_top_bit(backslashes) << index;
+  }
+  return unusual;
+}
+
 VECTOR_TARGET static bool mark(const uint8_t *text, ptrdiff_t blocks, uint64_t *marks) {
-  // Checking a block reads the three bytes before it, which the first one lacks.
+  // Checking a block's UTF-8 reads the three bytes before it, which the first one lacks.
   uint8_t first[3 + block_size] = {0};
   __builtin_memcpy(first + 3, text, block_size);
 
   struct open_escape open = {0, 0};
-  uint64_t escape_faults = 0;
-  vector faults = {0};
-  // Whether an escape or a character may go on from the block before.
-  bool is_open = false;
-  for (ptrdiff_t index = 0; index < blocks; index++) {
-    const uint8_t *block = text + block_size * index;
-    marks[index] = BITS(is_stop, block);
+  uint64_t faults = 0;
+  for (ptrdiff_t start = 0; start < blocks; start += 64) {
+    ptrdiff_t count = blocks - start < 64 ? blocks - start : 64;
+    struct unusual_blocks unusual = mark_roughly(text + block_size * start, count, marks + start);
 
-    vector high = {0};
-    vector backslashes = {0};
-    for (int offset = 0; offset < block_size; offset += vector_size) {
-      high |= load(block + offset);
-      backslashes |= is_backslash(load(block + offset));
+    for (uint64_t left = unusual.outside_ascii; left; left &= left - 1) {
+      const uint8_t *block = text + block_size * (start + __builtin_ctzll(left));
+      faults |= !is_well_encoded(block == text ? first + 3 : block);
+      // Nothing else would look at the next block, if that is all ASCII.
+      bool is_last = block == text + block_size * (blocks - 1);
+      if (!is_last) faults |= is_cut_short(block + block_size) & (block[block_size] < 0x80);
     }
-    if (__builtin_expect(!has_top_bit(high | backslashes) && !is_open, 1)) continue;
 
-    if (has_top_bit(backslashes) || open.escaped || open.digits) {
-      marks[index] &= ~escaped_bytes(block, &open, &escape_faults);
+    uint64_t left = unusual.with_backslash | (open.escaped || open.digits);
+    while (left) {
+      int index = __builtin_ctzll(left);
+      marks[start + index] &= ~escaped_bytes(text + block_size * (start + index), &open, &faults);
+      left &= left - 1;
+      left |= (uint64_t)(open.escaped || open.digits) << index << 1;
     }
-    is_open = open.escaped | open.digits | block[block_size - 1] >> 7;
-    if (index == 0) block = first + 3;
-    if (!has_top_bit(high) && block[-1] < 0x80) continue;
-    for (int offset = 0; offset < block_size; offset += vector_size) faults |= encoding_faults(block + offset);
   }
-  return !escape_faults && !has_top_bit((vector)(faults != 0));
+  return !faults;
 }
 
 bool wherefore_mark_string_ends(const uint8_t *text, ptrdiff_t blocks, uint64_t *marks) {

@@ -14,7 +14,9 @@ struct JSONDecoding {
     case stored
   }
 
-  let spelling: Spelling
+  var spelling = Spelling.rest
+  /// The marks of the text, if they are at hand and have been checked. They make passing over a string quicker.
+  var stops: StopIndex?
 
   /// The value that starts at a position, which moves past it.
   @inline(__always) func value(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
@@ -37,14 +39,14 @@ struct JSONDecoding {
     }
     var wanted: Position?
     while position.advanceToItem() {
-      let key = Self.string(at: &position, in: &arena)
+      let key = string(at: &position, in: &arena)
       if key.first == UInt8(ascii: "$") || key.equals(Bytes(literal: "__type")) {
         position = start
         return try otherValue(at: &position, in: &arena)
       }
       _ = position.advanceToItem()
       if key.equals(step.name) { wanted = position }
-      position = position.endOfValue
+      position = end(ofMemberWithValueAt: position)
     }
     guard var wanted else { return .emptyObject }
     let member = Cell.Member(key: step.name, value: try value(at: &wanted, keeping: path.dropFirst(), in: &arena))
@@ -53,7 +55,7 @@ struct JSONDecoding {
 
   private func otherValue(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
     switch position[0] {
-    case "\"": return .string(Self.string(at: &position, in: &arena))
+    case "\"": return .string(string(at: &position, in: &arena))
     case "[":
       position += 1
       var elements = ArenaList<Cell>()
@@ -77,7 +79,7 @@ struct JSONDecoding {
     // Only an object with the key `__type` can be a date, a pointer or the like.
     var mayBeTyped = false
     while position.advanceToItem() {
-      let key = Self.string(at: &position, in: &arena)
+      let key = string(at: &position, in: &arena)
       _ = position.advanceToItem()
       members.append(Cell.Member(key: key, value: try value(at: &position, in: &arena)), in: &arena)
       mayBeTyped = mayBeTyped || key.first == UInt8(ascii: "_")
@@ -101,12 +103,32 @@ struct JSONDecoding {
     }
   }
 
-  @inline(__always) private static func string(at position: inout Position, in arena: inout Arena) -> Bytes {
+  @inline(__always) private func string(at position: inout Position, in arena: inout Arena) -> Bytes {
     let body = position + 1
-    let stop = body.nextQuoteOrBackslash
-    let end = stop[0] == "\"" ? stop : stop.closingQuote
+    let end = closingQuote(ofStringAt: position)
     position = end + 1
     let text = Bytes(start: body, count: end - body)
-    return end == stop ? text : JSONLexeme.unescape(text, in: &arena).text
+    return body.nextQuoteOrBackslash == end ? text : JSONLexeme.unescape(text, in: &arena).text
+  }
+
+  @inline(__always) private func closingQuote(ofStringAt start: Position) -> Position {
+    stops?.stop(from: start + 1) ?? (start + 1).closingQuote
+  }
+
+  /// The comma or the brace after a value in an object.
+  @inline(__always) private func end(ofMemberWithValueAt start: Position) -> Position {
+    var position = start
+    var open = 0
+    while true {
+      if position[0] == "\"" {
+        position = closingQuote(ofStringAt: position)
+      } else if position[0].isOpeningBracket {
+        open &+= 1
+      } else if position[0].isClosingBracket || position[0] == "," {
+        if open == 0 { return position }
+        if position[0] != "," { open &-= 1 }
+      }
+      position += 1
+    }
   }
 }

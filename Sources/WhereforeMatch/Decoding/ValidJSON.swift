@@ -11,23 +11,6 @@ extension UnsafePointer<UInt8> {
     return false
   }
 
-  /// The comma or the bracket after the member's value that starts here.
-  @inline(__always) var endOfValue: Self {
-    var position = self
-    var open = 0
-    while true {
-      if position[0] == "\"" {
-        position = (position + 1).closingQuote
-      } else if position[0].isOpeningBracket {
-        open &+= 1
-      } else if position[0].isClosingBracket || position[0] == "," {
-        if open == 0 { return position }
-        if position[0] != "," { open &-= 1 }
-      }
-      position += 1
-    }
-  }
-
   /// The quote that closes a string, from a place in it that no escape covers.
   @inline(__always) var closingQuote: Self {
     var quote = nextQuote

@@ -13,6 +13,18 @@ protocol RowArray {
   func read(
     _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
     _ scratch: inout Scratch)
+
+  /// Reads the end of a path in some of the rows, or tells that it cannot. An empty object stands for a value that takes
+  /// more work, or for a path that does.
+  func readSimpleValues(
+    along path: Path, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>
+  ) -> Bool
+}
+
+extension RowArray {
+  func readSimpleValues(
+    along path: Path, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>
+  ) -> Bool { false }
 }
 
 /// The memory in which an ``Evaluator`` tests up to 256 rows together.
@@ -95,7 +107,7 @@ extension Evaluator {
       case .step(let step):
         scratch.arena.reset()
         let positions = UnsafeBufferPointer(rebasing: memory.rows[rows])
-        ask(step, of: positions, in: array, cells: memory.cells, answers: memory.answers, upcoming)
+        ask(step, of: positions, in: array, using: memory, upcoming)
         upcoming.stride = 0
         let split = Self.partition(rows, of: memory.rows, by: memory.answers)
         push(step.pointee.ifFalse, split..<rows.upperBound)
@@ -107,24 +119,48 @@ extension Evaluator {
   /// Runs one step on the rows at `positions`. Reading and testing are separate loops, so no test holds up a read.
   private mutating func ask(
     _ step: UnsafePointer<Step>, of positions: UnsafeBufferPointer<Int>, in array: some RowArray,
-    cells: UnsafeMutableBufferPointer<Cell>, answers: UnsafeMutableBufferPointer<UInt8>, _ upcoming: UpcomingRows
+    using memory: BatchMemory, _ upcoming: UpcomingRows
   ) {
-    guard case .key(let slot, let test, let untyped) = step.pointee.probe else {
+    let cells = UnsafeBufferPointer(rebasing: memory.cells[..<positions.count])
+    func askAlone(_ index: Int) {
+      work = 0
+      memory.answers[index] = passesAlone(step, array[positions[index]]) ? 1 : 0
+    }
+    if case .key(let slot, let test, let untyped) = step.pointee.probe {
+      array.read(slot, at: positions, into: memory.cells, &scratch)
+      test.answer(cells, into: memory.answers, upcoming, &scratch)
+      guard let key = untyped?.pointee else { return }
+      for index in cells.indices where _slowPath(key.dependsOnType(of: cells[index])) {
+        work = 0
+        memory.answers[index] = passes(cells[index], under: key, test, on: array[positions[index]]) ? 1 : 0
+      }
+    } else if case .value(let operand, let test) = step.pointee.probe, let slot = operand.pointee.slot {
+      array.read(slot, at: positions, into: memory.cells, &scratch)
+      for index in cells.indices {
+        upcoming.prefetch(index)
+        // An object may mark a Relation.
+        if case .object = cells[index] {
+          askAlone(index)
+        } else {
+          memory.answers[index] = test.passes(cells[index], &scratch) ? 1 : 0
+        }
+      }
+    } else if case .field(_, let path, let test) = step.pointee.probe,
+      array.readSimpleValues(along: path, at: positions, into: memory.cells)
+    {
+      test.answer(cells, into: memory.answers, upcoming, &scratch)
+      for index in cells.indices { if case .object = cells[index] { askAlone(index) } }
+    } else {
       for index in positions.indices {
         upcoming.prefetch(index)
         scratch.arena.reset()
-        work = 0
-        answers[index] = passes(step, array[positions[index]]) ? 1 : 0
+        askAlone(index)
       }
-      return
     }
-    array.read(slot, at: positions, into: cells, &scratch)
-    test.answer(UnsafeBufferPointer(rebasing: cells[..<positions.count]), into: answers, upcoming, &scratch)
-    guard let untyped else { return }
-    for index in positions.indices where untyped.pointee.dependsOnType(of: cells[index]) {
-      work = 0
-      answers[index] = passes(cells[index], under: untyped.pointee, test, on: array[positions[index]]) ? 1 : 0
-    }
+  }
+
+  @inline(never) private mutating func passesAlone(_ step: UnsafePointer<Step>, _ row: some RowReader) -> Bool {
+    passes(step, row)
   }
 
   /// Moves the rows that pass to the front, and gives where they end.

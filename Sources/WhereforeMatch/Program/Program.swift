@@ -204,6 +204,17 @@ enum CompiledOperand {
   case map(Loop, UnsafePointer<CompiledOperand>)
 }
 
+extension CompiledOperand {
+  /// The slot, if this is a key of the row.
+  var slot: Int? {
+    switch self {
+    case .input(let slot): slot
+    case .untypedKey(let key): key.slot
+    default: nil
+    }
+  }
+}
+
 /// One key of a query's order, such as `-team.wins`.
 struct CompiledSortKey {
   /// Which rows come first.

@@ -9,7 +9,7 @@ struct JSONRow: RowReader {
   let entries: UnsafeBufferPointer<KeyIndex.Entry>
   /// Where each slot's value starts, as the scanner noted it. A position before `start` is left from an earlier row.
   let found: UnsafeMutablePointer<Position?>
-  var spelling = JSONDecoding.Spelling.rest
+  var decoding = JSONDecoding()
 
   var text: Bytes { Bytes(start: start, count: end - start) }
 
@@ -45,25 +45,34 @@ struct JSONRow: RowReader {
   }
 
   @inline(__always) func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)? {
-    guard let (slot, keys) = path.noted, start[0] == "{" else { return nil }
+    guard let (slot, keys) = path.noted, self.start[0] == "{" else { return nil }
     let nothing = (Cell.missing, path.steps[path.steps.endIndex...])
-    guard var position = position(ofSlot: slot) else { return nothing }
-    var passed = 0
-    while passed < keys.count, isPlainObject(at: position, holding: keys[passed]) {
-      guard let inner = self.position(of: keys[passed], inObjectAt: position) else { return nothing }
-      position = inner
-      passed &+= 1
-    }
+    guard let (start, passed) = descend(from: slot, along: keys) else { return nothing }
+    var position = start
     // Any other value under a key of the row has rules of its own, as a Relation or `createdAt` does.
     guard passed > 0 || position[0] == "[" else { return nil }
     let steps = path.steps[passed...]
     if let (value, _) = position.simpleValue { return (value, steps) }
     do {
-      return (try JSONDecoding(spelling: spelling).value(at: &position, keeping: steps, in: &scratch.arena), steps)
+      return (try decoding.value(at: &position, keeping: steps, in: &scratch.arena), steps)
     } catch {
       _ = scratch.fail(error, in: entries[slot])
       return nothing
     }
+  }
+
+  /// Follows keys from an input for as long as they are in plain objects. Nil if one of those lacks its key.
+  @inline(__always) func descend(from slot: Int, along keys: UnsafeBufferPointer<NestedKey>)
+    -> (value: Position, keysPassed: Int)?
+  {
+    guard var position = position(ofSlot: slot) else { return nil }
+    var passed = 0
+    while passed < keys.count, isPlainObject(at: position, holding: keys[passed]) {
+      guard let inner = self.position(of: keys[passed], inObjectAt: position) else { return nil }
+      position = inner
+      passed &+= 1
+    }
+    return (position, passed)
   }
 
   private func inputFromWhole(_ slot: Int, _ scratch: inout Scratch) -> Cell {
@@ -94,7 +103,7 @@ struct JSONRow: RowReader {
   }
 
   @inline(__always) private func decode(_ position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
-    try JSONDecoding(spelling: spelling).value(at: &position, in: &arena)
+    try decoding.value(at: &position, in: &arena)
   }
 }
 

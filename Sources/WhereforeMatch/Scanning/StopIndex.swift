@@ -12,6 +12,8 @@ struct StopIndex {
   /// How many marks one load is sure to give, since up to seven are shifted out.
   @inline(__always) static var reach: Int { 56 }
 
+  /// Whether vectors have checked the text, so that a valid string stops only at its end.
+  let isChecked: Bool
   /// Where the marks would start if the text began at address zero.
   private let origin: UInt
 
@@ -21,7 +23,8 @@ struct StopIndex {
     // One more word of marks lets a search load a whole word at the very end.
     let words = arena.allocate(UInt64.self, count: blocks + 1).baseAddress.unsafelyUnwrapped
     words[blocks] = .max
-    if !usesVectors || !wherefore_mark_string_ends(base, blocks, words) {
+    isChecked = usesVectors && wherefore_mark_string_ends(base, blocks, words)
+    if !isChecked {
       let bytes = UnsafeMutableRawBufferPointer(start: words, count: 8 * blocks)
       for index in bytes.indices { bytes[index] = (base + 8 &* index).stopsInWord }
     }

@@ -23,9 +23,12 @@ struct ShapeWalk {
 
   /// The end of the object that starts here, or nil after a failure.
   @inline(__always) mutating func row(at start: Position, levels: Int, with scanner: inout JSONScanner) -> Position? {
-    guard credit > 0, let end = scanner.row(at: start, following: first) else {
-      return unknownRow(at: start, levels: levels, with: &scanner)
-    }
+    knownRow(at: start, with: &scanner) ?? unknownRow(at: start, levels: levels, with: &scanner)
+  }
+
+  /// The same, if the row is made of known edges. Nil says nothing about it.
+  @inline(__always) mutating func knownRow(at start: Position, with scanner: inout JSONScanner) -> Position? {
+    guard credit > 0, let end = scanner.row(at: start, following: first) else { return nil }
     credit = min(credit &+ (end - start) &>> 3, Self.fullCredit)
     return end
   }

@@ -49,7 +49,7 @@ struct ChunkScanner: ~Copyable {
   ) {
     let base = Position(chunk.start)
     let stops = StopIndex(of: base, count: chunk.count, usesVectors: settings.shortcuts != .never, in: &memory)
-    let runner = RowRunner(program, on: chunk, settings: settings, sample: sample, in: &memory)
+    let runner = RowRunner(program, on: chunk, stops: stops, settings: settings, sample: sample, in: &memory)
     self.program = program
     self.chunk = chunk
     self.framing = framing
@@ -67,6 +67,7 @@ struct ChunkScanner: ~Copyable {
 
   private mutating func run() {
     while true {
+      if case .rows = framing, !takeLines() { return }
       let start = position
       let lines = scanner.lines
       if advance() { continue }
@@ -76,6 +77,34 @@ struct ChunkScanner: ~Copyable {
       _ = runner.runBatch()
       return
     }
+  }
+
+  /// Takes the objects that follow one a line, which is a quicker case of ``advance()``. False if the scan is over.
+  @inline(never) private mutating func takeLines() -> Bool {
+    guard var walk = shapeWalk else { return true }
+    var newline = position
+    var recent = recent
+    var goesOn = true
+    while goesOn, newline[0] == "\n", newline[1] == "{" {
+      let start = newline + 1
+      let lines = scanner.lines
+      scanner.found = runner.batch.nextNotes
+      guard let end = walk.knownRow(at: start, with: &scanner), end[0] == "\n", scanner.lines == lines,
+        end - start <= limits.bytes
+      else {
+        scanner.lines = lines
+        break
+      }
+      scanner.lines &+= 1
+      let line = Range(uncheckedBounds: (start, end))
+      goesOn = runner.add(RowBatch.Entry(start: start, end: end, surroundings: line, mayBeStored: false))
+      recent = (previousEnd: newline, start: start, end: end)
+      newline = end
+    }
+    position = newline
+    shapeWalk = walk
+    self.recent = recent
+    return goesOn
   }
 
   /// Deals with the next row or piece of structure. False if that needs more input, or the scan is over.

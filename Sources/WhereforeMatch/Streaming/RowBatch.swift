@@ -13,18 +13,20 @@ struct RowBatch: RowArray {
     let mayBeStored: Bool
   }
 
-  /// A batch stays in the processor's first cache.
-  private static var mostBytes: Int { 16 << 10 }
+  /// The values of a batch are decoded together, so long rows come in small batches.
+  private static var mostBytes: Int { 32 << 10 }
 
   private let entries: UnsafeMutableBufferPointer<Entry>
   private let notes: UnsafeMutablePointer<Position?>
   private let slotCount: Int
   private let inputs: UnsafeBufferPointer<KeyIndex.Entry>
+  private let decoding: JSONDecoding
   private(set) var count = 0
   /// Whether each row is an object that is tested as it is written.
   private(set) var isUniform = true
 
-  init(for program: Program, mostRows: Int, in arena: inout Arena) {
+  init(for program: Program, stops: StopIndex, mostRows: Int, in arena: inout Arena) {
+    decoding = JSONDecoding(spelling: .extended, stops: stops.isChecked ? stops : nil)
     slotCount = program.scanPlan.slotCount
     inputs = program.keys.entries
     entries = arena.allocate(Entry.self, count: max(1, min(mostRows, 2048 / slotCount)))
@@ -58,7 +60,7 @@ struct RowBatch: RowArray {
     @inline(__always) get {
       JSONRow(
         start: entries[position].start, end: entries[position].end, entries: inputs,
-        found: notes + position &* slotCount, spelling: .extended)
+        found: notes + position &* slotCount, decoding: decoding)
     }
   }
 
@@ -79,6 +81,20 @@ struct RowBatch: RowArray {
         cells[index] = input(slot, ofRowAt: positions[index], &scratch)
       }
     }
+  }
+
+  func readSimpleValues(
+    along path: Path, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>
+  ) -> Bool {
+    guard isUniform, let (slot, keys) = path.noted, keys.count == path.steps.count else { return false }
+    for index in positions.indices {
+      guard let (position, passed) = self[positions[index]].descend(from: slot, along: keys) else {
+        cells[index] = .missing
+        continue
+      }
+      cells[index] = (passed == keys.count ? position.simpleValue?.value : nil) ?? .emptyObject
+    }
+    return true
   }
 
   @inline(never) private func input(_ slot: Int, ofRowAt position: Int, _ scratch: inout Scratch) -> Cell {

@@ -21,7 +21,7 @@ struct RowRunner: ~Copyable {
   private let testsRowsTogether: Bool
 
   /// It takes over the memory of the chunk's earlier hits.
-  init(_ program: Program, on chunk: Chunk, settings: ScanSettings, sample: DataSample?, in arena: inout Arena) {
+  init(_ program: Program, on chunk: Chunk, stops: StopIndex, settings: ScanSettings, sample: DataSample?, in arena: inout Arena) {
     self.program = program
     self.sample = sample
     evaluator = Evaluator(program)
@@ -32,7 +32,7 @@ struct RowRunner: ~Copyable {
     takesBareValues = program.takesBareValues
     plainnessSlot = program.plainnessSlot
     testsRowsTogether = settings.shortcuts != .never && sample == nil && program.plainnessSlot == nil
-    batch = RowBatch(for: program, mostRows: settings.shortcuts == .never ? 1 : BatchMemory.capacity, in: &arena)
+    batch = RowBatch(for: program, stops: stops, mostRows: settings.shortcuts == .never ? 1 : BatchMemory.capacity, in: &arena)
     batchMemory = BatchMemory(in: &arena)
     respellsRows =
       switch program.yield {
@@ -169,7 +169,7 @@ struct RowRunner: ~Copyable {
   /// Runs the program on the object that a document of Parse Server's stands for. False for any other row.
   @inline(never) private mutating func runIfStored(_ row: JSONRow) throws(QueryError) -> Bool {
     var row = row
-    row.spelling = .stored
+    row.decoding.spelling = .stored
     return try Arena.withTemporary { arena throws(QueryError) in
       let document = try row.decoded(in: &arena)
       guard storage.holds(document) else { return false }
