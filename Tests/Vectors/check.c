@@ -88,6 +88,17 @@ static void check_searches(const uint8_t *text, int count) {
   require(wherefore_find_pair(text, places, first, second, distance) == offset, "find_pair", text, count);
 }
 
+static void check_screen(uint8_t *text, int count) {
+  text[count] = '"';
+  int distance = below(16), offset = 0;
+  uint8_t first = text[below(count + 1)] ^ below(2) * 0x20, second = text[below(count + 1)];
+  while (text[offset] != '"' && text[offset] != '\\' && text[offset] < 0x80 &&
+         ((text[offset] ^ first) & ~0x20 || (text[offset + distance] ^ second) & ~0x20)) {
+    offset++;
+  }
+  require(wherefore_surely_lacks(text, first, second, distance) == (text[offset] == '"'), "surely_lacks", text, count);
+}
+
 /// Valid pieces, and in half of the texts one byte that is changed.
 static int fill(uint8_t *text) {
   const char *pieces[] = {"a", "plain text of some length", "\"", "\n", "\\\"", "\\\\", "\\\\\\\\\\\\", "\\/", "\\b\\f",
@@ -111,6 +122,7 @@ int main(void) {
     int count = fill(text);
     check_searches(text, count);
     if (has_vectors) check_marks(text, count);
+    check_screen(text, count);
   }
   printf("%d texts were searched; %d well-formed and %d malformed ones were marked.\n", rounds, well_formed, malformed);
 }

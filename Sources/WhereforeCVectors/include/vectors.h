@@ -68,6 +68,24 @@ WHEREFORE_INLINE const uint8_t *_Nonnull wherefore_find_either(const uint8_t *_N
   }
 }
 
+/// Whether the string of JSON whose body starts here is plain ASCII, and nowhere has `first` and at `distance` after it
+/// `second`, in either case. It reads up to 31 + `distance` bytes past the string.
+WHEREFORE_INLINE bool wherefore_surely_lacks(const uint8_t *_Nonnull body, uint8_t first, uint8_t second, ptrdiff_t distance) {
+  // A step is as much as the bits of one word can stand for.
+  enum { case_bit = 0x20, step = wherefore_bits_per_lane == 1 ? 32 : 16 };
+  for (;; body += step) {
+    uint64_t stops = 0;
+    for (int offset = 0; offset < step; offset += 16) {
+      wherefore_lanes here = wherefore_load(body + offset);
+      wherefore_lanes there = wherefore_load(body + offset + distance);
+      wherefore_lanes pairs = (wherefore_lanes)(((here | case_bit) == (uint8_t)(first | case_bit)) &
+                                                ((there | case_bit) == (uint8_t)(second | case_bit)));
+      stops |= wherefore_bits(pairs | (wherefore_lanes)((here == '"') | (here == '\\') | (here >= 0x80))) << offset;
+    }
+    if (stops) return body[__builtin_ctzll(stops) / wherefore_bits_per_lane] == '"';
+  }
+}
+
 /// The first of `places` offsets that has `first` at it, and `second` at `distance` after it. Otherwise `places`.
 WHEREFORE_INLINE ptrdiff_t wherefore_find_pair(
     const uint8_t *_Nonnull text, ptrdiff_t places, uint8_t first, uint8_t second, ptrdiff_t distance) {

@@ -42,15 +42,28 @@ enum CompiledTest {
 }
 
 extension CompiledTest {
+  /// Some text, not empty, that a string must have somewhere once it is folded, or else it fails.
+  var requiredText: Bytes? {
+    switch self {
+    case .contains(.string(let needle), _): needle.isEmpty ? nil : needle
+    case .text(let patterns, _): patterns.only?.longestLiteral
+    default: nil
+    }
+  }
+
   /// The answer for the most common tests, on a value of the type that they expect. Nil for all else.
   @inline(__always) func quickAnswer(for value: Cell) -> Bool? {
     switch self {
     case .equals(.bool(let constant)): if case .bool(let truth) = value { return truth == constant }
     case .equals(.integer(let constant)): if case .integer(let number) = value { return number == constant }
     case .equals(.string(let constant)): if case .string(let text) = value { return text.equals(constant) }
-    case .ordered(let inequality, .integer(let bound), _):
-      if case .integer(let number) = value { return inequality.admits(isLess: number < bound, isGreater: number > bound) }
+    case .ordered(let inequality, let bound, _):
+      if case .integer(let number) = value, case .integer(let limit) = bound {
+        return inequality.admits(isLess: number < limit, isGreater: number > limit)
+      }
+      if case .double = value { return value.order(against: bound).map(inequality.admits) ?? false }
     case .prefix(let prefix): if case .string(let text) = value { return text.hasPrefix(prefix) }
+    case .contains(.string, _): if case .string(let text) = value, text.isEmpty { return false }
     case .amongFew(let a, let b, let c, let d):
       guard case .integer(let number) = value else { break }
       func difference(_ other: Int64) -> UInt64 { UInt64(bitPattern: number ^ other) }

@@ -10,8 +10,10 @@ protocol RowArray {
   subscript(position: Int) -> Row { get }
 
   /// Reads one input of some of the rows, after asking for all the memory that holds it.
+  ///
+  /// A string that lacks the `required` text, in any case, may be given as empty.
   func read(
-    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, required: Bytes?, into cells: UnsafeMutableBufferPointer<Cell>,
     _ scratch: inout Scratch)
 
   /// Reads the end of a path in some of the rows, or tells that it cannot. An empty object stands for a value that takes
@@ -127,7 +129,7 @@ extension Evaluator {
       memory.answers[index] = passesAlone(step, array[positions[index]]) ? 1 : 0
     }
     if case .key(let slot, let test, let untyped) = step.pointee.probe {
-      array.read(slot, at: positions, into: memory.cells, &scratch)
+      array.read(slot, at: positions, required: test.pointee.requiredText, into: memory.cells, &scratch)
       test.answer(cells, into: memory.answers, upcoming, &scratch)
       guard let key = untyped?.pointee else { return }
       for index in cells.indices where _slowPath(key.dependsOnType(of: cells[index])) {
@@ -135,7 +137,7 @@ extension Evaluator {
         memory.answers[index] = passes(cells[index], under: key, test, on: array[positions[index]]) ? 1 : 0
       }
     } else if case .value(let operand, let test) = step.pointee.probe, let slot = operand.pointee.slot {
-      array.read(slot, at: positions, into: memory.cells, &scratch)
+      array.read(slot, at: positions, required: nil, into: memory.cells, &scratch)
       for index in cells.indices {
         upcoming.prefetch(index)
         // An object may mark a Relation.
@@ -197,6 +199,7 @@ extension UnsafePointer<CompiledTest> {
     case .ordered(let inequality, .integer(let bound), _): answer(as: .ordered(inequality, .integer(bound), []))
     case .prefix(let prefix): answer(as: .prefix(prefix))
     case .amongFew(let a, let b, let c, let d): answer(as: .amongFew(a, b, c, d))
+    case .contains(.string(let needle), let options): answer(as: .contains(.string(needle), options))
     default:
       for index in cells.indices {
         upcoming.prefetch(index)

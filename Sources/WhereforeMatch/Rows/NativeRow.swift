@@ -33,7 +33,7 @@ private struct NativeRows: RowArray {
   var start: UnsafeRawPointer { first.address }
 
   func read(
-    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, required: Bytes?, into cells: UnsafeMutableBufferPointer<Cell>,
     _ scratch: inout Scratch
   ) {
     let property = first.properties[slot]
@@ -74,6 +74,7 @@ private struct NativeRows: RowArray {
 @usableFromInline package final class NativeProgram: @unchecked Sendable {
   private let program: Program
   private let properties: UnsafeMutableBufferPointer<NativeProperty>
+  private let shortcut: NativeShortcut
   /// What the properties borrow from.
   private let readers: AnyObject
 
@@ -81,13 +82,22 @@ private struct NativeRows: RowArray {
   package init(_ program: Program, properties: [NativeProperty], readers: AnyObject) {
     self.program = program
     self.readers = readers
+    self.shortcut = NativeShortcut(program, properties: properties)
     self.properties = .allocate(capacity: properties.count)
     _ = self.properties.initialize(fromContentsOf: properties)
   }
 
-  deinit { properties.deallocate() }
+  deinit {
+    properties.deallocate()
+    shortcut.deallocate()
+  }
 
   @usableFromInline package func matches(at address: UnsafeRawPointer) throws(QueryError) -> Bool {
+    if let answer = shortcut.matches(at: address) { return answer }
+    return try evaluate(at: address)
+  }
+
+  @inline(never) private func evaluate(at address: UnsafeRawPointer) throws(QueryError) -> Bool {
     try Evaluator.with(program) { evaluator throws(QueryError) in try evaluator.matches(row(at: address)) }
   }
 

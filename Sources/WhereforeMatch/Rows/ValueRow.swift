@@ -73,7 +73,7 @@ private struct ObjectArray: RowArray {
   var stride: Int { MemoryLayout<QueryObject>.stride }
 
   func read(
-    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, required: Bytes?, into cells: UnsafeMutableBufferPointer<Cell>,
     _ scratch: inout Scratch
   ) {
     // About as many loads as a core can have under way.

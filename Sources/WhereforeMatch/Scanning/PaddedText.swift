@@ -19,6 +19,13 @@ extension UnsafePointer<UInt8> {
     return (self + 8).word & masks.1 == words.1
   }
 
+  /// Whether a string starts here that cannot hold some text, in any case and however it is folded.
+  @inline(__always) func isString(thatSurelyLacks needle: Bytes) -> Bool {
+    // The padding allows a look this far ahead.
+    let distance = min(needle.count, 16) &- 1
+    return self[0] == "\"" && wherefore_surely_lacks(self + 1, needle[0], needle[distance], distance)
+  }
+
   /// The first quote or backslash.
   @inline(__always) var nextQuoteOrBackslash: Self {
     wherefore_find_either(self, UInt8(ascii: "\""), UInt8(ascii: "\\"))

@@ -69,13 +69,15 @@ struct RowBatch: RowArray {
   var stride: Int { 0 }
 
   func read(
-    _ slot: Int, at positions: UnsafeBufferPointer<Int>, into cells: UnsafeMutableBufferPointer<Cell>,
+    _ slot: Int, at positions: UnsafeBufferPointer<Int>, required: Bytes?, into cells: UnsafeMutableBufferPointer<Cell>,
     _ scratch: inout Scratch
   ) {
     let isAsWritten = isUniform && inputs[slot].step != nil && inputs[slot].conversion == .asItIs
     for index in positions.indices {
-      let row = self[positions[index]]
-      if _fastPath(isAsWritten), let (value, _) = row.position(ofSlot: slot)?.simpleValue {
+      let start = isAsWritten ? self[positions[index]].position(ofSlot: slot) : nil
+      if let required, let start, start.isString(thatSurelyLacks: required) {
+        cells[index] = .string(Bytes(start: start, count: 0))
+      } else if let (value, _) = start?.simpleValue {
         cells[index] = value
       } else {
         cells[index] = input(slot, ofRowAt: positions[index], &scratch)

@@ -8,6 +8,8 @@ package struct Wildcard {
   private let countingOptions: TextOptions?
   /// The most work that one string may take.
   private let steps: Int
+  /// The longest piece of folded text that every match has. Nil if there is none.
+  package let longestLiteral: Bytes?
 
   package init(_ pattern: TextPattern, steps: Int, in arena: inout Arena) {
     self.steps = steps
@@ -17,6 +19,7 @@ package struct Wildcard {
         if case .literal(let text) = piece { arena.store(text: text.text) } else { nil }
       }
     }
+    longestLiteral = segments.joined().compactMap { $0 }.filter { !$0.isEmpty }.max { $0.count < $1.count }
   }
 
   /// Whether the pattern matches. `folded` is the text with the pattern's options applied.
