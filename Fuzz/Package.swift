@@ -10,7 +10,7 @@ let package = Package(
   platforms: [.macOS(.v14)],
   dependencies: [.package(name: "Wherefore", path: "..")],
   targets: [.target(name: "Properties", dependencies: [library])]
-    + ["Format", "Where", "Rows", "Sources"].map {
+    + ["Format", "Where", "Rows", "Shapes", "Sources"].map {
       .executableTarget(name: "Fuzz" + $0, dependencies: ["Properties", lint])
     }
 )

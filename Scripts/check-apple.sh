@@ -77,7 +77,7 @@ build_stub() {
 compile() {
   local module=$1 search=() header
   shift
-  for header in Sources/*/module.modulemap; do search+=(-I "$(dirname "$header")"); done
+  for header in Sources/*/module.modulemap Sources/*/include/module.modulemap; do search+=(-I "$(dirname "$header")"); done
   frontend -c -Onone -parse-as-library -swift-version 6 -warnings-as-errors -package-name wherefore -D PCRE2 \
     -plugin-path "$toolchain/host/plugins" -in-process-plugin-server-path "$toolchain/host/libSwiftInProcPluginServer.so" \
     "${search[@]}" -module-name "$module" "$@" -o "$work/$module.o" \
@@ -135,7 +135,10 @@ if library_files | xargs grep -nE "$undeclared_in_foundation" >&2; then
   fail "PrivacyInfo.xcprivacy gives no reason for that."
 fi
 
-checksum=$({ echo "$checksum $newer_runtime $undeclared_reason" && cat Sources/*/*.h; } | sha256sum)
+checksum=$({ echo "$checksum $newer_runtime $undeclared_reason" && cat Sources/*/*.h Sources/*/include/*.h; } | sha256sum)
+for file in Sources/WhereforeCVectors/*.c; do
+  clang -target $target -isysroot $work/sdk -O2 -Wall -Werror -I Sources/WhereforeCVectors/include -c "$file" -o $work/vectors.o
+done
 count=0
 for module in $(modules_in_order); do
   mapfile -t files < <(library_files | grep "^Sources/$module/" | grep -vFf <(listed 'Left out' | sed 's,^,/,'))

@@ -40,6 +40,18 @@ import WhereforeTestSupport
     #expect(wrong.prefix(20).map(\.scalars) == [])
   }
 
+  @Test(arguments: options) func theTableFoldsAsTheRuleDoes(options: TextOptions) {
+    var random = SeededRandom(seed: 2)
+    let everyScalar = stride(from: 0, to: 0x10400, by: 64).map { String(scalars: UInt32($0)..<UInt32($0) + 64) }
+    let mixed = (0..<3000).map { _ in
+      random.text(of: random.pick(SeededRandom.hardText) + ["Abcdefghi", "Ёж ", "\u{301}"], count: 1...24)
+    }
+    for text in everyScalar + mixed {
+      let byTable = Arena.withTemporary { QueryValue(options.fold(.string($0.store(text: text)), in: &$0)).string }
+      #expect(byTable?.scalars == options.fold(text).scalars, "\(text.scalars)")
+    }
+  }
+
   @Test(arguments: options) func marksComposeAndSortAsInFoundation(options: TextOptions) {
     var random = SeededRandom(seed: 1)
     for _ in 0..<5000 {

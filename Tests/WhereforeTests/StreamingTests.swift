@@ -101,12 +101,12 @@ import WhereforeTestSupport
   {
     var (settings, found) = (ScanSettings(), Scan())
     settings.skipInvalid = { found.faults.append($0.diagnostics[0].line) }
-    let query = ObjectQuery("A").order(by: order).select("n")
-    let text = #"{"n":1,"d":0}\#n{"n":2,"d":{"__type":"Date","iso":"x"}}\#n{"n":3}"#
+    let query = ObjectQuery("A").order(by: order).select("n", "d")
+    let text = #"{"n":1}\#n{"n":2,"d":{"__type":"Date","iso":"x"}}\#n{"n":3,"unread":1e999}"#
     try CompileOptions().executor(on: nil).run(
       CompileOptions().resolve(query),
       in: TextRows(texts: ["A": text], settings: settings)
-    ) { found.rows += $0.values }
+    ) { found.rows += try $0.objects(limits: QueryLimits()) }
     #expect(found == Scan(rows: [["n": 1], ["n": 3]], faults: [2]))
   }
 

@@ -49,7 +49,8 @@ public struct ModelMatcher<Model: QueryableFields>: Sendable {
 
   /// Whether a model passes: `try matcher.matches(player)`.
   @inlinable public func matches(_ model: borrowing Model) throws -> Bool {
-    try withUnsafePointer(to: model) { address throws(QueryError) in try program.matches(at: address) }
+    if let answer = withUnsafePointer(to: model, { program.quickAnswer(at: $0) }) { return answer }
+    return try withUnsafePointer(to: model) { address throws(QueryError) in try program.matches(at: address) }
   }
 }
 

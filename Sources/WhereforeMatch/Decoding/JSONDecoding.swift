@@ -34,7 +34,9 @@ struct JSONDecoding {
     position += 1
     if start[0] == "[" {
       var elements = ArenaList<Cell>()
-      while position.advanceToItem() { elements.append(try value(at: &position, keeping: path, in: &arena), in: &arena) }
+      while position.advanceToItem() {
+        elements.append(try value(at: &position, keeping: path, in: &arena), in: &arena)
+      }
       return .array(elements.elements)
     }
     var wanted: Position?

@@ -17,7 +17,8 @@ extension UnsafePointer<UInt8> {
   @inline(__always) func typedValue(in arena: inout Arena) -> (value: Cell, end: Self)? {
     guard let type = after(#"{"__type":""#) else { return nil }
     if let start = type.after(#"GeoPoint","latitude":"#) {
-      guard let (latitude, middle) = start.coordinate, let (longitude, end) = middle.after(#","longitude":"#)?.coordinate
+      guard let (latitude, middle) = start.coordinate,
+        let (longitude, end) = middle.after(#","longitude":"#)?.coordinate
       else { return nil }
       let point = Coordinate(latitude: latitude, longitude: longitude)
       return point.isValid && end[0] == "}" ? (.point(point), end + 1) : nil

@@ -89,7 +89,8 @@ package struct Executor {
   /// The projection, if a scan can apply it to each row: it selects keys, and nothing must be hidden from a viewer first.
   private static func selection(in query: ResolvedQuery) -> ProjectionTree? {
     let projection = query.shape.projection
-    guard projection.selected != nil, projection.included.isEmpty, !projection.isConfidential, query.access == nil else {
+    guard projection.selected != nil, projection.included.isEmpty, !projection.isConfidential, query.access == nil
+    else {
       return nil
     }
     return ProjectionTree(projection)
@@ -154,7 +155,8 @@ package struct Executor {
   /// Hands on the line and the id of each visible object of a class, from a source of text.
   func forEachRowAndId(in className: String, access: Access?, take: (Hits) throws -> Void) throws {
     let query = ResolvedQuery(className: className, filter: .constant(true), access: access, operation: .get)
-    _ = try page(query, giving: .rowAndId, counts: false, in: try requireSource(for: className, at: .unknown), emit: take)
+    _ = try page(
+      query, giving: .rowAndId, counts: false, in: try requireSource(for: className, at: .unknown), emit: take)
   }
 
   /// The join rows of a Relation: all of them, or those of one owner.

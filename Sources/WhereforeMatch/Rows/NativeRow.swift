@@ -92,12 +92,15 @@ private struct NativeRows: RowArray {
     shortcut.deallocate()
   }
 
-  @usableFromInline package func matches(at address: UnsafeRawPointer) throws(QueryError) -> Bool {
-    if let answer = shortcut.matches(at: address) { return answer }
-    return try evaluate(at: address)
+  /// The answer, if it needs no evaluator.
+  ///
+  /// This frees nothing. Knowing that, a caller's loop need not count the references of each value that it passes, which
+  /// takes several times as long as the test.
+  @_effects(releasenone) @usableFromInline package func quickAnswer(at address: UnsafeRawPointer) -> Bool? {
+    shortcut.matches(at: address)
   }
 
-  @inline(never) private func evaluate(at address: UnsafeRawPointer) throws(QueryError) -> Bool {
+  @usableFromInline package func matches(at address: UnsafeRawPointer) throws(QueryError) -> Bool {
     try Evaluator.with(program) { evaluator throws(QueryError) in try evaluator.matches(row(at: address)) }
   }
 

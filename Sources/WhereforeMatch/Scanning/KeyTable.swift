@@ -48,7 +48,9 @@ struct KeyTable {
   @inline(__always) func slot(ofKeyAt start: UnsafePointer<UInt8>, length: Int) -> Int {
     let candidate = candidates[Self.place(firstByte: start[0], length: length)]
     let isPlain = start.nextQuoteOrBackslash == start + length
-    guard isPlain, !candidate.needsSearch else { return search(for: Bytes(start: start, count: length), isPlain: isPlain) }
+    guard isPlain, !candidate.needsSearch else {
+      return search(for: Bytes(start: start, count: length), isPlain: isPlain)
+    }
     let inLength = UInt64(truncatingIfNeeded: length ^ candidate.length)
     let differences = start.differences(from: candidate.words, under: candidate.masks) | inLength
     return differences == 0 ? candidate.slot : spareSlot

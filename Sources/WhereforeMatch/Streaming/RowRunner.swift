@@ -21,7 +21,10 @@ struct RowRunner: ~Copyable {
   private let testsRowsTogether: Bool
 
   /// It takes over the memory of the chunk's earlier hits.
-  init(_ program: Program, on chunk: Chunk, stops: StopIndex, settings: ScanSettings, sample: DataSample?, in arena: inout Arena) {
+  init(
+    _ program: Program, on chunk: Chunk, stops: StopIndex, settings: ScanSettings, sample: DataSample?,
+    in arena: inout Arena
+  ) {
     self.program = program
     self.sample = sample
     evaluator = Evaluator(program)
@@ -32,7 +35,8 @@ struct RowRunner: ~Copyable {
     takesBareValues = program.takesBareValues
     plainnessSlot = program.plainnessSlot
     testsRowsTogether = settings.shortcuts != .never && sample == nil && program.plainnessSlot == nil
-    batch = RowBatch(for: program, stops: stops, mostRows: settings.shortcuts == .never ? 1 : BatchMemory.capacity, in: &arena)
+    batch = RowBatch(
+      for: program, stops: stops, mostRows: settings.shortcuts == .never ? 1 : BatchMemory.capacity, in: &arena)
     batchMemory = BatchMemory(in: &arena)
     respellsRows =
       switch program.yield {

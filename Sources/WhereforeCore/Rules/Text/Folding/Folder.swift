@@ -54,7 +54,8 @@ struct Folder {
     return read
   }
 
-  @inline(never) private mutating func foldRest(of text: Bytes, from start: Int, usesTable: Bool, in arena: inout Arena) {
+  @inline(never) private mutating func foldRest(of text: Bytes, from start: Int, usesTable: Bool, in arena: inout Arena)
+  {
     // A result of the table is stored as four bytes.
     let larger = arena.allocate(UInt8.self, count: start + Self.greatestGrowth * (text.count - start) + 4)
     _ = larger.initialize(fromContentsOf: output[..<written])

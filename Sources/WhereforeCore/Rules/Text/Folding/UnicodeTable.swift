@@ -14,7 +14,9 @@ struct UnicodeTable {
   var scalars: [UInt32] { stride(from: 0, to: numbers.count, by: width).map { numbers[$0] } }
 
   /// Every scalar of every row, where each is the two ends of a run.
-  var scalarsInRuns: [UInt32] { stride(from: 0, to: numbers.count, by: width).flatMap { numbers[$0]...numbers[$0 + 1] } }
+  var scalarsInRuns: [UInt32] {
+    stride(from: 0, to: numbers.count, by: width).flatMap { numbers[$0]...numbers[$0 + 1] }
+  }
 
   /// The rows, where each is the two ends of a run.
   var runs: ScalarSet { ScalarSet(rows.map { $0.scalar...($0.values.first ?? $0.scalar) }) }
