@@ -13,7 +13,7 @@ for module in Wherefore WhereforeStore WhereforeClient WhereforeLint; do
   rm -rf "$graphs"
   mkdir -p "$graphs" .build/docs
   swift symbolgraph-extract -module-name "$module" -target "$triple" -I "$products/Modules" \
-    -I Sources/WhereforeCPCRE2 -I Sources/WhereforeCPrefetch -I Sources/WhereforeCSQLite \
+    -I Sources/WhereforeCPCRE2 -I Sources/WhereforeCVectors/include -I Sources/WhereforeCSQLite \
     -output-dir "$graphs" -skip-synthesized-members -emit-extension-block-symbols \
     -experimental-allowed-reexported-modules="$([ "$module" = Wherefore ] && echo $parts)"
   catalog=$(find "Sources/$module" -name '*.docc')

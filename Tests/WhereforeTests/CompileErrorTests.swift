@@ -35,8 +35,9 @@ import WhereforeTestSupport
     let functions = Self.lines.enumerated().map { "func f\($0)() { \($1.code); _ = q }" }
     let shell = try Shell(files: ["a.swift": (functions + [Self.models]).joined(separator: "\n")])
     let modules = #""$(dirname "$(command -v wherefore)")/Modules""#
-    let headers = ["WhereforeCPCRE2", "WhereforeCPrefetch"].map { "-I '\(Project.root.path)/Sources/\($0)'" }.joined(
-      separator: " ")
+    let headers = ["WhereforeCPCRE2", "WhereforeCVectors/include"].map { "-I '\(Project.root.path)/Sources/\($0)'" }
+      .joined(
+        separator: " ")
     let report = try shell.run(
       "swiftc -typecheck -swift-version 6 -diagnostic-style llvm -I \(modules) \(headers) a.swift")
     let errors = report.errors.split(separator: "\n").filter { $0.contains(": error: ") }

@@ -26,33 +26,64 @@ struct JSONDecoding {
   }
 
   /// The same, but its plain objects have only the key that a path takes next: each `sku` of `lines`, for `lines.sku`.
-  func value(at position: inout Position, keeping path: Cell.Steps, in arena: inout Arena) throws(ValueFault) -> Cell {
-    guard position[0].isOpeningBracket, let step = path.first, !step.mayBeIndex else {
-      return try value(at: &position, in: &arena)
+  ///
+  /// `work` grows by one for each member or element that is passed.
+  @inline(__always) func value(
+    at position: inout Position, keeping path: Cell.Steps, work: inout Int, in arena: inout Arena
+  )
+    throws(ValueFault) -> Cell
+  {
+    work &+= 1
+    if let (value, end) = position.simpleValue {
+      position = end
+      return value
     }
-    let start = position
+    guard position[0].isOpeningBracket, path.first?.mayBeIndex == false else {
+      return try whole(at: &position, work: &work, in: &arena)
+    }
+    guard position[0] == "[" else { return try object(at: &position, keeping: path, work: &work, in: &arena) }
+    return try array(at: &position, keeping: path, work: &work, in: &arena)
+  }
+
+  private func whole(at position: inout Position, work: inout Int, in arena: inout Arena) throws(ValueFault) -> Cell {
+    let value = try otherValue(at: &position, in: &arena)
+    work &+= value.weight
+    return value
+  }
+
+  private func array(at position: inout Position, keeping path: Cell.Steps, work: inout Int, in arena: inout Arena)
+    throws(ValueFault) -> Cell
+  {
     position += 1
-    if start[0] == "[" {
-      var elements = ArenaList<Cell>()
-      while position.advanceToItem() {
-        elements.append(try value(at: &position, keeping: path, in: &arena), in: &arena)
-      }
-      return .array(elements.elements)
-    }
-    var wanted: Position?
+    var elements = ArenaList<Cell>()
     while position.advanceToItem() {
-      let key = string(at: &position, in: &arena)
-      if key.first == UInt8(ascii: "$") || key.equals(Bytes(literal: "__type")) {
-        position = start
-        return try otherValue(at: &position, in: &arena)
-      }
-      _ = position.advanceToItem()
-      if key.equals(step.name) { wanted = position }
-      position = end(ofMemberWithValueAt: position)
+      elements.append(try value(at: &position, keeping: path, work: &work, in: &arena), in: &arena)
     }
-    guard var wanted else { return .emptyObject }
-    let member = Cell.Member(key: step.name, value: try value(at: &wanted, keeping: path.dropFirst(), in: &arena))
-    return .object(UnsafeBufferPointer(start: arena.store(one: member), count: 1))
+    return .array(elements.elements)
+  }
+
+  private func object(at position: inout Position, keeping path: Cell.Steps, work: inout Int, in arena: inout Arena)
+    throws(ValueFault) -> Cell
+  {
+    let name = path[path.startIndex].name
+    var next = position + 1
+    var kept: Cell?
+    while next.advanceToItem() {
+      let key = string(at: &next, in: &arena)
+      if _slowPath(key.first == UInt8(ascii: "$") || key.equals(Bytes(literal: "__type"))) {
+        return try whole(at: &position, work: &work, in: &arena)
+      }
+      _ = next.advanceToItem()
+      if key.equals(name) {
+        kept = try value(at: &next, keeping: path.dropFirst(), work: &work, in: &arena)
+      } else {
+        next = next[0] == "\"" ? closingQuote(ofStringAt: next) + 1 : end(ofMemberWithValueAt: next)
+        work &+= 1
+      }
+    }
+    position = next
+    guard let kept else { return .emptyObject }
+    return .object(UnsafeBufferPointer(start: arena.store(one: Cell.Member(key: name, value: kept)), count: 1))
   }
 
   private func otherValue(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {

@@ -108,6 +108,13 @@ package struct Executor {
     in rows: some RowSource, emit: (Hits) throws -> Void
   ) throws -> Int? {
     let program = try ProgramBuilder.program(for: query, giving: output, executor: self)
+    return try page(query, with: program, counts: counts, ids: ids, in: rows, emit: emit)
+  }
+
+  private func page(
+    _ query: ResolvedQuery, with program: Program, counts: Bool, ids: [String]?, in rows: some RowSource,
+    emit: (Hits) throws -> Void
+  ) throws -> Int? {
     var pager = Pager(query, mostBytes: sizes.sortBytes)
     try rows.scan(query.className, ids: ids, with: program) { hits in
       if let results = try pager.add(hits) { try emit(results) }

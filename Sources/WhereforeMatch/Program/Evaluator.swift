@@ -5,11 +5,14 @@ protocol RowReader {
   func input(_ slot: Int, _ scratch: inout Scratch) -> Cell
 
   /// A value on a path and the steps that are left, if the row can give it without all that stands around it.
-  func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)?
+  /// The ``Cell/weight`` of what it reads is added to `work`.
+  func head(of path: Path, work: inout Int, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)?
 }
 
 extension RowReader {
-  @inline(__always) func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)? { nil }
+  @inline(__always) func head(of path: Path, work: inout Int, _ scratch: inout Scratch) -> (
+    value: Cell, steps: Cell.Steps
+  )? { nil }
 }
 
 /// Runs a program on one row after another, on one thread: `try evaluator.matches(row)`.
@@ -140,8 +143,12 @@ struct Evaluator: ~Copyable {
   @inline(__always) mutating func head(of path: Path, from start: CompiledOperand, on row: some RowReader)
     -> (value: Cell, steps: Cell.Steps)
   {
-    guard let (value, steps) = row.head(of: path, &scratch) else { return (value(of: start, on: row), path.steps[...]) }
-    return (charging(value), steps)
+    var read = 0
+    guard let head = row.head(of: path, work: &read, &scratch) else {
+      return (value(of: start, on: row), path.steps[...])
+    }
+    if levels > 0 { work &+= read }
+    return head
   }
 
   mutating func value(of operand: CompiledOperand, on row: some RowReader) -> Cell {
@@ -197,7 +204,7 @@ struct Evaluator: ~Copyable {
 
 extension Cell {
   /// The work of reading a value: one for it, and for each value or 64 bytes inside it.
-  fileprivate var weight: Int {
+  var weight: Int {
     switch self {
     case .string(let bytes), .bytes(let bytes): 1 + bytes.count / 64
     case .polygon(let ring): ring.count

@@ -33,22 +33,29 @@ struct ProgramBuilder {
     var entry = try builder.compile(query.visibility, ifTrue: filter, ifFalse: .reject)
     if query.access?.appliesACLs == true { entry = builder.refusingDumpedACL(before: entry) }
     builder.access = query.access
+    return try builder.program(from: entry, for: query, giving: output)
+  }
+
+  /// This stands apart so that its room is not kept on the stack while each nested sub-query runs.
+  private mutating func program(from entry: Step.Target, for query: ResolvedQuery, giving output: Output) throws
+    -> Program
+  {
     let yield: Program.Yield =
       switch output {
       case .nothing: .nothing
       case .row: .row
       case .object: .object
-      case .selection(let tree): .selection(builder.selection(of: tree))
-      case .rowAndId: .rowAndId(slot: builder.slot(.key("objectId")))
-      case .value(let operand): .value(try builder.compile(operand))
-      case .fields(let keys): .fields(keys.map { builder.slot(.key($0)) })
+      case .selection(let tree): .selection(selection(of: tree))
+      case .rowAndId: .rowAndId(slot: slot(.key("objectId")))
+      case .value(let operand): .value(try compile(operand))
+      case .fields(let keys): .fields(keys.map { slot(.key($0)) })
       }
-    let order = try query.shape.order.map { try builder.compile($0) }
-    for (className, graph) in builder.declaredClasses { try graph.load(className) }
-    let inputs = builder.storage.slots.inOrder { $0.value < $1.value }.map(\.key)
+    let order = try query.shape.order.map { try compile($0) }
+    for (className, graph) in declaredClasses { try graph.load(className) }
+    let inputs = storage.slots.inOrder { $0.value < $1.value }.map(\.key)
     return Program(
-      entry: entry, yield: yield, order: order, inputs: inputs, levels: builder.levels, limits: executor.limits,
-      storage: builder.storage, hidesRows: query.access != nil)
+      entry: entry, yield: yield, order: order, inputs: inputs, levels: levels, limits: executor.limits,
+      storage: storage, hidesRows: query.access != nil)
   }
 
   private init(executor: Executor, className: String) {

@@ -44,7 +44,9 @@ struct JSONRow: RowReader {
     }
   }
 
-  @inline(__always) func head(of path: Path, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)? {
+  @inline(__always) func head(of path: Path, work: inout Int, _ scratch: inout Scratch) -> (
+    value: Cell, steps: Cell.Steps
+  )? {
     guard let (slot, keys) = path.noted, self.start[0] == "{" else { return nil }
     let nothing = (Cell.missing, path.steps[path.steps.endIndex...])
     guard let (start, passed) = descend(from: slot, along: keys) else { return nothing }
@@ -52,9 +54,9 @@ struct JSONRow: RowReader {
     // Any other value under a key of the row has rules of its own, as a Relation or `createdAt` does.
     guard passed > 0 || position[0] == "[" else { return nil }
     let steps = path.steps[passed...]
-    if let (value, _) = position.simpleValue { return (value, steps) }
+    defer { work &+= (position - start) / 64 }
     do {
-      return (try decoding.value(at: &position, keeping: steps, in: &scratch.arena), steps)
+      return (try decoding.value(at: &position, keeping: steps, work: &work, in: &scratch.arena), steps)
     } catch {
       _ = scratch.fail(error, in: entries[slot])
       return nothing

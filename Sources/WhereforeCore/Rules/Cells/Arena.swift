@@ -33,7 +33,7 @@
     return UnsafeBufferPointer(room)
   }
 
-  @inlinable package mutating func store<Element>(one element: Element) -> UnsafePointer<Element> {
+  @inlinable @inline(__always) package mutating func store<Element>(one element: Element) -> UnsafePointer<Element> {
     let room = allocate(Element.self, count: 1)
     room.initializeElement(at: 0, to: element)
     return UnsafePointer(room.baseAddress.unsafelyUnwrapped)
