@@ -9,7 +9,7 @@ package struct DiagnosticLog {
 
   package private(set) var diagnostics: [QueryDiagnostic] = []
   package private(set) var errorCount = 0
-  private var seen: Set<Sighting> = []
+  private var seen = SmallSet<Sighting>()
   private let showsPlaces: Bool
 
   /// A message at a place, such as offset 12. The same sighting is reported only once.
@@ -60,7 +60,7 @@ package struct DiagnosticLog {
   /// Whether a diagnostic is new and there is room for it. If so, it is counted.
   private mutating func admits(_ severity: QueryDiagnostic.Severity, _ sighting: Sighting) -> Bool {
     let held = severity == .error ? errorCount : diagnostics.count - errorCount
-    guard held < Self.capacity, seen.insert(sighting).inserted else { return false }
+    guard held < Self.capacity, seen.insert(sighting) else { return false }
     if severity == .error { errorCount += 1 }
     return true
   }

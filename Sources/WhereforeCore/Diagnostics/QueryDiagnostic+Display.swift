@@ -12,20 +12,18 @@ package struct Excerpt: Hashable, Sendable {
     let lastBreak = bytes[..<start].suffix(window).lastIndex(where: endsLine)
     let lineStart = lastBreak.map { $0 + 1 } ?? max(0, start - window)
     let rest = bytes[start...].prefix(window).prefix { !endsLine($0) }
-    let before = Self.scalars(of: bytes[lineStart..<start])
-    let marked = Self.scalars(of: rest.prefix(count))
-    let after = Self.scalars(of: rest.dropFirst(count))
-    self.before = (before.count > 50 ? "…" : "") + String(before.suffix(50)).printable
-    self.marked = String(marked.prefix(60)).printable
-    if marked.count > 60 {
+    let before = String(decoding: bytes[lineStart..<start], as: UTF8.self)
+    let marked = String(decoding: rest.prefix(count), as: UTF8.self)
+    let after = String(decoding: rest.dropFirst(count), as: UTF8.self)
+    self.before =
+      before.isLonger(than: 50) ? "…" + String(before.unicodeScalars.suffix(50)).printable : before.printable
+    let shortMarked = marked.cut(to: 60)
+    self.marked = (shortMarked ?? marked).printable
+    if shortMarked != nil {
       self.after = "…"
     } else {
-      self.after = String(after.prefix(30)).printable + (after.count > 30 ? "…" : "")
+      self.after = after.cut(to: 30).map { $0.printable + "…" } ?? after.printable
     }
-  }
-
-  private static func scalars(of bytes: ArraySlice<UInt8>) -> String.UnicodeScalarView {
-    String(decoding: bytes, as: UTF8.self).unicodeScalars
   }
 }
 
@@ -118,13 +116,21 @@ extension String {
   }
 
   /// A name as a message shows it: in single quotes, and cut at 60 scalars.
-  package var quoted: String {
-    "'" + String(unicodeScalars.prefix(60)) + (unicodeScalars.count > 60 ? "…'" : "'")
+  package var quoted: String { "'" + (cut(to: 60).map { $0 + "…" } ?? self) + "'" }
+
+  /// Whether the text has more than a number of scalars.
+  fileprivate func isLonger(than scalars: Int) -> Bool {
+    utf8.count > scalars && withBytes { $0.count(where: { !$0.isContinuation }) > scalars }
+  }
+
+  /// The first scalars of the text, or nil if it has no more than that.
+  fileprivate func cut(to scalars: Int) -> String? {
+    isLonger(than: scalars) ? String(unicodeScalars.prefix(scalars)) : nil
   }
 
   /// The text with each control character spelled out, so that a terminal does not obey it: ESC becomes `\u{1B}`.
   package var printable: String {
-    if utf8.allSatisfy({ (UInt8(ascii: " ")...UInt8(ascii: "~")).contains($0) }) { return self }
+    if withBytes({ $0.allSatisfy { (UInt8(ascii: " ")...UInt8(ascii: "~")).contains($0) } }) { return self }
     func shown(_ scalar: Unicode.Scalar) -> String {
       if scalar == "\t" { return " " }
       let isCommand = scalar.properties.generalCategory == .control || scalar.properties.isBidiControl

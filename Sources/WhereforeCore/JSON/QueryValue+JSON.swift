@@ -28,11 +28,7 @@ extension QueryObject {
 
 extension QueryValue: CustomStringConvertible {
   /// The value in Parse's REST JSON, on one line: `[1,"a"]` for `.array([1, "a"])`.
-  public var json: String {
-    var writer = JSONWriter()
-    writer.write(self)
-    return writer.text
-  }
+  public var json: String { JSONWriter.withBytes(of: self) { $0.text } }
 
   /// The value in Parse's REST JSON, as `print(value)` shows it.
   public var description: String { json }

@@ -31,13 +31,39 @@ extension UnsafeBufferPointer<UInt8> {
     UInt64(littleEndian: UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt64.self))
   }
 
+  /// Four bytes, the first of them lowest.
+  @inlinable func halfWord(at offset: Int) -> UInt64 {
+    UInt64(UInt32(littleEndian: UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: offset, as: UInt32.self)))
+  }
+
   @inlinable package func part(_ range: Range<Int>) -> Self { Self(rebasing: self[range]) }
 
-  @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
+  /// Up to 16 bytes as two words, the first byte lowest, and filled out with zeros.
+  @inlinable @inline(__always) package var shortWords: (UInt64, UInt64) {
+    if count > 8 { return (word(at: 0), word(at: count &- 8) &>> (8 &* (16 &- count))) }
+    // Two reads that may overlap cover any length from four to eight.
+    if count >= 4 { return (halfWord(at: 0) | halfWord(at: count &- 4) &<< (8 &* (count &- 4)), 0) }
+    return (reversed().reduce(0) { $0 << 8 | UInt64($1) }, 0)
+  }
+
+  /// Where the run of ASCII letters, digits and underscores that starts at an offset ends.
+  @inlinable @inline(__always) package func endOfWord(from start: Int) -> Int {
+    var end = start
+    while true {
+      // Nearly all are letters, and a loop that asks nothing else is quicker.
+      while end < count, self[end].isLetter { end &+= 1 }
+      guard end < count, self[end].isWordCharacter else { return end }
+      end &+= 1
+    }
+  }
+
+  @inlinable package var text: String {
+    RuntimeLayout.inlineString(from: self) ?? String(decoding: self, as: UTF8.self)
+  }
 }
 
 extension String {
-  @inlinable package func withBytes<Result, Failure>(
+  @inlinable @inline(__always) package func withBytes<Result, Failure>(
     _ body: (UnsafeBufferPointer<UInt8>) throws(Failure) -> Result
   ) throws(Failure) -> Result {
     var text = self

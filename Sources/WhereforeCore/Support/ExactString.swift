@@ -8,16 +8,24 @@ package struct ExactString: Hashable, Comparable, Sendable, ExpressibleByStringL
 
   @inlinable package var description: String { text }
 
-  @inlinable package static func == (left: Self, right: Self) -> Bool {
-    guard left.text.utf8.count == right.text.utf8.count else { return false }
-    if left.isCopy(of: right) { return true }
-    return left.text == right.text && left.text.withBytes(right.hasBytes)
+  @inlinable @inline(__always) package static func == (left: Self, right: Self) -> Bool {
+    // Nearly every key is short enough for this, and against a literal it comes to two comparisons of words.
+    if let left = RuntimeLayout.inlineText(of: left.text), let right = RuntimeLayout.inlineText(of: right.text) {
+      return left.words == right.words
+    }
+    return left.hasBytes(of: right)
+  }
+
+  @usableFromInline func hasBytes(of other: Self) -> Bool {
+    guard text.utf8.count == other.text.utf8.count else { return false }
+    if isCopy(of: other) { return true }
+    return text == other.text && text.withBytes(other.hasBytes)
   }
 
   /// A quick test that is true only of equal strings, and nearly always true of equal short ones.
   @inlinable package func isCopy(of other: Self) -> Bool { RuntimeLayout.areIdentical(text, other.text) }
 
-  @usableFromInline func hasBytes(_ bytes: UnsafeBufferPointer<UInt8>) -> Bool { text.withBytes(bytes.equals) }
+  private func hasBytes(_ bytes: UnsafeBufferPointer<UInt8>) -> Bool { text.withBytes(bytes.equals) }
 
   @usableFromInline package static func < (left: Self, right: Self) -> Bool {
     left.text.utf8.lexicographicallyPrecedes(right.text.utf8)

@@ -40,6 +40,16 @@
       return (words, Int((words.1 >> 56) & 0xF))
     }
 
+    /// The string for up to 15 bytes of ASCII, made from its bits. Nil for any other text.
+    @inlinable @inline(__always) static func inlineString(from bytes: UnsafeBufferPointer<UInt8>) -> String? {
+      guard bytes.count <= 15 else { return nil }
+      let (low, high) = bytes.shortWords
+      guard (low | high) & 0x8080_8080_8080_8080 == 0 else { return nil }
+      // The flags say that the text is inline and ASCII, and that there is nothing to release.
+      let flagsAndCount = 0xE0 | UInt64(truncatingIfNeeded: bytes.count)
+      return unsafeBitCast((low, high | flagsAndCount << 56), to: String.self)
+    }
+
     /// A quick test that is true only of strings with the same bytes. It may be false of them too.
     @inlinable @inline(__always) static func areIdentical(_ left: String, _ right: String) -> Bool {
       left._isIdentical(to: right)
@@ -98,6 +108,8 @@
 
   extension RuntimeLayout {
     @inlinable static func inlineText(of text: String) -> InlineText? { nil }
+
+    @inlinable static func inlineString(from bytes: UnsafeBufferPointer<UInt8>) -> String? { nil }
 
     @inlinable static func areIdentical(_ left: String, _ right: String) -> Bool { left.utf8.elementsEqual(right.utf8) }
 

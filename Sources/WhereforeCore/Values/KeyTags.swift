@@ -7,21 +7,19 @@
 
   @usableFromInline var words: (UInt64, UInt64) = (0, 0)
 
-  /// A hash of the key's length and last 16 bytes. It is never zero, which stands for no key.
+  /// A hash of the key's length and last 15 bytes. It is never zero, which stands for no key.
   package static func tag(of key: ExactString) -> UInt8 {
-    var text = key.text
-    let hash = text.withUTF8 { bytes in
-      let multiplier: UInt64 = 0x9E37_79B9_7F4A_7C15
-      var hash = UInt64(bytes.count)
-      // Every look-up by name comes here, and in a debug build a loop over a slice is many times slower than this.
-      var position = bytes.count > 16 ? bytes.count - 16 : 0
-      while position < bytes.count {
-        hash = (hash ^ UInt64(bytes[position])) &* multiplier
-        position += 1
-      }
-      return hash
-    }
+    let (words, count) = RuntimeLayout.inlineText(of: key.text) ?? ending(of: key.text)
+    let multiplier: UInt64 = 0x9E37_79B9_7F4A_7C15
+    // The sixteenth byte is no part of the text, so the length takes its place.
+    let rest = words.1 << 8 | UInt64(UInt8(truncatingIfNeeded: count))
+    let hash = ((words.0 &* multiplier).byteSwapped ^ rest) &* multiplier
     return max(1, UInt8(truncatingIfNeeded: hash >> 56))
+  }
+
+  /// The last 15 bytes of a text, laid out as a short string holds its own, and the length of the whole.
+  private static func ending(of text: String) -> RuntimeLayout.InlineText {
+    text.withBytes { ($0.part(max(0, $0.count - 15)..<$0.count).shortWords, $0.count) }
   }
 
   mutating func add(_ tag: UInt8, at position: Int) {

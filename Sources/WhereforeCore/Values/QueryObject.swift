@@ -9,6 +9,11 @@ public struct QueryObject: Sendable {
   @usableFromInline package struct Member: Sendable {
     @usableFromInline package let key: ExactString
     @usableFromInline package var value: QueryValue
+
+    @inlinable package init(key: ExactString, value: QueryValue) {
+      self.key = key
+      self.value = value
+    }
   }
 
   @usableFromInline package private(set) var members: [Member] = []
@@ -32,6 +37,12 @@ public struct QueryObject: Sendable {
         append(Member(key: key, value: value), tag: KeyTags.tag(of: key))
       }
     }
+  }
+
+  /// Creates an object from members that all have different keys.
+  package init(distinct members: [Member]) {
+    self.members = members
+    tagMembers()
   }
 
   package init(key: String, value: QueryValue) {
@@ -70,9 +81,13 @@ public struct QueryObject: Sendable {
 
   private mutating func remove(at position: Int) {
     members.remove(at: position)
+    tagMembers()
+  }
+
+  private mutating func tagMembers() {
     tags = KeyTags()
-    for (position, member) in members.prefix(KeyTags.capacity).enumerated() {
-      tags.add(KeyTags.tag(of: member.key), at: position)
+    for position in 0..<Swift.min(members.count, KeyTags.capacity) {
+      tags.add(KeyTags.tag(of: members[position].key), at: position)
     }
   }
 

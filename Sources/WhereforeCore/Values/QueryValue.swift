@@ -20,9 +20,9 @@
   /// Binary data: `bytes('aGk=')`.
   case bytes([UInt8])
   /// A reference to an object: `pointer('Team', 't01')`.
-  case pointer(ObjectPointer)
+  indirect case pointer(ObjectPointer)
   /// A stored file: `file('a.png')`. Files are equal when their names are.
-  case file(name: String, url: String? = nil)
+  indirect case file(name: String, url: String? = nil)
   /// A place on the globe: `geo(37.77, -122.42)`.
   case point(Coordinate)
   /// A ring of vertices: `polygon(geo(0, 0), geo(0, 1), geo(1, 1))`. It need not repeat the first at the end.
@@ -73,12 +73,24 @@ extension QueryValue {
     return double.map { .double(-$0) }
   }
 
+  /// Whether this is an array or an object, and so may have ``children``.
+  @inlinable package var isContainer: Bool {
+    switch self {
+    case .array, .object: true
+    case .null, .bool, .integer, .double, .string, .date, .bytes, .pointer, .file, .point, .polygon: false
+    }
+  }
+
   /// The elements of an array or the values of an object.
   package var children: [QueryValue] { array ?? object?.members.map(\.value) ?? [] }
 
   /// Whether `predicate` holds for this value or for anything inside it.
-  package func holds(where predicate: (QueryValue) -> Bool) -> Bool {
-    predicate(self) || children.contains { $0.holds(where: predicate) }
+  @inlinable @inline(__always) package func holds(where predicate: (QueryValue) -> Bool) -> Bool {
+    predicate(self) || (isContainer && anyChildHolds(where: predicate))
+  }
+
+  @usableFromInline func anyChildHolds(where predicate: (QueryValue) -> Bool) -> Bool {
+    children.contains { $0.holds(where: predicate) }
   }
 }
 

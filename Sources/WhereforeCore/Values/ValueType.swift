@@ -1,5 +1,5 @@
 /// The type of a value. Two of different types are never equal: `1` is a `number`, and `'1'` a `string`.
-package enum ValueType: String, Sendable, CaseIterable {
+@usableFromInline package enum ValueType: String, Sendable, CaseIterable {
   /// JSON's null: `nil`.
   case null
   /// True or false: `YES`.
@@ -54,14 +54,14 @@ package enum ValueType: String, Sendable, CaseIterable {
   }
 
   /// Whether two computed values of this type have an order.
-  package var isOrderedWhenComputed: Bool { [.boolean, .number, .string, .date].contains(self) }
+  package var isOrderedWhenComputed: Bool { self == .boolean || self == .number || self == .string || self == .date }
 
   /// Whether a field has an order against a constant of this type.
   package var isOrdered: Bool { isOrderedWhenComputed || [.bytes, .pointer, .file].contains(self) }
 }
 
 extension QueryValue {
-  package var type: ValueType {
+  @inlinable package var type: ValueType {
     switch self {
     case .null: .null
     case .bool: .boolean

@@ -42,13 +42,12 @@ struct StoredForm {
   /// The JSON of an object that is in this form.
   static func text(of object: QueryObject, _ pointer: ObjectPointer, limits: QueryLimits) throws(QueryError) -> [UInt8]
   {
-    var writer = JSONWriter()
-    writer.write(.object(object))
-    guard writer.bytes.count <= limits.rowBytes else {
+    let bytes = JSONWriter.withBytes(of: .object(object)) { Array($0) }
+    guard bytes.count <= limits.rowBytes else {
       throw QueryError(
         .rowTooLarge, "The JSON of \(pointer.phrase) is longer than the limit of \(limits.rowBytes) bytes.")
     }
-    return writer.bytes
+    return bytes
   }
 
   /// The stored value of a top-level key, checked against its type. A timestamp is kept as plain text.

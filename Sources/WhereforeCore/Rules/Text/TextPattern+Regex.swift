@@ -4,29 +4,55 @@ extension TextPattern {
   /// It is nil if case or diacritics are ignored and the text has too many spellings to list.
   package var asRegex: RegexPattern? {
     // BEGINSWITH is the commonest pattern by far, and needs none of the work below.
-    if options.isEmpty, prefix != nil { return RegexPattern("^" + Self.plainSpelling(pieces[0]), options: []) }
+    if options.isEmpty, let prefix {
+      let source = TextBuilder.string { text in
+        text.append(ascii: "^")
+        text.append(regexQuoting: prefix)
+      }
+      return RegexPattern(source, options: [])
+    }
     // PCRE2 has no flag for diacritics, and its flag for case does not know that ß is ss.
-    if options.contains(.diacriticInsensitive) || !expandingScalars.isEmpty {
+    if options.contains(.diacriticInsensitive) || (!options.isEmpty && !expandingScalars.isEmpty) {
       return spellings.map { SpellingWriter.regex(for: $0, joinsMarks: options.contains(.diacriticInsensitive)) }
     }
-    let search = WildcardSearch(segments: segments.map { $0.map(Self.plainSpelling).joined() })
+    let search = WildcardSearch(segments: plainSegments)
     var flags: RegexOptions = options.isEmpty ? [] : .caseInsensitive
     if search.usesDot || pieces.contains(.anyScalar) { flags.insert(.dotMatchesNewline) }
     return RegexPattern(search.source, options: flags)
   }
 
-  /// One piece between the `*`s: `ab` is `\Qab\E`, and `?` is a dot.
-  private static func plainSpelling(_ piece: Piece) -> String {
-    guard case .literal(let literal) = piece else { return "." }
-    guard literal.text.utf8.contains(where: { $0 == 0 || $0 == "\\" }) else { return #"\Q"# + literal.text + #"\E"# }
-    var quoted = #"\Q"#.unicodeScalars
-    var followsBackslash = false
-    for scalar in literal.text.unicodeScalars {
-      // A `\E` would end the quotation and a NUL the pattern, so each is written outside it.
-      if scalar == "E", followsBackslash { quoted += #"\E\Q"#.unicodeScalars }
-      if scalar == "\0" { quoted += #"\E\x00\Q"#.unicodeScalars } else { quoted.append(scalar) }
-      followsBackslash = scalar == "\\"
+  /// The pattern for each of the ``segments``: `ab` is `\Qab\E`, and `?` is a dot.
+  private var plainSegments: [String] {
+    var segments: [String] = []
+    segments.reserveCapacity(pieces.count + 1)
+    var segment = ""
+    for piece in pieces {
+      switch piece {
+      case .literal(let literal): segment += TextBuilder.string { $0.append(regexQuoting: literal.text) }
+      case .anyScalar: segment += "."
+      case .anyRun:
+        segments.append(segment)
+        segment = ""
+      }
     }
-    return String(quoted) + #"\E"#
+    segments.append(segment)
+    return segments
+  }
+}
+
+extension TextBuilder {
+  /// Appends the pattern for a text as it stands: `\Qab\E` for `ab`.
+  fileprivate mutating func append(regexQuoting text: String) {
+    append(literal: #"\Q"#)
+    text.withBytes { bytes in
+      var followsBackslash = false
+      for byte in bytes {
+        // A `\E` would end the quotation and a NUL the pattern, so each is written outside it.
+        if byte == "E", followsBackslash { append(literal: #"\E\Q"#) }
+        if byte == 0 { append(literal: #"\E\x00\Q"#) } else { append(byte: byte) }
+        followsBackslash = byte == "\\"
+      }
+    }
+    append(literal: #"\E"#)
   }
 }

@@ -15,8 +15,9 @@ struct WildcardSearch {
     }
     let middle = segments.dropFirst().dropLast()
     let ending = last.isEmpty ? "" : last + #"\z"#
-    if first.isEmpty, let only = (middle + [ending]).filter({ !$0.isEmpty }).only {
-      source = only
+    // One segment that may start anywhere is simply searched for.
+    if first.isEmpty, middle.count(where: { !$0.isEmpty }) + (ending.isEmpty ? 0 : 1) == 1 {
+      source = middle.first { !$0.isEmpty } ?? ending
       return
     }
     // The earliest place for each segment is the best, and atomic groups keep the server from trying the others.
