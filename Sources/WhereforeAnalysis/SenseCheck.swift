@@ -65,7 +65,7 @@ package struct SenseCheck {
   /// Reports the first of the parts that cannot hold together with those before it.
   /// An OR is given with its parts negated: it is always true if those cannot all hold.
   private mutating func checkConflicts(among parts: [ResolvedCondition], inOr: Bool) {
-    var seen: Set<ResolvedCondition> = []
+    var seen = SmallSet<ResolvedCondition>()
     var possible: [ResolvedOperand: PossibleValues] = [:]
     for part in parts {
       let isNegated = if case .not = part { true } else { false }
@@ -109,28 +109,32 @@ package struct SenseCheck {
 }
 
 extension Node {
-  /// Whether this is an AND that compares different keys with one constant each.
-  /// Most conditions are, and nothing would be found in them, so they are spared the walks and the hashing.
+  /// Whether this only compares different keys with one constant each.
+  /// Most conditions do, and nothing would be found in them, so they are spared the walks and the hashing.
   fileprivate var isPlain: Bool {
-    let clauses = if case .all(let nodes) = self { nodes } else { [self] }
-    // One bit stands for several keys. Two that share it only get the whole check.
     var seenKeys: UInt64 = 0
-    for clause in clauses {
-      guard case .comparison(let comparison) = clause, comparison.quantifier == nil, comparison.relation != .between,
-        case .key(let key) = comparison.left, case .value = comparison.right
-      else { return false }
-      guard let first = key.path.keys.first, key.accessors.isEmpty else { return false }
-      let bit: UInt64 = 1 << (KeyTags.tag(of: first) % 64)
-      guard seenKeys & bit == 0 else { return false }
-      seenKeys |= bit
+    return isPlain(besides: &seenKeys)
+  }
+
+  /// One bit of `seenKeys` stands for several keys. Two that share it only get the whole check.
+  private func isPlain(besides seenKeys: inout UInt64) -> Bool {
+    switch self {
+    case .all(let parts), .any(let parts): return parts.allSatisfy { $0.isPlain(besides: &seenKeys) }
+    case .not(let inner): return inner.isPlain(besides: &seenKeys)
+    case .constant, .constraint, .related, .invalid: return false
+    case .comparison(let comparison):
+      guard let key = comparison.plainKey else { return false }
+      let bit: UInt64 = 1 << (KeyTags.tag(of: key) % 64)
+      defer { seenKeys |= bit }
+      return seenKeys & bit == 0
     }
-    return true
   }
 }
 
 extension Comparison {
   /// The single words on the right that are read as keys, in a place where a string is more usual.
   func bareWords(besides placeholders: Placeholders) -> [FieldPath] {
+    if case .value = right { return [] }
     var candidates = [right]
     switch relation {
     case .ordered, .between: return []

@@ -198,9 +198,8 @@ extension Node {
         case .filter(let collection, let variable, let body) = arguments[0]
       else { return [] }
       return body.reductions.map { body in
-        var simpler = comparison
-        simpler.left = .call(.aggregate(.count), [.filter(collection, variable: variable, body)])
-        return .comparison(simpler)
+        let count = Operand.call(.aggregate(.count), [.filter(collection, variable: variable, body)])
+        return .comparison(comparison.comparing(count, with: comparison.right))
       }
     default: return []
     }

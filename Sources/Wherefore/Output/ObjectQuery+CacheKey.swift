@@ -50,10 +50,9 @@ extension Node {
       if branches.only?.mayOrder == true { return .any(branches + branches) }
       return .any(of: branches)
 
-    case .comparison(var comparison) where comparison.relation == .isIn && comparison.right.value?.array != nil:
-      comparison.left = comparison.left.canonical
-      comparison.right = .value(Set(comparison.right.canonical.value?.children ?? []).queryValue)
-      return .comparison(comparison)
+    case .comparison(let comparison) where comparison.relation == .isIn && comparison.right.value?.array != nil:
+      let items = Set(comparison.right.canonical.value?.children ?? []).queryValue
+      return .comparison(comparison.comparing(comparison.left.canonical, with: .value(items)))
     case .constraint(let key, .containedBy(let items), let origin):
       return .constraint(key, .containedBy(Set(items.map(\.canonical)).queryValue.children), origin)
     case .constraint(let key, .inQuery(let query, let selected), let origin):

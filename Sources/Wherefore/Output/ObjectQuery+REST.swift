@@ -10,7 +10,10 @@ extension Condition {
   public func parseWhere(
     profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()
   ) throws -> String {
-    try ObjectQuery(unnamed: self).parseWhere(profile: profile, database: database, options: options)
+    let backEnd = ParseBackEnd(profile: profile, database: database)
+    return try options.compile(ObjectQuery(unnamed: self), for: backEnd, as: .ignoringACLs) {
+      backEnd.condition(of: $0, log: &$1)
+    }
   }
 }
 
@@ -23,7 +26,7 @@ extension ObjectQuery {
     profile: ParseProfile = .server, database: ParseDatabase = .mongodb, options: CompileOptions = CompileOptions()
   ) throws -> String {
     let backEnd = ParseBackEnd(profile: profile, database: database)
-    return try options.compile(self, for: backEnd, as: .ignoringACLs, backEnd.condition)
+    return try options.compile(self, for: backEnd, as: .ignoringACLs) { backEnd.condition(of: $0, log: &$1) }
   }
 
   /// The request that asks Parse Server for the query's objects. It is for a server on MongoDB, unless `database`
@@ -37,6 +40,6 @@ extension ObjectQuery {
     options: CompileOptions = CompileOptions()
   ) throws -> RESTRequest {
     let backEnd = ParseBackEnd(profile: profile, database: database)
-    return try options.compile(self, for: backEnd, as: viewer, backEnd.request)
+    return try options.compile(self, for: backEnd, as: viewer) { backEnd.request(for: $0, log: &$1) }
   }
 }

@@ -3,7 +3,7 @@
 /// All origins are equal, so that two trees are equal wherever they were written.
 package struct Origin: Hashable, Sendable {
   /// The origin of a clause that was built in code, and so has no text.
-  package static let unknown = Origin(source: nil, range: 0..<0)
+  package static var unknown: Origin { Origin(source: nil, range: 0..<0) }
 
   /// A clause of a row rule or a class permission, which may name keys that whoever asks is not to know of.
   package static let hidden = Origin(source: nil, range: 0..<0, isHidden: true)

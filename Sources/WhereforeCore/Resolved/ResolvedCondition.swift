@@ -3,7 +3,7 @@
 /// The resolver has already removed BETWEEN, `!=`, quantifiers, coercions and the clock: `level != 3` arrives as
 /// `.not(.field(level, .oneOf([3])))`. Build one with `all(of:)`, `any(of:)` and `negated`, which simplify as they go
 /// and never make a result larger than its parts.
-package indirect enum ResolvedCondition: Hashable, Sendable, Junction {
+package enum ResolvedCondition: Hashable, Sendable, Junction {
   /// The answer is known without reading an object: `TRUEPREDICATE`, `1 == 2`.
   case constant(Bool)
   /// Every part holds: `a == 1 AND b == 2`.
@@ -11,16 +11,16 @@ package indirect enum ResolvedCondition: Hashable, Sendable, Junction {
   /// At least one part holds: `a == 1 OR b == 2`.
   case any([ResolvedCondition])
   /// The condition does not hold: `NOT a == 1`, `a != 1`.
-  case not(ResolvedCondition)
+  indirect case not(ResolvedCondition)
   /// Some value at the path, or some element of one, passes the test: `score > 1000`.
-  case field(ResolvedPath, ValueTest, Origin)
+  indirect case field(ResolvedPath, ValueTest, Origin)
   /// One computed value passes the test: `score * 2 > 1000`. An array is tested whole, not element by element.
-  case value(ResolvedOperand, ValueTest, Origin)
+  indirect case value(ResolvedOperand, ValueTest, Origin)
   /// Two values, neither tested as a constant, are compared: `wins > losses`.
-  case relation(ResolvedOperand, BinaryTest, ResolvedOperand, TextOptions, Origin)
+  indirect case relation(ResolvedOperand, BinaryTest, ResolvedOperand, TextOptions, Origin)
   /// The body holds for some element of the collection: `ANY scores > 4`.
   /// `level` is the number of loops around this one. A path in the body names the element by that number.
-  case some(ResolvedOperand, level: Int, ResolvedCondition, Origin)
+  indirect case some(ResolvedOperand, level: Int, ResolvedCondition, Origin)
 
   package var truth: Bool? { if case .constant(let truth) = self { truth } else { nil } }
   package var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
@@ -35,7 +35,10 @@ package indirect enum ResolvedCondition: Hashable, Sendable, Junction {
     }
   }
 
-  package func negated(if isNegated: Bool) -> ResolvedCondition { isNegated ? negated : self }
+  package consuming func negated(if isNegated: Bool) -> ResolvedCondition {
+    if isNegated { return negated }
+    return self
+  }
 
   /// Turns `a == 1 OR a == 2` into one list, and likewise `a != 1 AND a != 2`.
   package static func merging(_ parts: [ResolvedCondition], inAll: Bool) -> [ResolvedCondition] {

@@ -1,27 +1,24 @@
 /// A path such as `team.town`, with what is known of it before any object is read.
-package struct ResolvedPath: Hashable, Sendable {
+@usableFromInline package struct ResolvedPath: Hashable, Sendable {
   /// The level of the loop whose element the path starts from: 0 for `$i.qty` in one SUBQUERY. Nil for the object.
   package var element: Int?
-  package var path: FieldPath
+  @usableFromInline package var path: FieldPath
   /// The type of the first key as it is stored, for a path from the object.
-  package var column: FieldType?
+  @usableFromInline package var column: FieldType?
   /// How many of the first keys are read from an object whose class is declared, by a schema or a model.
   var declaredKeys = 0
   /// The position of a key that is only tried before it is read as an ``Accessor``.
   var tentativeKey: Int?
   /// Whether nil values at the end are left out, as they are from a count: an order with no `lines` adds none.
   package var skipsNil = false
+}
 
+extension ResolvedPath {
   package init(_ path: FieldPath, column: FieldType?) {
-    self.path = path
-    self.column = column
-    declaredKeys = min(1, path.keys.count)
+    self.init(element: nil, path: path, column: column, declaredKeys: min(1, path.keys.count))
   }
 
-  package init(_ path: FieldPath = FieldPath(), element: Int) {
-    self.path = path
-    self.element = element
-  }
+  package init(_ path: FieldPath = FieldPath(), element: Int) { self.init(element: element, path: path) }
 
   /// A path from an object of a class.
   package init(_ path: FieldPath, in className: String, catalog: SchemaCatalog?) {
@@ -33,10 +30,10 @@ package struct ResolvedPath: Hashable, Sendable {
 
   package static let objectId = ResolvedPath(.objectId, column: .string)
 
-  package var keys: [ExactString] { path.keys }
+  @inlinable package var keys: [ExactString] { path.keys }
 
   /// The type of the value at the whole path, if the schema gives it.
-  package var type: FieldType? { keys.count == 1 ? column : nil }
+  @inlinable package var type: FieldType? { keys.count == 1 ? column : nil }
 
   package var isRelation: Bool { column?.isRelation == true }
 

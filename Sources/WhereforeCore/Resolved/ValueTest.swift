@@ -19,13 +19,13 @@ package enum ValueTest: Hashable, Sendable {
   case hasElementOutside(from: [QueryValue])
   /// The point is in a region: `within(home, circle(geo(1, 2), km(5)))`.
   /// The one circle with `givesOrder` is the `near(…)` by which the results are sorted.
-  case within(Region, givesOrder: Bool = false)
+  indirect case within(Region, givesOrder: Bool = false)
   /// The polygon holds a point: `encloses(zone, geo(0, 0))`.
   case encloses(Coordinate)
   /// The value is among those that a sub-query gives: `team IN query('Team', wins > 9)`.
   indirect case inSubquery(Subquery)
   /// The value is the id of a member of a Relation: `relatedTo(pointer('Team', 't01'), 'members')`.
-  case related(owner: ObjectPointer, key: ExactString)
+  indirect case related(owner: ObjectPointer, key: ExactString)
   /// A full-text search, which only Parse Server can run: `search(bio, 'dragon')`.
   case search(QueryObject)
   /// The ACL is absent, or lets one of these read: `["*", "u1", "role:admin"]`. Only ``Access`` makes this test.
@@ -47,6 +47,9 @@ package enum ValueTest: Hashable, Sendable {
     let hasString = values.contains { $0.type == .string }
     return .oneOf(distinct, hasString ? options : [])
   }
+
+  /// Whether this is `IN {}`, which nothing passes.
+  var isEmptyList: Bool { if case .oneOf(let values, _) = self { values.isEmpty } else { false } }
 
   /// Whether a missing value passes, or nil if that depends on other objects.
   package var acceptsMissing: Bool? {

@@ -1,19 +1,32 @@
 // Comparisons: a key against a constant is a field test, and everything else is computed.
 extension Resolver {
   /// One side of a comparison: the key `score`, or the value `1000`, in `score > 1000`.
-  private struct Side {
-    /// The key, if it is one. It is resolved only once its use is known, since a field test reads a key in its own way.
-    var key: KeyReference?
-    /// The resolved operand, if it is not a key.
-    var value: Typed?
-    /// Whether a constant on the other side makes this a field test.
-    var isField = false
+  private enum Side {
+    /// A key. It is resolved only once its use is known, since a field test reads a key in its own way.
+    /// With `isField`, a constant on the other side makes a field test.
+    case key(KeyReference, isField: Bool)
+    /// A value as the query gives it: `1000`.
+    case value(QueryValue)
+    /// Any other operand, resolved: `score * 2`, or `2 * 500`.
+    indirect case computed(Typed)
 
-    var constant: QueryValue? { value?.operand.constant }
+    var constant: QueryValue? {
+      switch self {
+      case .key: nil
+      case .value(let value): value
+      case .computed(let value): value.operand.constant
+      }
+    }
+
+    var isField: Bool { if case .key(_, let isField) = self { isField } else { false } }
+
+    /// Whether it is a collection whose order and repeats do not count.
+    var isSet: Bool { if case .computed(let value) = self { value.collectedBy?.givesSet == true } else { false } }
 
     /// Whether it reads a key or an element, which may hold pointers. `lowercase(SELF)` reads neither.
     var mayHoldPointers: Bool {
-      guard let value else { return key?.isRow == false }
+      if case .key(let key, _) = self { return !key.isRow }
+      guard case .computed(let value) = self else { return false }
       var readsKey = false
       ResolvedPart.operand(value.operand).forEach { part, _ in
         if case .operand(.path(let path)) = part, !path.keys.isEmpty || path.element != nil { readsKey = true }
@@ -22,24 +35,30 @@ extension Resolver {
     }
   }
 
-  /// What goes with a comparison's operator: the `[c]` of `name CONTAINS[c] 'a'`, its place, and how it was spelled.
-  private struct Context {
-    let options: TextOptions
-    let origin: Origin
-    let reading: ValueTest.ContainsMeaning
+  mutating func resolve(_ comparison: Comparison) -> ResolvedCondition {
+    if let quantifier = comparison.quantifier { return resolve(comparison, quantifiedBy: quantifier) }
+    // Most comparisons are a key and then a constant, which need no sorting into sides.
+    if case .key(let key) = comparison.left, case .value(let value) = comparison.right,
+      let binaryTest = comparison.binaryTest, !comparison.isReversed
+    {
+      guard let test = test(binaryTest, Self.constant(value), isField: true, in: comparison) else {
+        return .constant(comparison.isNegated)
+      }
+      return self.test(key, test, at: comparison.origin).negated(if: comparison.isNegated)
+    }
+    return compare(comparison) { $0.side(comparison.left, at: comparison.origin) }
   }
 
   /// Every quantifier becomes a `some`: `ALL scores > 4` is "no element fails", and `NONE` is "no element passes".
-  mutating func resolve(_ comparison: Comparison) -> ResolvedCondition {
-    guard let quantifier = comparison.quantifier else {
-      return compare(comparison) { $0.side(comparison.left, at: comparison.origin) }
-    }
+  private mutating func resolve(_ comparison: Comparison, quantifiedBy quantifier: Comparison.Quantifier)
+    -> ResolvedCondition
+  {
     let collection = collection(comparison.left, at: comparison.origin)
     let isUniversal = quantifier == .all
     // A constant list against a key is written out: `ANY {1, 2} == a` is `1 == a OR 2 == a`.
     if let elements = collection.operand.constant?.array, case .key = comparison.right {
       let cases = elements.map { element in
-        compare(comparison, isComputed: true) { _ in Side(value: Typed(operand: .constant(element))) }
+        compare(comparison, isComputed: true) { _ in .value(element) }
           .negated(if: isUniversal)
       }
       return ResolvedCondition.any(of: cases).negated(if: quantifier != .any)
@@ -49,7 +68,7 @@ extension Resolver {
       let element = Typed(
         operand: .path(ResolvedPath(element: level)), type: variable.type, isTimestamp: collection.isTimestamp,
         mayBeBoolean: collection.mayBeBoolean, isColumn: collection.isColumn, isNumberedId: collection.isNumberedId)
-      let body = resolver.compare(comparison, isComputed: true) { _ in Side(value: element) }.negated(if: isUniversal)
+      let body = resolver.compare(comparison, isComputed: true) { _ in .computed(element) }.negated(if: isUniversal)
       return Self.some(collection.operand, level: level, body, at: comparison.origin).negated(if: quantifier != .any)
     }
   }
@@ -65,18 +84,23 @@ extension Resolver {
     return .some(collection, level: level, body, origin)
   }
 
-  private mutating func side(_ operand: Operand, at origin: Origin) -> Side {
-    if let key = operand.key { return Side(key: key, isField: true) }
-    return Side(value: typed(operand, at: origin))
+  /// With `isComputed`, a key is never a field test.
+  private mutating func side(_ operand: Operand, isComputed: Bool = false, at origin: Origin) -> Side {
+    if case .value(let value) = operand { return .value(Self.constant(value)) }
+    if let key = operand.key { return .key(key, isField: !isComputed) }
+    return .computed(typed(operand, at: origin))
   }
 
   /// A side as one value. SELF beside a key that may hold pointers is the row's own pointer.
   private mutating func value(of side: Side, beside other: Side? = nil, at origin: Origin) -> Typed {
-    if let value = side.value { return value }
-    let key = side.key ?? .itself
-    guard key.isRow, let other, other.mayHoldPointers else { return typed(.key(key), at: origin) }
-    let className = requireClass(at: origin)
-    return Typed(operand: .rowPointer(className: className), type: .field(.pointer(to: className)))
+    switch side {
+    case .value(let value): return Typed(operand: .constant(value))
+    case .computed(let value): return value
+    case .key(let key, _):
+      guard key.isRow, let other, other.mayHoldPointers else { return typed(.key(key), at: origin) }
+      let className = requireClass(at: origin)
+      return Typed(operand: .rowPointer(className: className), type: .field(.pointer(to: className)))
+    }
   }
 
   /// Resolves a comparison without its quantifier. With `isComputed`, a key on the right is never a field test.
@@ -84,34 +108,19 @@ extension Resolver {
   private mutating func compare(
     _ comparison: Comparison, isComputed: Bool = false, left makeLeft: (inout Resolver) -> Side
   ) -> ResolvedCondition {
-    let context = Context(
-      options: comparison.options, origin: comparison.origin,
-      reading: comparison.relation == .isIn ? .element : .substring)
     func right(_ operand: Operand, _ resolver: inout Resolver) -> Side {
-      var side = resolver.side(operand, at: context.origin)
-      side.isField = side.isField && !isComputed
-      return side
+      resolver.side(operand, isComputed: isComputed, at: comparison.origin)
     }
-    let test: BinaryTest
-    switch comparison.relation {
-    case .between:
+    guard let test = comparison.binaryTest else {
       guard let bounds = bounds(of: comparison) else { return .constant(false) }
-      let lower = relate(makeLeft(&self), .ordered(.greaterOrEqual), right(bounds.lower, &self), context)
-      let upper = relate(makeLeft(&self), .ordered(.lessOrEqual), right(bounds.upper, &self), context)
+      let lower = relate(makeLeft(&self), .ordered(.greaterOrEqual), right(bounds.lower, &self), in: comparison)
+      let upper = relate(makeLeft(&self), .ordered(.lessOrEqual), right(bounds.upper, &self), in: comparison)
       return .all(of: [lower, upper])
-    case .equal, .notEqual: test = .equal
-    case .ordered(let inequality): test = .ordered(inequality)
-    case .contains, .isIn: test = .contains
-    case .beginsWith: test = .beginsWith
-    case .endsWith: test = .endsWith
-    case .like: test = .like
-    case .matches: test = .matches
     }
     let leftSide = makeLeft(&self)
     let rightSide = right(comparison.right, &self)
-    // `a IN b` is `b CONTAINS a`.
-    if comparison.relation == .isIn { return relate(rightSide, test, leftSide, context) }
-    return relate(leftSide, test, rightSide, context).negated(if: comparison.relation == .notEqual)
+    if comparison.isReversed { return relate(rightSide, test, leftSide, in: comparison) }
+    return relate(leftSide, test, rightSide, in: comparison).negated(if: comparison.isNegated)
   }
 
   /// The two bounds of a BETWEEN. Those of `a BETWEEN range` are `range[0]` and `range[1]`.
@@ -129,45 +138,47 @@ extension Resolver {
   }
 
   /// Compares two sides: at once if both are constants, by a ``ValueTest`` if one is, and otherwise for each object.
-  private mutating func relate(_ left: Side, _ binaryTest: BinaryTest, _ right: Side, _ context: Context)
+  private mutating func relate(_ left: Side, _ binaryTest: BinaryTest, _ right: Side, in comparison: Comparison)
     -> ResolvedCondition
   {
-    if binaryTest == .equal, let same = haveSameMembers(left, right, at: context.origin) { return same }
+    if binaryTest == .equal, left.isSet || right.isSet, let same = haveSameMembers(left, right, at: comparison.origin) {
+      return same
+    }
     if let leftValue = left.constant, let rightValue = right.constant, binaryTest != .matches {
-      let truth = binaryTest.holds(leftValue, rightValue, options: context.options)
+      let truth = binaryTest.holds(leftValue, rightValue, options: comparison.options)
       if truth == nil { log.add(QueryLimits.patternTooHard.diagnostics) }
       return .constant(truth == true)
     }
     if let constant = right.constant {
-      guard let test = test(binaryTest, constant, isField: left.isField, context) else { return .constant(false) }
-      return apply(test, to: left, at: context.origin)
+      guard let test = test(binaryTest, constant, isField: left.isField, in: comparison) else {
+        return .constant(false)
+      }
+      return apply(test, to: left, at: comparison.origin)
     }
     if let constant = left.constant {
       switch binaryTest {
-      case .equal: return relate(right, binaryTest, left, context)
-      case .ordered(let inequality): return relate(right, .ordered(inequality.mirrored), left, context)
+      case .equal: return relate(right, binaryTest, left, in: comparison)
+      case .ordered(let inequality): return relate(right, .ordered(inequality.mirrored), left, in: comparison)
       case .contains where constant.type == .array || constant.type == .object:
-        return apply(.oneOf(constant.children, foldingBy: context.options), to: right, at: context.origin)
+        return apply(.oneOf(constant.children, foldingBy: comparison.options), to: right, at: comparison.origin)
       case .contains where constant.type != .string:
-        log.report(.neverMatches, "IN needs a list or a string, so this matches nothing.", at: context.origin)
+        log.report(.neverMatches, "IN needs a list or a string, so this matches nothing.", at: comparison.origin)
         return .constant(false)
       case .contains, .beginsWith, .endsWith, .like, .matches: break
       }
     }
     // SELF is the row's pointer on either side of `==`, and as the element in `SELF IN friends`.
     let rightMayBePointer = binaryTest == .equal || binaryTest == .contains
-    let leftValue = value(of: left, beside: binaryTest == .equal ? right : nil, at: context.origin)
-    let rightValue = value(of: right, beside: rightMayBePointer ? left : nil, at: context.origin)
-    checkTypes(leftValue, binaryTest, rightValue, at: context.origin)
-    return .relation(leftValue.operand, binaryTest, rightValue.operand, context.options, context.origin)
+    let leftValue = value(of: left, beside: binaryTest == .equal ? right : nil, at: comparison.origin)
+    let rightValue = value(of: right, beside: rightMayBePointer ? left : nil, at: comparison.origin)
+    checkTypes(leftValue, binaryTest, rightValue, at: comparison.origin)
+    return .relation(leftValue.operand, binaryTest, rightValue.operand, comparison.options, comparison.origin)
   }
 
-  /// Equality of a set with another collection, whose order and repeats do not count. Nil for any other equality.
+  /// Equality with a set, in which order and repeats do not count. Nil if the other side cannot be a collection.
   private mutating func haveSameMembers(_ left: Side, _ right: Side, at origin: Origin) -> ResolvedCondition? {
     let sides = [left, right]
-    guard sides.contains(where: { $0.value?.collectedBy?.givesSet == true }),
-      sides.allSatisfy({ $0.constant == nil || $0.constant?.type == .array })
-    else { return nil }
+    guard sides.allSatisfy({ $0.constant == nil || $0.constant?.type == .array }) else { return nil }
     let members = sides.map { Typed(operand: value(of: $0, at: origin).operand.withRepeats) }
     let unshared = call(.collection(.symmetricDifference), members, at: origin)
     let count = call(.aggregate(.count), [unshared], at: origin).operand
@@ -175,36 +186,38 @@ extension Resolver {
   }
 
   /// The test that a comparison with a constant comes to, or nil if nothing passes it.
-  private mutating func test(_ binaryTest: BinaryTest, _ constant: QueryValue, isField: Bool, _ context: Context)
+  private mutating func test(_ binaryTest: BinaryTest, _ constant: QueryValue, isField: Bool, in comparison: Comparison)
     -> ValueTest?
   {
-    let options = constant.type == .string ? context.options : []
+    let options = constant.type == .string ? comparison.options : []
     let isSubstringTest = binaryTest == .beginsWith || binaryTest == .endsWith || binaryTest == .contains
-    if isSubstringTest, constant == "", context.reading == .substring {
-      log.report(.emptyNeedle, "No string contains, begins with or ends with the empty string.", at: context.origin)
+    if isSubstringTest, constant.string?.isEmpty == true, comparison.reading == .substring {
+      log.report(.emptyNeedle, "No string contains, begins with or ends with the empty string.", at: comparison.origin)
     }
     switch binaryTest {
     case .equal: return .oneOf([constant], options)
-    case .contains: return .contains(constant, options, usually: context.reading)
+    case .contains: return .contains(constant, options, usually: comparison.reading)
     case .beginsWith: return .substring(constant, options, atStart: true)
     case .endsWith: return .substring(constant, options, atEnd: true)
     case .like: return constant.string.map { .text(TextPattern(like: $0, options: options)) }
     case .matches:
       guard let source = constant.string else { return nil }
       let pattern = log.attempt { () throws(QueryError) in
-        try RegexPattern(wholeMatch: source, options: options, at: context.origin)
+        try RegexPattern(wholeMatch: source, options: options, at: comparison.origin)
       }
-      return pattern.map { checked($0, at: context.origin) }
+      return pattern.map { checked($0, at: comparison.origin) }
     case .ordered(let inequality):
       let hasOrder = isField ? constant.type.isOrdered : constant.type.isOrderedWhenComputed
       if hasOrder { return .ordered(inequality, constant, options) }
-      log.report(.neverMatches, "Nothing is less or greater than \(constant.type.phrase).", at: context.origin)
+      log.report(.neverMatches, "Nothing is less or greater than \(constant.type.phrase).", at: comparison.origin)
       return nil
     }
   }
 
   private mutating func apply(_ test: ValueTest, to side: Side, at origin: Origin) -> ResolvedCondition {
-    if let key = side.key, side.isField || (key.isRow && test.namesPointers) { return self.test(key, test, at: origin) }
+    if case .key(let key, let isField) = side, isField || (key.isRow && test.namesPointers) {
+      return self.test(key, test, at: origin)
+    }
     let value = value(of: side, at: origin)
     // `stock.@allKeys == 'north'` is written like a field test, and so holds for any element.
     if value.collectedBy != nil { return self.test(value, test, at: origin) }
@@ -214,7 +227,7 @@ extension Resolver {
   /// A test of one computed value. A count of a SUBQUERY, or a distance, becomes a simpler test where it can.
   mutating func apply(_ test: ValueTest, toValue side: Typed, at origin: Origin) -> ResolvedCondition {
     let test = settled(test, for: side, isField: false, at: origin)
-    if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }
+    if test.isEmptyList { return .constant(false) }
     if case .ordered(_, let bound, _) = test, !bound.type.isOrderedWhenComputed { return .constant(false) }
     guard case .call(let function, let arguments) = side.operand else { return .value(side.operand, test, origin) }
     // `SUBQUERY(…).@count > 0` asks only whether some element passes.
@@ -242,6 +255,31 @@ extension Resolver {
     let isPoint = ResolvedCondition.value(subject, .within(.globe(around: center)), origin)
     return .all(of: [isPoint, inside.negated])
   }
+}
+
+extension Comparison {
+  /// The test that the operator comes to. Nil for BETWEEN, which is two.
+  fileprivate var binaryTest: BinaryTest? {
+    switch relation {
+    case .between: nil
+    case .equal, .notEqual: .equal
+    case .ordered(let inequality): .ordered(inequality)
+    case .contains, .isIn: .contains
+    case .beginsWith: .beginsWith
+    case .endsWith: .endsWith
+    case .like: .like
+    case .matches: .matches
+    }
+  }
+
+  /// Whether the operands change places: `a IN b` is `b CONTAINS a`.
+  fileprivate var isReversed: Bool { if case .isIn = relation { true } else { false } }
+
+  /// Whether the test must fail: `a != b` is `NOT a == b`.
+  fileprivate var isNegated: Bool { if case .notEqual = relation { true } else { false } }
+
+  /// What a test for containment most likely means, going by how it was spelled.
+  fileprivate var reading: ValueTest.ContainsMeaning { isReversed ? .element : .substring }
 }
 
 extension ValueTest {

@@ -1,16 +1,32 @@
 // Field tests: a key against constants, and Parse's tests on a key.
 extension Resolver {
   /// The field test of a key: `score` and `> 1000`. For `tentativeKey`, see ``ResolvedPath/tentativeKey``.
-  mutating func test(_ key: KeyReference, _ test: ValueTest, tentativeKey: Int? = nil, at origin: Origin)
+  mutating func test(_ key: KeyReference, _ test: consuming ValueTest, tentativeKey: Int? = nil, at origin: Origin)
     -> ResolvedCondition
   {
-    if let step = AccessorStep(in: key) { return self.test(step, test, tentativeKey: tentativeKey, at: origin) }
+    if !key.accessors.isEmpty, let step = AccessorStep(in: key) {
+      return self.test(step, test, tentativeKey: tentativeKey, at: origin)
+    }
     if key.isRow { return testRow(test, at: origin) }
-    let found = locate(key, at: origin)
+    guard isUndescribed(key) else {
+      return self.test(locate(key, at: origin), asField: test, tentativeKey: tentativeKey, at: origin)
+    }
+    return Self.field(ResolvedPath(key.path, column: nil), test, tentativeKey: tentativeKey, at: origin)
+  }
+
+  /// The field test of a key that has been located, with its constants read as the key's type asks.
+  @inline(never) private mutating func test(
+    _ found: Typed, asField test: ValueTest, tentativeKey: Int?, at origin: Origin
+  ) -> ResolvedCondition {
     if readsNumber(of: found, for: test) { return self.test(number(ofId: found), test, at: origin) }
-    let test = settled(test, for: found, isField: true, at: origin)
-    if case .oneOf(let values, _) = test, values.isEmpty { return .constant(false) }
-    var path = found.path
+    return Self.field(
+      found.path, settled(test, for: found, isField: true, at: origin), tentativeKey: tentativeKey, at: origin)
+  }
+
+  private static func field(
+    _ path: consuming ResolvedPath, _ test: consuming ValueTest, tentativeKey: Int?, at origin: Origin
+  ) -> ResolvedCondition {
+    if test.isEmptyList { return .constant(false) }
     path.tentativeKey = tentativeKey
     return .field(path, test, origin)
   }
@@ -88,7 +104,7 @@ extension Resolver {
       if givesOrder {
         let path = typed(key, at: origin).operand.path
         if path == nil { log.report(.unsupportedOrder, "Results cannot be ordered by a computed point.", at: origin) }
-        nearest = path.map { .distance($0, from: center) }
+        nearest = path.map { Box(.distance($0, from: center)) }
       }
       let region = radius.map { Region.circle(center: center, radius: $0) } ?? .globe(around: center)
       return test(key, .within(region, givesOrder: givesOrder), at: origin)

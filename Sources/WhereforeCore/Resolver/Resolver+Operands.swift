@@ -7,9 +7,7 @@ extension Resolver {
     }
     switch operand {
     case .key(let key): return typed(key, at: origin)
-    case .value(let value):
-      let hasIncludedObject = value.holds { $0.includedClass != nil }
-      return Typed(operand: .constant(hasIncludedObject ? value.withoutIncludedObjects : value))
+    case .value(let value): return Typed(operand: .constant(Self.constant(value)))
     case .now(let seconds):
       let date = QueryValue.date(Timestamp(milliseconds: now().milliseconds &+ seconds &* 1000))
       if let fault = date.fault { log.report(.invalidValue, fault.message, at: origin) }
@@ -40,6 +38,12 @@ extension Resolver {
           isMany: true)
       }
     }
+  }
+
+  /// A value as it is compared, with a pointer in the place of each included object.
+  static func constant(_ value: QueryValue) -> QueryValue {
+    guard value.isContainer, value.holds(where: { $0.type == .object && $0.includedClass != nil }) else { return value }
+    return value.withoutIncludedObjects
   }
 
   /// A TERNARY. It stays computed even if a schema settles its condition, since a constant would make a field test.

@@ -2,7 +2,7 @@
 extension Resolver {
   /// The query's own order or, if it has none, that of its first "near".
   mutating func order(of query: ObjectQuery) -> [ResolvedQuery.Ordering] {
-    if let nearest { return [nearest] }
+    if let nearest { return [nearest.value] }
     return query.shape.order.compactMap { resolve($0) }
   }
 

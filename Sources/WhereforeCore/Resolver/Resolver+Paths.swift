@@ -47,7 +47,7 @@ extension Resolver {
       log.report(.missingVariable, "The variable \(("$" + name.text).quoted) is not in scope.", at: origin)
     } else if let first = keys.popFirst() {
       report(access?.refusal(of: first, in: scope.className, at: origin))
-      found.type = type(ofField: first, in: scope.className, model: scope.model, isRow: true)
+      found.type = type(ofField: first, in: scope.className, model: scope.row, isRow: true)
       found.isTimestamp = first.isTimestampKey
       noteColumn(first, of: scope.className, in: &found)
       path.column = found.type.fieldType?.stored
@@ -64,6 +64,14 @@ extension Resolver {
     }
     found.operand = .path(path)
     return found
+  }
+
+  /// Whether ``locate(_:at:)`` would learn nothing of a key and refuse nothing: it is one field, and no standard
+  /// one, of a class that no schema, model or permission speaks of.
+  func isUndescribed(_ key: KeyReference) -> Bool {
+    guard case .none = environment.catalog, case .unknown = scope.row, access == nil else { return false }
+    guard key.variable == nil, let field = key.path.keys.only else { return false }
+    return SchemaCatalog.standardType(of: field) == nil
   }
 
   /// Updates what is known of a value for one more key, as from `team` to `team.town`. It leaves the operand alone.
@@ -88,17 +96,17 @@ extension Resolver {
       return
     }
     report(access?.refusal(of: className, at: origin) ?? access?.refusal(of: key, in: className, at: origin))
-    found.type = type(ofField: key, in: className, model: holder.model, isRow: false)
+    found.type = type(ofField: key, in: className, model: holder, isRow: false)
     found.isTimestamp = key.isTimestampKey
   }
 
   /// The type of a field of a class. A model wins over the schema.
   /// Past a pointer, a key that the model lacks is no error, since the object may yet be read from a source.
-  private mutating func type(ofField key: ExactString, in className: String, model: (any ModelType)?, isRow: Bool)
+  private mutating func type(ofField key: ExactString, in className: String, model: KnownType, isRow: Bool)
     -> KnownType
   {
     let declared = environment.catalog?.type(of: key, in: className) ?? SchemaCatalog.standardType(of: key)
-    guard let model else { return KnownType(declared) }
+    guard case .model(let model) = model else { return KnownType(declared) }
     // The row's own model must map every key but a Relation, whose members are never held.
     let mustBeMapped = isRow && declared?.isRelation != true
     guard mustBeMapped || model.maps(key) == true else { return KnownType(declared) }

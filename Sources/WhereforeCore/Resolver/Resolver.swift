@@ -8,12 +8,14 @@ package struct Resolver {
   /// The class and the variables that a key is looked up in: `Team`, inside `query('Team', wins > 9)`.
   struct Scope {
     let className: String
-    /// The model of the query's own rows. A sub-query has none.
-    var model: (any ModelType)?
+    /// The type of the query's own rows, if they are models. Those of a sub-query are not.
+    var row = KnownType.unknown
     /// The element of each level, outermost first.
     var variables: [Variable] = []
     /// 1 in the query itself, and one more in each sub-query.
     var depth = 0
+
+    var model: (any ModelType)? { row.model }
   }
 
   /// An element that a SUBQUERY or a quantifier ranges over: `$i` in `SUBQUERY(items, $i, $i.qty > 1)`.
@@ -38,14 +40,14 @@ package struct Resolver {
   var log: DiagnosticLog
   var scope = Scope(className: "")
   /// The order by distance that the current query's first `near(…)` gives.
-  var nearest: ResolvedQuery.Ordering?
+  var nearest: Box<ResolvedQuery.Ordering>?
   /// How many more nodes may be made. It is negative once the query has grown too large.
   private var budget: Int
   /// What `now()` gave the first time, so that every use agrees.
   private var instant: Timestamp?
 
   /// Resolves a query. The result is to be used only if no error was logged.
-  package static func resolve(_ query: ObjectQuery, in environment: Environment, log: inout DiagnosticLog)
+  package static func resolve(_ query: ObjectQuery, in environment: consuming Environment, log: inout DiagnosticLog)
     -> ResolvedQuery
   {
     var budget = spareNodes + allowance(for: query.condition)
@@ -53,8 +55,10 @@ package struct Resolver {
     var resolver = Resolver(
       environment: environment, limits: query.condition.limits, placeholders: query.condition.placeholders, log: log,
       budget: budget)
-    resolver.resolveAccess(isRestricted: query.restriction != nil)
-    resolver.report(resolver.access?.refusal(ofUnlisted: query.className))
+    if Access.isNeeded(for: resolver.environment.viewer, isRestricted: query.isRestricted) {
+      resolver.resolveAccess(isRestricted: query.isRestricted)
+      resolver.report(resolver.access?.refusal(ofUnlisted: query.className))
+    }
     let resolved = resolver.resolve(query, at: .unknown)
     if resolver.budget < 0 {
       resolver.log.report(
@@ -93,7 +97,9 @@ package struct Resolver {
     return rule.hidingOrigins
   }
 
-  mutating func report(_ refusal: QueryError?) { log.add(refusal?.diagnostics ?? []) }
+  mutating func report(_ refusal: QueryError?) {
+    if let refusal { log.add(refusal.diagnostics) }
+  }
 
   /// The one instant of this compilation.
   mutating func now() -> Timestamp {
@@ -110,29 +116,33 @@ package struct Resolver {
 
   /// Resolves a query or a sub-query. Without `isOrdered`, its order is dropped.
   mutating func resolve(_ query: ObjectQuery, isOrdered: Bool = true, at origin: Origin) -> ResolvedQuery {
-    if let fault = query.fault { log.add(fault.diagnostics) }
-    let outerNearest = nearest
-    nearest = nil
+    report(query.fault)
+    let outerNearest = nearest.take()
     defer { nearest = outerNearest }
     let operation = query.operation
-    report(access?.refusal(of: query.className, for: operation, at: origin))
-    if query.asksForCount { report(access?.refusal(of: query.className, for: .count, at: origin)) }
+    if let access {
+      report(access.refusal(of: query.className, for: operation, at: origin))
+      if query.asksForCount { report(access.refusal(of: query.className, for: .count, at: origin)) }
+    }
     return inClass(query.className) { resolver in
-      if resolver.scope.depth == 1 { resolver.scope.model = resolver.environment.model }
+      if resolver.scope.depth == 1 { resolver.scope.row = resolver.environment.row }
       let filter = resolver.resolve(query.condition.node, canOrder: isOrdered && query.shape.order.isEmpty)
       var resolved = ResolvedQuery(
         className: query.className, filter: filter, access: resolver.access, operation: operation)
-      resolved.shape = query.shape.ordered(by: isOrdered ? resolver.order(of: query) : [])
-      resolved.shape.page.cursor = resolver.cursor(of: resolved)
+      // The default shape needs no resolving, unless a "near" gives it an order.
+      if !query.shape.isDefault || resolver.nearest != nil {
+        resolved.shape = query.shape.ordered(by: isOrdered ? resolver.order(of: query) : [])
+        resolved.shape.page.cursor = resolver.cursor(of: resolved)
+      }
       return resolved
     }
   }
 
   /// Runs `body` with keys looked up in another class, and with no variables in scope.
   mutating func inClass<Result>(_ className: String, _ body: (inout Resolver) -> Result) -> Result {
-    let outer = scope
-    defer { scope = outer }
-    scope = Scope(className: className, depth: outer.depth + 1)
+    var other = Scope(className: className, depth: scope.depth + 1)
+    swap(&scope, &other)
+    defer { swap(&scope, &other) }
     return body(&self)
   }
 
@@ -148,8 +158,8 @@ package struct Resolver {
     guard spend() else { return .constant(false) }
     switch node {
     case .constant(let truth): return .constant(truth)
-    case .all(let nodes): return .all(of: resolve(nodes, canOrder: canOrder))
-    case .any(let nodes): return .any(of: resolve(nodes, canOrder: false))
+    case .all(let nodes): return .all(of: nodes.map { resolve($0, canOrder: canOrder) })
+    case .any(let nodes): return .any(of: nodes.map { resolve($0) })
     case .not(let node): return resolve(node).negated
     case .comparison(let comparison): return resolve(comparison)
     case .constraint(let key, let constraint, let origin):
@@ -159,13 +169,6 @@ package struct Resolver {
       return .field(.objectId, .related(owner: owner, key: key), origin)
     case .invalid: return .constant(false)
     }
-  }
-
-  private mutating func resolve(_ nodes: [Node], canOrder: Bool) -> [ResolvedCondition] {
-    var resolved: [ResolvedCondition] = []
-    resolved.reserveCapacity(nodes.count)
-    for node in nodes { resolved.append(resolve(node, canOrder: canOrder)) }
-    return resolved
   }
 }
 

@@ -23,14 +23,18 @@ extension Junction {
 
   /// True adds nothing to an AND and false settles it. In an OR it is the other way round.
   @inlinable static func joining(_ parts: [Self], inAll: Bool) -> Self {
-    if parts.contains(where: { $0.truth == !inAll }) { return .constant(!inAll) }
-    let flat = parts.flattening { part in
-      if part.truth != nil { return [] }
-      return inAll ? part.partsOfAll : part.partsOfAny
+    var isFlat = true
+    for part in parts {
+      if part.truth == !inAll { return .constant(!inAll) }
+      if part.truth != nil || part.parts(inAll: inAll) != nil { isFlat = false }
     }
+    // Usually no part is taken apart, and then nothing is copied.
+    let flat = isFlat ? parts : parts.flatMap { $0.truth != nil ? [] : $0.parts(inAll: inAll) ?? [$0] }
     let merged = merging(flat, inAll: inAll)
     if merged.isEmpty { return .constant(inAll) }
     if let only = merged.only { return only }
     return inAll ? .all(merged) : .any(merged)
   }
+
+  @inlinable func parts(inAll: Bool) -> [Self]? { inAll ? partsOfAll : partsOfAny }
 }

@@ -1,11 +1,11 @@
 /// What is known of a value's type before any object is read, such as that of the key `done`.
-enum KnownType {
+enum KnownType: Sendable {
   /// With no schema and no model, `done` may be anything.
   case unknown
   /// A schema says that `done` is a Boolean.
   case field(FieldType)
   /// A model says that `done` is a `Bool`. It also knows what is inside its arrays and nested types.
-  case model(any ModelType)
+  indirect case model(any ModelType)
 
   init(_ type: FieldType?) { self = type.map(KnownType.field) ?? .unknown }
 

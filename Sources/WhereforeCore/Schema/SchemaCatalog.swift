@@ -78,14 +78,16 @@ public struct SchemaCatalog: Hashable, Sendable {
   }
 
   /// The fields that every object has, with or without a catalog.
-  package static let standardFields = Dictionary(uniqueKeysWithValues: standardList)
-  private static let standardList: [(ExactString, FieldType)] = [
-    ("objectId", .string), ("createdAt", .date), ("updatedAt", .date), ("ACL", .object),
-  ]
+  package static let standardFields = Dictionary(
+    uniqueKeysWithValues: ["objectId", "createdAt", "updatedAt", "ACL"].compactMap { (key: ExactString) in
+      standardType(of: key).map { (key, $0) }
+    })
 
-  /// The type of one of the ``standardFields``. Searching four keys is quicker than hashing one.
+  /// The type of one of the ``standardFields``. Comparing four keys is quicker than hashing one.
   static func standardType(of key: ExactString) -> FieldType? {
-    standardList.indices.first { standardList[$0].0 == key }.map { standardList[$0].1 }
+    if key == "objectId" { return .string }
+    if key.isTimestampKey { return .date }
+    return key == "ACL" ? .object : nil
   }
 
   package var classNames: [String] { classes.keys.inOrder().map(\.text) }

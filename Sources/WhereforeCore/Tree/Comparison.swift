@@ -1,5 +1,7 @@
 /// Two operands and an operator, with any quantifier and text options: `ANY tags BEGINSWITH[c] 'sw'`.
-package struct Comparison: Hashable, Sendable {
+///
+/// It is a class, so that a pass over the tree can read one part of it without copying the others.
+package final class Comparison: Sendable {
   /// What stands between the operands: the `>` of `score > 1000`.
   package enum Operator: Hashable, Sendable {
     /// The values are the same: `level == 3`.
@@ -51,12 +53,12 @@ package struct Comparison: Hashable, Sendable {
   }
 
   /// Nil if the left operand is compared as it is.
-  package var quantifier: Quantifier?
-  package var left: Operand
-  package var relation: Operator
-  package var right: Operand
-  package var options: TextOptions
-  package var origin: Origin
+  package let quantifier: Quantifier?
+  package let left: Operand
+  package let relation: Operator
+  package let right: Operand
+  package let options: TextOptions
+  package let origin: Origin
 
   package init(
     _ left: Operand, _ relation: Operator, _ right: Operand, quantifier: Quantifier? = nil, options: TextOptions = [],
@@ -68,5 +70,31 @@ package struct Comparison: Hashable, Sendable {
     self.quantifier = quantifier
     self.options = options
     self.origin = origin
+  }
+
+  /// The first key on the left, if this is one test of a stored key against a constant: `stats` for `stats.hp > 1`.
+  package var plainKey: ExactString? {
+    guard quantifier == nil, relation != .between, case .value = right, case .key(let key) = left else { return nil }
+    return key.accessors.isEmpty ? key.path.keys.first : nil
+  }
+
+  /// The same comparison of other operands.
+  package func comparing(_ left: Operand, with right: Operand) -> Comparison {
+    Comparison(left, relation, right, quantifier: quantifier, options: options, origin: origin)
+  }
+}
+
+extension Comparison: Hashable {
+  package static func == (first: Comparison, second: Comparison) -> Bool {
+    (first.quantifier, first.relation, first.options) == (second.quantifier, second.relation, second.options)
+      && first.left == second.left && first.right == second.right
+  }
+
+  package func hash(into hasher: inout Hasher) {
+    hasher.combine(quantifier)
+    hasher.combine(left)
+    hasher.combine(relation)
+    hasher.combine(right)
+    hasher.combine(options)
   }
 }

@@ -12,11 +12,11 @@ public struct Condition: Sendable {
   package let size: TreeSize
   package let limits: QueryLimits
   /// What was noticed while reading it, to be reported when it is compiled.
-  package var warnings: [QueryDiagnostic] = []
+  package var warnings: [QueryDiagnostic]
   /// The format string that the whole of it was read from, if there was one.
   package var format: SourceText?
   /// The stand-ins for its arguments, if a format string is being checked without them.
-  package var placeholders = Placeholders.none
+  package var placeholders: Placeholders
   /// Set while this is a clause of a typed condition that is still being built, as inside `Player.where { … }`.
   /// It is the number of typed conditions around that one, and tells when a sub-query reads an outer model.
   package var openDepth: Int?
@@ -25,10 +25,12 @@ public struct Condition: Sendable {
   package static var outerModelFault: QueryError {
     QueryError(.unsupportedForm, "A sub-query cannot read the model of a typed condition that encloses it.")
   }
+}
 
+extension Condition {
   /// Checks a new tree against the limits.
   package init(checking node: Node, limits: QueryLimits) throws(QueryError) {
-    self.init(node: node, size: try TreeInspector.size(of: node, limits: limits), limits: limits)
+    self.init(node, size: try TreeSize(of: node, limits: limits), limits: limits)
   }
 
   /// Makes a clause, or keeps the reason why it cannot be made.
@@ -37,12 +39,16 @@ public struct Condition: Sendable {
   }
 
   /// A condition that throws this error when it is run or written.
-  package init(fault: QueryError) { self.init(node: .invalid(fault), size: TreeSize(), limits: QueryLimits()) }
+  package init(fault: QueryError) { self.init(.invalid(fault), size: TreeSize(), limits: QueryLimits()) }
 
-  private init(node: Node, size: TreeSize, limits: QueryLimits) {
-    self.node = node
-    self.size = size
-    self.limits = limits
+  /// A tree that has been measured, and checked against the limits.
+  package init(
+    _ node: Node, size: TreeSize, limits: QueryLimits, warnings: [QueryDiagnostic] = [], format: SourceText? = nil,
+    placeholders: Placeholders = .none
+  ) {
+    self.init(
+      node: node, size: size, limits: limits, warnings: warnings, format: format, placeholders: placeholders,
+      openDepth: nil)
   }
 
   package var fault: QueryError? { if case .invalid(let error) = node { error } else { nil } }
@@ -97,7 +103,7 @@ public struct Condition: Sendable {
     // A part read under the caller's own limits passes them on.
     let limits = parts.first { $0.limits != QueryLimits() }?.limits ?? QueryLimits()
     do { try size.check(against: limits) } catch { return Condition(fault: error) }
-    var whole = Condition(node: join(parts.map(\.node)), size: size, limits: limits)
+    var whole = Condition(join(parts.map(\.node)), size: size, limits: limits)
     whole.warnings = parts.flatMap(\.warnings)
     whole.openDepth = parts.lazy.compactMap(\.openDepth).min()
     return whole

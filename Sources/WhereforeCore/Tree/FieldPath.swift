@@ -1,6 +1,6 @@
 /// The keys that lead from an object to a value: `stats.hp` is `stats` and then `hp`.
-package struct FieldPath: Hashable, Sendable, CustomStringConvertible {
-  package var keys: [ExactString]
+@usableFromInline package struct FieldPath: Hashable, Sendable, CustomStringConvertible {
+  @usableFromInline package var keys: [ExactString]
 
   package init(_ keys: [ExactString] = []) { self.keys = keys }
   package init(_ keys: some Sequence<ExactString>) { self.keys = Array(keys) }
@@ -19,7 +19,8 @@ package struct FieldPath: Hashable, Sendable, CustomStringConvertible {
   package static let objectId = FieldPath(["objectId"])
 
   package var isEmpty: Bool { keys.isEmpty }
-  package var description: String { keys.only?.text ?? keys.map(\.text).joined(separator: ".") }
+  @inlinable package var description: String { keys.only?.text ?? joinedKeys }
+  @usableFromInline var joinedKeys: String { keys.map(\.text).joined(separator: ".") }
   /// The path as a message shows it: `'stats.hp'`, or `SELF` for the empty path.
   package var quoted: String { isEmpty ? "SELF" : description.quoted }
 
@@ -44,5 +45,5 @@ extension ExactString {
   }
 
   /// Whether this top-level key holds a date that REST JSON spells as a plain string.
-  package var isTimestampKey: Bool { self == "createdAt" || self == "updatedAt" }
+  @inline(__always) package var isTimestampKey: Bool { self == "createdAt" || self == "updatedAt" }
 }

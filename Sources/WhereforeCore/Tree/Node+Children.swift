@@ -15,10 +15,8 @@ extension Node {
     case .all(let parts): return .all(of: parts.map(nodes))
     case .any(let parts): return .any(of: parts.map(nodes))
     case .not(let inner): return .not(nodes(inner))
-    case .comparison(var comparison):
-      comparison.left = operands(comparison.left)
-      comparison.right = operands(comparison.right)
-      return .comparison(comparison)
+    case .comparison(let comparison):
+      return .comparison(comparison.comparing(operands(comparison.left), with: operands(comparison.right)))
     case .constant, .constraint, .related, .invalid: return self
     }
   }

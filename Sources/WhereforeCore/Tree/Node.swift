@@ -2,7 +2,7 @@
 ///
 /// Format strings, Parse JSON and the builders all give this tree, and nothing in it records which of them did.
 /// `a == 1 AND NOT b == 2` is `.all([.comparison(…), .not(.comparison(…))])`.
-package indirect enum Node: Hashable, Sendable, Junction {
+package enum Node: Hashable, Sendable, Junction {
   /// A condition with a fixed answer: `TRUEPREDICATE`, `FALSEPREDICATE`.
   case constant(Bool)
   /// Every part holds: `a == 1 AND b == 2`. There are two or more parts, and none is itself an `all`.
@@ -10,13 +10,13 @@ package indirect enum Node: Hashable, Sendable, Junction {
   /// At least one part holds: `a == 1 OR b == 2`. There are two or more parts, and none is itself an `any`.
   case any([Node])
   /// The condition does not hold: `NOT a == 1`.
-  case not(Node)
+  indirect case not(Node)
   /// Two operands and an operator: `score > 1000`.
   case comparison(Comparison)
   /// One of Parse's tests on a key: `regex(name, '^se')`.
-  case constraint(KeyReference, Constraint, Origin)
+  indirect case constraint(KeyReference, Constraint, Origin)
   /// The object is a member of the Relation `key` of `owner`: `relatedTo(pointer('Team', 't01'), 'members')`.
-  case related(owner: ObjectPointer, key: ExactString, Origin)
+  indirect case related(owner: ObjectPointer, key: ExactString, Origin)
   /// The error that a builder leaves in place of a clause that it could not make: `Field("score") > Double.nan`.
   case invalid(QueryError)
 
@@ -27,6 +27,10 @@ package indirect enum Node: Hashable, Sendable, Junction {
   package var truth: Bool? { nil }
   package var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
   package var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
+
+  // Other modules would otherwise run these through the protocol's witnesses.
+  package static func all(of parts: [Node]) -> Node { joining(parts, inAll: true) }
+  package static func any(of parts: [Node]) -> Node { joining(parts, inAll: false) }
 
   /// Compares a key with a constant: `.compare(.objectId, .equal, "p1")` is `objectId == 'p1'`.
   package static func compare(

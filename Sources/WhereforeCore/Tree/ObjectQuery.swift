@@ -82,7 +82,10 @@ public struct ObjectQuery: Hashable, Sendable, QueryArgument {
   package var fault: QueryError? { ownFault ?? condition.fault }
 
   /// Whether the query is more than a class and a condition.
-  package var shapesResults: Bool { shape != ResultShape() || restriction != nil }
+  package var shapesResults: Bool { !shape.isDefault || isRestricted }
+
+  /// Whether a policy has checked the query.
+  package var isRestricted: Bool { if case .some = restriction { true } else { false } }
 
   /// The query as a part of another, where its projection and its count have no effect.
   package var asSubquery: ObjectQuery {

@@ -1,19 +1,19 @@
 /// One side of a comparison: `score * 2` and `10` in `score * 2 > 10`.
-package indirect enum Operand: Hashable, Sendable {
+package enum Operand: Hashable, Sendable {
   /// A constant: `10`, `'Sean'`, `{1, 2}`, or the argument of a `%@`.
   case value(QueryValue)
   /// A key of the object or of a variable: `stats.hp`, `$item.sku`.
   case key(KeyReference)
   /// A path from something computed: the `.name` of `items[LAST].name`.
-  case member(Operand, FieldPath)
+  indirect case member(Operand, FieldPath)
   /// A list of which at least one item is not a value: `{low, 10}`.
   case list([Operand])
   /// A function or an arithmetic operator with its arguments: `abs(a)`, `score * 2`.
   case call(Function, [Operand])
   /// The elements of a collection for which a condition holds: `SUBQUERY(items, $i, $i.qty > 1)`.
-  case filter(Operand, variable: ExactString, Node)
+  indirect case filter(Operand, variable: ExactString, Node)
   /// The first value where a condition holds, and otherwise the second: `TERNARY(stock != nil, stock, 0)`.
-  case choice(Node, Operand, otherwise: Operand)
+  indirect case choice(Node, Operand, otherwise: Operand)
   /// The instant of compilation, moved by a number of seconds: `now()`, `relativeTime('3 days ago')`.
   case now(offset: Int64)
 
@@ -30,8 +30,13 @@ package indirect enum Operand: Hashable, Sendable {
 
   /// A list, which is one constant if all of its items are: `{1, 2}` is a `value`, and `{low, 2}` a `list`.
   package static func list(of items: [Operand]) -> Operand {
-    let values = items.compactMap(\.value)
-    return values.count == items.count ? .value(.array(values)) : .list(items)
+    var values: [QueryValue] = []
+    values.reserveCapacity(items.count)
+    for item in items {
+      guard case .value(let value) = item else { return .list(items) }
+      values.append(value)
+    }
+    return .value(.array(values))
   }
 
   /// A call, except that a negated number is a constant: `-5` is a `value`, and `-score` a `call`.

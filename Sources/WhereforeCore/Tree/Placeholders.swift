@@ -3,7 +3,7 @@
 /// A placeholder is an ordinary string or key to every pass, so each target judges the clause's form as usual. Only the
 /// source checker fills this set, so no value of a user's is ever taken for one.
 package struct Placeholders: Sendable {
-  package static let none = Placeholders(values: nil)
+  package static var none: Placeholders { Placeholders(values: nil) }
   /// A name that every target takes for a key.
   private static let keyMark = "whereforePlaceholder"
 

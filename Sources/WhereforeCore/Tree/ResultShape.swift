@@ -13,6 +13,15 @@ package struct ResultShape<Ordering: Hashable & Sendable>: Hashable, Sendable {
   /// Every match, whole and in no order.
   package init() {}
 
+  /// Whether this asks for every match, whole and in no order.
+  package var isDefault: Bool {
+    guard order.isEmpty, !asksForCount, page.skip == 0, page.limit == nil, case .none = page.cursor else {
+      return false
+    }
+    guard case .none = projection.selected else { return false }
+    return projection.excluded.isEmpty && projection.included.isEmpty && !projection.isConfidential
+  }
+
   /// The same shape with another order, which may be of another type.
   package func ordered<Other>(by order: [Other]) -> ResultShape<Other> {
     var shape = ResultShape<Other>()

@@ -38,11 +38,17 @@ struct TreeInspector {
     }
   }
 
-  private mutating func visit(_ operand: Operand, depth: Int) throws(QueryError) {
+  @inline(__always) private mutating func visit(_ operand: Operand, depth: Int) throws(QueryError) {
     switch operand {
-    case .now: break
     case .key(let key): try check(key.path)
     case .value(let value): try visit(value, depth: depth)
+    case .now, .member, .list, .call, .filter, .choice: try visitParts(of: operand, depth: depth)
+    }
+  }
+
+  @inline(never) private mutating func visitParts(of operand: Operand, depth: Int) throws(QueryError) {
+    switch operand {
+    case .key, .value, .now: break
     case .member(let base, let path):
       try check(path)
       try visit(base, depth: descend(from: depth))
@@ -61,7 +67,7 @@ struct TreeInspector {
     }
   }
 
-  private mutating func visit(_ constraint: Constraint, depth: Int) throws(QueryError) {
+  @inline(never) private mutating func visit(_ constraint: Constraint, depth: Int) throws(QueryError) {
     switch constraint {
     case .exists, .regex: break
     case .containedBy(let values): try visit(.array(values), depth: depth)
@@ -84,10 +90,13 @@ struct TreeInspector {
     }
   }
 
-  private mutating func visit(_ value: QueryValue, depth: Int) throws(QueryError) {
+  @inline(__always) private mutating func visit(_ value: QueryValue, depth: Int) throws(QueryError) {
     if let fault = value.fault { throw QueryError(.invalidValue, fault.message, at: origin) }
     if case .polygon(let ring) = value { size.listItems += ring.count }
-    let children = value.children
+    if value.isContainer { try visit(children: value.children, depth: depth) }
+  }
+
+  @inline(never) private mutating func visit(children: [QueryValue], depth: Int) throws(QueryError) {
     size.listItems += children.count
     for child in children { try visit(child, depth: descend(from: depth)) }
   }

@@ -10,6 +10,11 @@ package struct TreeSize: Sendable {
     self.listItems = listItems
   }
 
+  /// Measures a new tree, and throws if it is past the limits or has a constant that is not valid.
+  package init(of node: Node, limits: QueryLimits) throws(QueryError) {
+    self = try TreeInspector.size(of: node, limits: limits)
+  }
+
   /// Measures a constant, and throws if it is not a valid one.
   package init(of value: QueryValue, limits: QueryLimits, at origin: Origin) throws(QueryError) {
     self = try TreeInspector.size(of: .compare(FieldPath(), .equal, value, at: origin), limits: limits)

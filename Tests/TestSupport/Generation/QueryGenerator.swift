@@ -60,11 +60,11 @@ package struct QueryGenerator {
     default:
       let key = random.chance(8) ? withAccessor(key()) : key()
       var comparison = comparison(.key(key), like: sample(at: key))
-      if random.chance(15) { comparison.quantifier = random.pick([.any, .any, .all, Comparison.Quantifier.none]) }
+      if random.chance(15) { comparison = comparison.quantified(by: random.pick([.any, .any, .all, .none])) }
       if comparison.quantifier == nil, comparison.relation != .between, comparison.relation != .matches,
         random.chance(10)
       {
-        swap(&comparison.left, &comparison.right)
+        comparison = comparison.comparing(comparison.right, with: comparison.left)
       }
       return .comparison(comparison)
     }
@@ -171,8 +171,8 @@ package struct QueryGenerator {
     guard random.chance(35) else {
       var comparison = comparison(
         left, like: random.chance(75) ? random.pick([0, 1, 2, 3]) : random.anyValue(depth: 1))
-      if case .call(.collection, _) = left { comparison.quantifier = .any }
-      if random.chance(10) { comparison.quantifier = .any }
+      if case .call(.collection, _) = left { comparison = comparison.quantified(by: .any) }
+      if random.chance(10) { comparison = comparison.quantified(by: .any) }
       return comparison
     }
     let relation: Comparison.Operator = random.pick([
@@ -284,5 +284,11 @@ package struct QueryGenerator {
     (className, variables) = (random.chance(80) ? "Owner" : "Item", [])
     let selected = random.chance(50) ? self.key().path : nil
     return .constraint(key, .inQuery(query(depth: depth), key: selected), .unknown)
+  }
+}
+
+extension Comparison {
+  fileprivate func quantified(by quantifier: Quantifier) -> Comparison {
+    Comparison(left, relation, right, quantifier: quantifier, options: options, origin: origin)
   }
 }

@@ -31,7 +31,7 @@ package final class Access: Sendable {
     _ viewer: Viewer, catalog: SchemaCatalog?, rules: [ExactString: ResolvedCondition], isRestricted: Bool,
     forRules: Access?
   ) {
-    guard isRestricted || !viewer.ignoresACLs else { return nil }
+    guard Self.isNeeded(for: viewer, isRestricted: isRestricted) else { return nil }
     self.viewer = viewer
     self.readers = viewer.readers
     self.permissions = viewer.ignoresACLs ? [:] : catalog?.permissions ?? [:]
@@ -40,6 +40,9 @@ package final class Access: Sendable {
     self.isRestricted = isRestricted
     self.forRules = forRules
   }
+
+  /// Whether anything may be kept from the viewer.
+  static func isNeeded(for viewer: Viewer, isRestricted: Bool) -> Bool { isRestricted || !viewer.ignoresACLs }
 
   package var appliesACLs: Bool { readers != nil }
 
