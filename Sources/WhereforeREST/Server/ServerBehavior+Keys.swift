@@ -4,19 +4,25 @@ import WhereforeCore
 extension ServerBehavior {
   /// Why the server rejects a key, or nil if it takes it: `{"first-name":"Kim"}` gets error 105.
   func reasonToReject(key path: FieldPath) -> String? {
-    guard let first = path.keys.first, first.text.utf8.first?.isLetter == true else {
-      return "a key starts with a letter"
-    }
+    guard let first = path.keys.first else { return Self.needsLetter }
     if first == "ACL" { return "ACLs are closed to queries" }
-    for key in path.keys {
-      let isPlain = key.text.withBytes { !$0.isEmpty && $0.allSatisfy(\.isWordCharacter) }
-      if !isPlain { return "a key holds only ASCII letters, digits and underscores" }
+    for position in path.keys.indices {
+      let reason = path.keys[position].text.withBytes { Self.reasonToReject(spelling: $0, isFirst: position == 0) }
+      if let reason { return reason }
     }
     return nil
   }
 
+  private static var needsLetter: String { "a key starts with a letter" }
+
+  private static func reasonToReject(spelling: Bytes, isFirst: Bool) -> String? {
+    if isFirst, spelling.first?.isLetter != true { return needsLetter }
+    let isPlain = !spelling.isEmpty && spelling.endOfWord(from: 0) == spelling.count
+    return isPlain ? nil : "a key holds only ASCII letters, digits and underscores"
+  }
+
   /// Whether the server takes a key for one of its own in any class: `{"timesUsed":3}` misses a saved 3.
-  func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
+  @inline(__always) func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
     guard has(.renamesSomeKeys) else { return false }
     guard let key = path.keys.only else { return path.keys.first == "authData" && className != "_User" }
     if key == "expiresAt" || key == "sessionToken" { return className != "_Session" }

@@ -3,7 +3,7 @@ import WhereforeCore
 /// A `where` in which every constraint has its spelling, but has not yet been given a place in an object.
 ///
 /// `a > 1 AND a < 5` is an `all` of the constraints `"a":{"$gt":1}` and `"a":{"$lt":5}`, which later share one key.
-indirect enum Clause: Junction {
+enum Clause: Junction {
   /// Every object or none: `{}` or `{"objectId":{"$in":[]}}`.
   case constant(Bool)
   /// Clauses that must all hold: `{"a":1,"b":2}`.
@@ -11,11 +11,11 @@ indirect enum Clause: Junction {
   /// Clauses of which one must hold: `{"$or":[{"a":1},{"b":2}]}`.
   case any([Clause])
   /// The complement of a clause that has no opposite operator: `{"$nor":[{"a":{"$gt":1}}]}`.
-  case not(Clause)
+  indirect case not(Clause)
   /// A test on one key: `{"a":{"$gt":1}}`.
-  case constraint(FieldConstraint)
+  indirect case constraint(FieldConstraint)
   /// The operand of `{"$relatedTo":…}`, and the same test as a `$select`, for places where the server misses that.
-  case relatedTo(QueryValue, asSubquery: FieldConstraint)
+  indirect case relatedTo(QueryValue, asSubquery: FieldConstraint)
 
   var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
   var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
@@ -54,6 +54,11 @@ indirect enum Clause: Junction {
 
   var isRelatedTo: Bool { if case .relatedTo = self { true } else { false } }
 
+  /// Whether this is a `$relatedTo`, or has one inside it.
+  @inline(__always) var holdsRelatedTo: Bool {
+    if case .constraint = self { false } else { contains(where: \.isRelatedTo) }
+  }
+
   /// Whether this is a `$relatedTo` or a test on a Relation key.
   var isRelation: Bool { if case .constraint(let constraint) = self { constraint.isRelation } else { isRelatedTo } }
 }
@@ -70,8 +75,10 @@ struct FieldConstraint {
 
   let key: String
   var form: Form
-  /// The form that matches exactly the other objects, if there is one: `{"$ne":3}` for `3`.
+  /// The form that matches exactly the other objects, if there is one: `{"$exists":false}` for `{"$exists":true}`.
   var complement: Form?
+  /// Whether the complement of a bare value is its `$ne`. That is then made only if it is needed.
+  var isNegatedByNe = false
   /// Whether the server misreads this beside another operator on its key.
   var isAlone = false
   /// Whether the key is a Relation.
@@ -84,6 +91,8 @@ struct FieldConstraint {
   var isOnNullableColumn = false
 
   var negated: FieldConstraint? {
+    var complement = complement
+    if isNegatedByNe, case .bare(let value) = form { complement = .operators(QueryObject(key: "$ne", value: value)) }
     guard let complement else { return nil }
     var negated = self
     negated.form = complement

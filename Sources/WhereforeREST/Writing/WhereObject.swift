@@ -7,9 +7,12 @@ struct WhereObject {
   /// With more fields than this, a key is looked up in `positions` and not searched for.
   private static let mostSearchedFields = 16
 
-  private var fields: [FieldConstraint] = []
+  /// The keys so far, each with what stands under it.
+  private var fields: [QueryObject.Member] = []
+  /// The indexes in `fields` of the keys that can take no further constraint.
+  private var closedFields: Set<Int> = []
   /// The index in `fields` of each key. It is empty while there are few fields.
-  private var positions: [String: Int] = [:]
+  private var positions: [ExactString: Int] = [:]
   /// The branches of the object's `$or`.
   private var alternatives: [Clause]?
   /// The branches of the object's `$nor`.
@@ -26,15 +29,15 @@ struct WhereObject {
     case .any(let branches): return ["$or": .array(branches.map(json))]
     case .relatedTo(let operand, _): return ["$relatedTo": operand]
     case .all(let parts):
-      return parts.contains { $0.contains(where: \.isRelatedTo) } ? json(relating: parts) : json(sharing: parts)
+      return parts.contains(where: \.holdsRelatedTo) ? json(relating: parts) : json(sharing: parts)
     case .not, .constraint: return json(sharing: [clause])
     }
   }
 
   /// The server finds a `$relatedTo` only in an object with no `$or`, `$and` or `$nor` beside it.
   private static func json(relating parts: [Clause]) -> QueryValue {
-    let related = parts.filter { $0.contains(where: \.isRelatedTo) }
-    let rest = json(sharing: parts.filter { !$0.contains(where: \.isRelatedTo) }).object ?? [:]
+    let related = parts.filter(\.holdsRelatedTo)
+    let rest = json(sharing: parts.filter { !$0.holdsRelatedTo }).object ?? [:]
     let canShare = ["$or", "$and", "$nor", "objectId"].allSatisfy { rest[$0] == nil }
     if case .relatedTo(let operand, _) = related.only, canShare {
       return .object(QueryObject([("$relatedTo", operand)] + rest.map { ($0.key, $0.value) }))
@@ -49,11 +52,10 @@ struct WhereObject {
       isNorTaken: parts.contains(where: \.needsNor), hasRelation: parts.contains(where: \.isRelation))
     object.fields.reserveCapacity(parts.count)
     for part in parts { object.add(part) }
-    var members = object.fields.map { ($0.key, $0.json) }
-    if let alternatives = object.alternatives { members.append(("$or", .array(alternatives.map(json)))) }
-    if !object.excluded.isEmpty { members.append(("$nor", .array(object.excluded))) }
-    if !object.overflow.isEmpty { members.append(("$and", .array(object.overflow))) }
-    return .object(QueryObject(members))
+    if let alternatives = object.alternatives { object.add("$or", alternatives.map(json)) }
+    if !object.excluded.isEmpty { object.add("$nor", object.excluded) }
+    if !object.overflow.isEmpty { object.add("$and", object.overflow) }
+    return .object(QueryObject(distinct: object.fields))
   }
 
   private init(isNorTaken: Bool, hasRelation: Bool) {
@@ -73,21 +75,59 @@ struct WhereObject {
     }
   }
 
+  /// Adds `$or`, `$nor` or `$and`. A field of that name has been refused, and gives way.
+  private mutating func add(_ connective: ExactString, _ branches: [QueryValue]) {
+    if let position = position(of: connective) {
+      fields[position].value = .array(branches)
+    } else {
+      fields.append(QueryObject.Member(key: connective, value: .array(branches)))
+    }
+  }
+
+  @inline(__always) private func position(of key: ExactString) -> Int? {
+    positions.isEmpty ? fields.indices.first { fields[$0].key == key } : positions[key]
+  }
+
   /// Puts a constraint under its key in this object. False if it cannot safely stand there.
   private mutating func place(_ constraint: FieldConstraint) -> Bool {
+    let key = ExactString(constraint.key)
     // The server turns a test on a Relation into one on `objectId`.
-    if hasRelation, constraint.key == "objectId" { return false }
-    let position =
-      positions.isEmpty ? fields.indices.first { fields[$0].key == constraint.key } : positions[constraint.key]
-    if let position { return fields[position].merge(constraint) }
+    if hasRelation, key == "objectId" { return false }
+    if let position = position(of: key) { return merge(constraint, at: position) }
     if constraint.becomesNor {
       guard !isNorTaken else { return false }
       isNorTaken = true
     }
-    fields.append(constraint)
+    if constraint.isClosed { closedFields.insert(fields.count) }
+    fields.append(QueryObject.Member(key: key, value: constraint.json))
     if fields.count > Self.mostSearchedFields {
       for position in positions.count..<fields.count { positions[fields[position].key] = position }
     }
+    return true
+  }
+
+  /// Adds a constraint to those on its key, unless one of them would be lost or misread.
+  ///
+  /// Equalities gather in `$all`: `tags == 'a' AND tags == 'b'` is `{"$all":["a","b"]}`.
+  private mutating func merge(_ constraint: FieldConstraint, at position: Int) -> Bool {
+    guard !closedFields.contains(position), !constraint.isClosed, var mine = fields[position].value.asOperators,
+      let theirs = constraint.json.asOperators
+    else { return false }
+    func element(_ value: QueryValue?) -> QueryValue? {
+      [.boolean, .number, .string].contains(value?.type) ? value : nil
+    }
+    if let added = element(theirs["$eq"]), var all = element(mine["$eq"]).map({ [$0] }) ?? mine["$all"]?.array {
+      // Dropping the other references first lets a long list grow in place.
+      fields[position].value = .null
+      mine["$eq"] = nil
+      mine["$all"] = nil
+      all.append(added)
+      mine["$all"] = .array(all)
+    } else {
+      guard theirs.allSatisfy({ mine[$0.key] == nil }) else { return false }
+      for (name, operand) in theirs { mine[name] = operand }
+    }
+    fields[position].value = .object(mine)
     return true
   }
 }
@@ -110,34 +150,14 @@ extension FieldConstraint {
     }
   }
 
-  /// A bare value becomes `$eq` only where that is known to mean the same.
-  fileprivate var operators: QueryObject? {
-    switch form {
-    case .operators(let operators): operators
-    case .bare(let value): [.null, .boolean, .number, .string, .date].contains(value.type) ? ["$eq": value] : nil
-    }
-  }
+  /// Whether this cannot share its key. A bare object cannot, since it would be taken for operators.
+  fileprivate var isClosed: Bool { if case .bare(.object) = form { true } else { isAlone } }
+}
 
-  /// Adds another constraint on the same key, unless one of them would be lost or misread.
-  ///
-  /// Equalities gather in `$all`: `tags == 'a' AND tags == 'b'` is `{"$all":["a","b"]}`.
-  fileprivate mutating func merge(_ other: FieldConstraint) -> Bool {
-    guard !isAlone, !other.isAlone, var mine = operators, let theirs = other.operators else { return false }
-    func element(_ value: QueryValue?) -> QueryValue? {
-      [.boolean, .number, .string].contains(value?.type) ? value : nil
-    }
-    if let added = element(theirs["$eq"]), var all = element(mine["$eq"]).map({ [$0] }) ?? mine["$all"]?.array {
-      // Dropping the other references first lets a long list grow in place.
-      form = .bare(.null)
-      mine["$eq"] = nil
-      mine["$all"] = nil
-      all.append(added)
-      mine["$all"] = .array(all)
-    } else {
-      guard theirs.allSatisfy({ mine[$0.key] == nil }) else { return false }
-      for (name, operand) in theirs { mine[name] = operand }
-    }
-    form = .operators(mine)
-    return true
+extension QueryValue {
+  /// What stands under a key, as operators. A bare value becomes `$eq` only where that is known to mean the same.
+  fileprivate var asOperators: QueryObject? {
+    if case .object(let operators) = self { return operators }
+    return [.null, .boolean, .number, .string, .date].contains(type) ? QueryObject(key: "$eq", value: self) : nil
   }
 }

@@ -13,22 +13,21 @@ extension WhereWriter {
       guard behavior.takesInList(value, on: path) else { return wholeEquality(path, value, at: here) }
       return plainEquality(path, value, at: here)
     }
-    let listed = values.filter { behavior.takesInList($0, on: path) }
     var others: [Clause] = []
     for value in values where !behavior.takesInList(value, on: path) {
       others.append(wholeEquality(path, value, at: here))
     }
+    let listed = others.isEmpty ? values : values.filter { behavior.takesInList($0, on: path) }
     guard listed.count > 1 else { return .any(of: listed.map { plainEquality(path, $0, at: here) } + others) }
     let key = key(for: path.path, at: here)
-    let isListed = Clause.operators(key, ["$in": .array(listed)], complement: ["$nin": .array(listed)])
-    return .any(of: [isListed] + others)
+    let list = QueryValue.array(listed)
+    let isListed = Clause.operators(
+      key, QueryObject(key: "$in", value: list), complement: QueryObject(key: "$nin", value: list))
+    return others.isEmpty ? isListed : .any(of: [isListed] + others)
   }
 
   private mutating func plainEquality(_ path: ResolvedPath, _ value: QueryValue, at here: Position) -> Clause {
-    .constraint(
-      FieldConstraint(
-        key: key(for: path.path, at: here), form: .bare(value),
-        complement: .operators(QueryObject(key: "$ne", value: value))))
+    .constraint(FieldConstraint(key: key(for: path.path, at: here), form: .bare(value), isNegatedByNe: true))
   }
 
   /// Refuses a value that would not reach the database as itself, such as 2^53 + 1. Nil if the value can be sent.
@@ -36,7 +35,7 @@ extension WhereWriter {
     if behavior.roundsNumber(in: value) {
       return refuse("holds every number as a double, which cannot hold this one", at: here)
     }
-    guard value.type == .array || value.type == .object else { return nil }
+    guard value.isContainer else { return nil }
     if behavior.misreadsObject(in: value) {
       return refuse("would read an object with a $ key or a __type as an operator or a typed value", at: here)
     }

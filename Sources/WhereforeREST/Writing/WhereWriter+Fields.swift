@@ -231,7 +231,10 @@ extension ValueTest {
 extension String {
   /// Whether this starts with a word and a `$`, as `Team$t01` does.
   fileprivate var startsAsStoredPointer: Bool {
-    utf8.first?.isWordCharacter == true && utf8.drop(while: \.isWordCharacter).first == UInt8(ascii: "$")
+    withBytes { bytes in
+      let end = bytes.endOfWord(from: 0)
+      return end > 0 && end < bytes.count && bytes[end] == "$"
+    }
   }
 }
 

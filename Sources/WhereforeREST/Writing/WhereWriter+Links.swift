@@ -14,7 +14,7 @@ extension WhereWriter {
 
   /// The clause as sub-queries, or its refusal. Nil if it reads only the object itself.
   mutating func subqueries(for condition: ResolvedCondition, at here: Position) -> Clause? {
-    guard catalog != nil, leavesObject(condition, at: here) else { return nil }
+    guard case .some = catalog, leavesObject(condition, at: here) else { return nil }
     guard let lowered = lowered(condition, at: here) else {
       return refuse("cannot follow this path, and no sub-query means the same", at: here)
     }

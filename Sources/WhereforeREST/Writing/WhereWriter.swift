@@ -22,13 +22,6 @@ package struct WhereWriter {
     /// How many times the condition appears in the output.
     var copies = 1
 
-    /// The same position, for a clause that was written at `origin`.
-    func placed(at origin: Origin) -> Position {
-      var placed = self
-      placed.origin = origin
-      return placed
-    }
-
     /// The position of a sub-query's condition. The server runs that first, so a NOT or a count here does not reach it.
     func entering(_ subquery: ResolvedQuery) -> Position {
       Position(className: subquery.className, access: access, origin: origin, copies: copies)
@@ -73,35 +66,34 @@ package struct WhereWriter {
   }
 
   mutating func clause(_ condition: ResolvedCondition, at outer: Position) -> Clause {
-    if doubts != nil { noteUntypedKeys(in: condition, at: outer) }
-    switch condition {
-    case .constant(let truth): return .constant(truth)
-    case .all(let parts): return .all(of: clauses(parts, at: outer))
-    case .any(let parts): return .any(of: clauses(parts, at: outer))
-    case .not(let inner):
-      var here = outer
-      here.isNegated.toggle()
-      return clause(inner, at: here).negated
-    case .field(let path, let test, let origin):
-      let here = outer.placed(at: origin)
-      return subqueries(for: condition, at: here) ?? field(path, test, at: here)
-    case .value(let operand, let test, let origin):
-      let here = outer.placed(at: origin)
-      return subqueries(for: condition, at: here) ?? value(operand, test, at: here)
-    case .some(let collection, let level, let body, let origin):
-      let here = outer.placed(at: origin)
-      return subqueries(for: condition, at: here) ?? some(collection, level: level, body, at: here)
-    case .relation(_, _, _, _, let origin):
-      let here = outer.placed(at: origin)
-      return refuse("compares a key with a constant, not with another key or inside a constant", at: here)
-    }
+    var here = outer
+    return clause(condition, moving: &here)
   }
 
-  private mutating func clauses(_ parts: [ResolvedCondition], at here: Position) -> [Clause] {
-    var clauses: [Clause] = []
-    clauses.reserveCapacity(parts.count)
-    for part in parts { clauses.append(clause(part, at: here)) }
-    return clauses
+  /// The position is moved from one test to the next, which saves a copy of it for each.
+  private mutating func clause(_ condition: ResolvedCondition, moving here: inout Position) -> Clause {
+    if case .some = doubts { noteUntypedKeys(in: condition, at: here) }
+    switch condition {
+    case .constant(let truth): return .constant(truth)
+    case .all(let parts): return .all(of: parts.map { clause($0, moving: &here) })
+    case .any(let parts): return .any(of: parts.map { clause($0, moving: &here) })
+    case .not(let inner):
+      here.isNegated.toggle()
+      defer { here.isNegated.toggle() }
+      return clause(inner, moving: &here).negated
+    case .field(let path, let test, let origin):
+      here.origin = origin
+      return subqueries(for: condition, at: here) ?? field(path, test, at: here)
+    case .value(let operand, let test, let origin):
+      here.origin = origin
+      return subqueries(for: condition, at: here) ?? value(operand, test, at: here)
+    case .some(let collection, let level, let body, let origin):
+      here.origin = origin
+      return subqueries(for: condition, at: here) ?? some(collection, level: level, body, at: here)
+    case .relation(_, _, _, _, let origin):
+      here.origin = origin
+      return refuse("compares a key with a constant, not with another key or inside a constant", at: here)
+    }
   }
 
   /// The dotted key for a path, such as `address.city`. It reports a key that the server would not take for that path.
@@ -110,7 +102,7 @@ package struct WhereWriter {
       reportRefusal("cannot be sent the key \(path.quoted): \(reason)", as: .unsupportedKey, at: here)
     } else if behavior.storesSpecially(path, in: here.className) {
       log.report(.specialKey, "Parse Server \(ServerWording.storesSpecially(path.quoted)).", at: here.origin)
-    } else if path.keys.contains("__type") {
+    } else if path.keys.contains(where: { $0 == "__type" }) {
       // The server reads a nested value's tag as a key, and no other target does.
       let assumption = "is a key of a plain object, not the tag of a pointer or another value"
       assume(ResolvedPath(path, column: nil), assumption, at: here)
@@ -141,12 +133,20 @@ package struct WhereWriter {
 
 extension QueryValue {
   /// How deeply arrays nest in the JSON for this value: 2 for `{"$or":[{"a":{"$in":[1]}}]}`.
-  fileprivate var arrayDepth: Int {
+  @inline(__always) fileprivate var arrayDepth: Int {
     switch self {
-    case .object(let object): object.members.indices.reduce(0) { max($0, object.members[$1].value.arrayDepth) }
-    case .array(let elements): elements.reduce(0) { max($0, $1.arrayDepth) } + 1
+    case .object(let object): Self.arrayDepth(of: object.members)
+    case .array(let elements): Self.arrayDepth(of: elements)
     case .polygon: 2
     case .null, .bool, .integer, .double, .string, .date, .bytes, .pointer, .file, .point: 0
     }
+  }
+
+  @inline(never) private static func arrayDepth(of members: [QueryObject.Member]) -> Int {
+    members.indices.reduce(0) { max($0, members[$1].value.arrayDepth) }
+  }
+
+  @inline(never) private static func arrayDepth(of elements: [QueryValue]) -> Int {
+    elements.indices.reduce(0) { max($0, elements[$1].arrayDepth) } + 1
   }
 }
