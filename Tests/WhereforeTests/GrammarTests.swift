@@ -10,7 +10,9 @@ import WhereforeTestSupport
     for _ in 0..<2000 {
       let text = try grammar.predicate(random: &random)
       var log = DiagnosticLog()
-      #expect(FormatSyntax(SourceText(text), limits: QueryLimits(), log: &log) != nil, "\(text)\n\(log.diagnostics)")
+      #expect(
+        FormatSyntax.parse(SourceText(text), limits: QueryLimits(), log: &log, { _, _ in true }) != nil,
+        "\(text)\n\(log.diagnostics)")
       guard let condition = try? Condition(parsing: text, arguments: [1, "a"], variables: ["v": "a"]) else { continue }
       #expect(try Condition(parsing: condition.formatString) == condition, "\(text)")
       bound += 1

@@ -67,15 +67,6 @@ extension Condition {
   public init(parseWhere json: String, limits: QueryLimits = QueryLimits()) throws {
     try self.init(parseWhere: SourceText(json), limits: limits)
   }
-
-  package init(reading source: SourceText, arguments: FormatArguments, limits: QueryLimits) throws(QueryError) {
-    var log = DiagnosticLog()
-    guard var condition = Condition(format: source, arguments: arguments, limits: limits, log: &log) else {
-      throw QueryError(log.diagnostics)
-    }
-    condition.warnings = log.diagnostics
-    self = condition
-  }
 }
 
 extension ObjectQuery {

@@ -2,13 +2,25 @@
 package final class SourceText: Sendable {
   package let bytes: [UInt8]
   package let file: String?
+  /// Whether the bytes are those of a `String`, and so are known to be UTF-8.
+  private let isFromString: Bool
 
   package init(bytes: [UInt8], file: String? = nil) {
     self.bytes = bytes
     self.file = file
+    isFromString = false
   }
 
-  package convenience init(_ text: String, file: String? = nil) { self.init(bytes: Array(text.utf8), file: file) }
+  package init(_ text: String, file: String? = nil) {
+    self.bytes = Array(text.utf8)
+    self.file = file
+    isFromString = true
+  }
+
+  /// The offset of the first byte that is not part of well-formed UTF-8.
+  package var firstInvalidOffset: Int? {
+    isFromString ? nil : bytes.withUnsafeBufferPointer(UTF8Text.firstInvalidOffset)
+  }
 
   package subscript(range: Range<Int>) -> String { String(decoding: bytes[range], as: UTF8.self) }
 

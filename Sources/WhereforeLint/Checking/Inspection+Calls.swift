@@ -19,11 +19,20 @@ extension Inspection {
     guard standIns.hasOwnText else { return nil }
     let isSpliced = found.dialect != .format && !standIns.offsets.isEmpty
     var log = DiagnosticLog()
-    guard let syntax = FormatSyntax(source, interpolations: standIns.offsets, limits: QueryLimits(), log: &log) else {
-      guard isSpliced else { return log.diagnostics }
-      guard let first = log.diagnostics.first, Self.certainMistakes.contains(first.cause) else { return nil }
-      return [first]
+    let findings = FormatSyntax.parse(source, interpolations: standIns.offsets, limits: QueryLimits(), log: &log) {
+      syntax, log in
+      self.findings(in: syntax, from: source, of: found, isSpliced: isSpliced, log: &log)
     }
+    if let findings { return findings }
+    guard isSpliced else { return log.diagnostics }
+    guard let first = log.diagnostics.first, Self.certainMistakes.contains(first.cause) else { return nil }
+    return [first]
+  }
+
+  /// What is wrong with a format that parses.
+  private func findings(
+    in syntax: FormatSyntax, from source: SourceText, of found: FoundQuery, isSpliced: Bool, log: inout DiagnosticLog
+  ) -> [QueryDiagnostic] {
     if let count = found.argumentCount {
       Self.countArguments(
         of: syntax, in: source, given: count, mayReadMore: isSpliced || found.texts.count > 1, log: &log)

@@ -6,9 +6,9 @@ struct Call {
   let arguments: [ExpressionSyntax]
   let range: Range<Int>
 
-  init(_ name: String, _ arguments: [ExpressionSyntax], at range: Range<Int>) {
-    self.name = name
-    self.arguments = arguments
+  init(_ name: Bytes, _ arguments: SyntaxList<ExpressionSyntax>, at range: Range<Int>) {
+    self.name = name.text
+    self.arguments = Array(arguments)
     self.range = range
   }
 
@@ -65,7 +65,7 @@ extension Binder {
   /// The values of arguments that must be constants. It throws if one is computed.
   mutating func values(_ arguments: some Collection<ExpressionSyntax>, in call: Call) throws(QueryError) -> [QueryValue]
   {
-    let values = try operands(Array(arguments)).compactMap(\.value)
+    let values = try operands(arguments).compactMap(\.value)
     guard values.count == arguments.count else { throw misuse(of: call) }
     return values
   }

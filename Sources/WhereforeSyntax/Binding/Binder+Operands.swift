@@ -4,24 +4,31 @@ import WhereforeCore
 extension Binder {
   mutating func operand(_ expression: ExpressionSyntax) throws(QueryError) -> Operand {
     switch expression.kind {
-    case .literal(let value): return .value(value)
+    case .literal(let literal): return .value(literal.value)
     case .object: return .key(.itself)
+    case .key(let name): return .key(KeyReference(FieldPath([ExactString(name.text)])))
     case .specifier, .variable: return try placeholder(expression)
     case .path: return try path(expression)
     case .list(let items): return .list(of: try operands(items))
     case .operation(let function, let arguments): return .applying(function, to: try operands(arguments))
     case .call(let name, let arguments): return try operand(Call(name, arguments, at: expression.range))
-    case .subquery(let collection, let variable, let body):
-      let elements = try operand(collection)
-      loopVariables.append(variable)
-      defer { loopVariables.removeLast() }
-      return .filter(elements, variable: ExactString(variable), bind(body))
+    case .subquery(let collection, let variable, let body): return try filter(collection, as: variable.text, by: body)
     case .predicate: throw unsupported("A predicate as a value", at: expression.range)
-    case .unsupported(let form): throw unsupported(form, at: expression.range)
+    case .unsupported(let form): throw unsupported(form.text, at: expression.range)
     }
   }
 
-  mutating func operands(_ expressions: [ExpressionSyntax]) throws(QueryError) -> [Operand] {
+  /// The operand for `SUBQUERY(collection, $variable, body)`.
+  private mutating func filter(_ collection: ExpressionSyntax, as variable: String, by body: PredicateSyntax)
+    throws(QueryError) -> Operand
+  {
+    let elements = try operand(collection)
+    loopVariables.append(variable)
+    defer { loopVariables.removeLast() }
+    return .filter(elements, variable: ExactString(variable), bind(body))
+  }
+
+  mutating func operands(_ expressions: some Collection<ExpressionSyntax>) throws(QueryError) -> [Operand] {
     var operands: [Operand] = []
     operands.reserveCapacity(expressions.count)
     for expression in expressions { operands.append(try operand(expression)) }
@@ -32,8 +39,8 @@ extension Binder {
   private mutating func placeholder(_ expression: ExpressionSyntax) throws(QueryError) -> Operand {
     var kind = Specifier.Kind.value
     if case .specifier(let specifier) = expression.kind { kind = specifier.kind }
-    if case .variable(let name) = expression.kind, loopVariables.contains(name) {
-      return .key(KeyReference(FieldPath(), in: ExactString(name)))
+    if case .variable(let name) = expression.kind, loopVariables.contains(name.text) {
+      return .key(KeyReference(FieldPath(), in: ExactString(name.text)))
     }
     guard kind != .key else { return try path(expression) }
     let argument = try argument(for: expression) ?? QueryValue.null
@@ -41,9 +48,6 @@ extension Binder {
   }
 
   private mutating func path(_ expression: ExpressionSyntax) throws(QueryError) -> Operand {
-    if case .path(nil, let steps) = expression.kind, case .key(let key) = steps.only {
-      return .key(KeyReference(FieldPath([ExactString(key)])))
-    }
     let (base, steps) = try flattened(expression)
     var result = if let base { try operand(base) } else { Operand.key(.itself) }
     // The keys that have been read, and not yet added to `result`.
@@ -63,7 +67,7 @@ extension Binder {
       let isAfterAggregate = if position > 0, case .aggregate = steps[position - 1] { true } else { false }
       switch step {
       case .key(let key):
-        keys.append(ExactString(key))
+        keys.append(ExactString(key.text))
         hasStepsToCollect = true
       case .accessor(let accessor) where accessor.readsCollection && aggregate != nil && isAfterAggregate:
         // In `items.@sum.count` the step is a key of each item, not a method of `items`.
@@ -75,7 +79,7 @@ extension Binder {
         hasStepsToCollect = true
         try checkDepth(of: result, at: expression.range)
       case .aggregate(let name, let range):
-        let function = try Self.aggregate(named: name, at: source.origin(range))
+        let function = try Self.aggregate(named: name.text, at: source.origin(range))
         // `books.@distinctUnionOfObjects.genre.@count` counts what has been collected.
         if aggregate?.collectsKey == true { settle() }
         if let aggregate { try checkNesting(of: function, in: aggregate, hasKeys: !isAfterAggregate, at: range) }
@@ -147,7 +151,7 @@ extension Binder {
     var written: [StepSyntax] = []
     if case .path(let start, let steps) = expression.kind {
       base = start
-      written = steps
+      written = Array(steps)
     }
     if let start = base, case .specifier(let specifier) = start.kind, specifier.kind == .key {
       base = nil
@@ -168,7 +172,9 @@ extension Binder {
   }
 
   /// The steps of a `%K` argument. It is a key path as Foundation reads one, and nothing else in it is syntax.
-  private func keyPath(_ text: String, followsKey: Bool, at range: Range<Int>) throws(QueryError) -> [StepSyntax] {
+  private mutating func keyPath(_ text: String, followsKey: Bool, at range: Range<Int>) throws(QueryError)
+    -> [StepSyntax]
+  {
     let parts = text.parts(separatedBy: ".")
     guard !parts.contains(where: \.isEmpty) else {
       throw failure(.unsuitableArgument, "The key for \(source[range]) is empty or has an empty part.", at: range)
@@ -177,11 +183,12 @@ extension Binder {
       if part == "self" || part == "SELF" { return .accessor(.itself) }
       if let accessor = Accessor(rawValue: part), followsKey || position > 0 { return .accessor(accessor) }
       if part.utf8.first == UInt8(ascii: "#"), let accessor = Accessor(rawValue: String(part.dropFirst())) {
-        return .key(accessor.rawValue)
+        return .key(arena.store(text: accessor.rawValue))
       }
-      guard part.utf8.first == UInt8(ascii: "@") else { return .key(part) }
+      guard part.utf8.first == UInt8(ascii: "@") else { return .key(arena.store(text: part)) }
       let name = String(part.unicodeScalars.dropFirst())
-      return FunctionNames.aggregates[name] != nil ? .aggregate(name, range) : .key(part)
+      return FunctionNames.aggregates[name] != nil
+        ? .aggregate(arena.store(text: name), range) : .key(arena.store(text: part))
     }
   }
 }

@@ -3,23 +3,19 @@ import WhereforeCore
 /// Turns syntax into the query tree: `%K >= %d` with the arguments `"age"` and `18` becomes `age >= 18`.
 ///
 /// Each argument goes in as one value or one key path, and is never read as syntax.
-struct Binder {
+struct Binder: ~Copyable {
   let source: SourceText
   let arguments: FormatArguments
   let limits: QueryLimits
   var log = DiagnosticLog()
   /// The SUBQUERY variables in scope.
   var loopVariables: [String] = []
+  /// Holds the keys of each `%K`, which become steps of the syntax.
+  var arena = Arena()
   /// The list items put in so far. An argument can be used many times, so the text's length does not bound this.
-  private var boundItems = 0
+  var boundItems = 0
   /// Whether the current clause reads ``FormatArguments/absentVariable``, which makes it false.
-  private var readsAbsentVariable = false
-
-  init(source: SourceText, arguments: FormatArguments, limits: QueryLimits) {
-    self.source = source
-    self.arguments = arguments
-    self.limits = limits
-  }
+  var readsAbsentVariable = false
 
   func failure(_ cause: DiagnosticCode, _ message: String, at range: Range<Int>) -> QueryError {
     QueryError(cause, message, at: source.origin(range))
@@ -33,8 +29,8 @@ struct Binder {
   mutating func bind(_ predicate: PredicateSyntax) -> Node {
     switch predicate.kind {
     case .constant(let truth): return .constant(truth)
-    case .all(let parts): return .all(of: bind(parts))
-    case .any(let parts): return .any(of: bind(parts))
+    case .all(let parts): return .all(of: parts.map { bind($0) })
+    case .any(let parts): return .any(of: parts.map { bind($0) })
     case .not(let inner): return .not(bind(inner))
     case .comparison, .constraint, .unsupported:
       guard !log.isFull else { return .constant(false) }
@@ -51,41 +47,35 @@ struct Binder {
     }
   }
 
-  private mutating func bind(_ parts: [PredicateSyntax]) -> [Node] {
-    var nodes: [Node] = []
-    nodes.reserveCapacity(parts.count)
-    for part in parts { nodes.append(bind(part)) }
-    return nodes
-  }
-
   private mutating func clause(_ predicate: PredicateSyntax) throws(QueryError) -> Node {
     switch predicate.kind {
     case .comparison(let comparison): return try bind(comparison, at: predicate.range)
     case .constraint(let name, let arguments): return try constraint(Call(name, arguments, at: predicate.range))
-    case .unsupported(let form): throw unsupported(form, at: predicate.range)
+    case .unsupported(let form): throw unsupported(form.text, at: predicate.range)
     case .constant, .all, .any, .not: return bind(predicate)
     }
   }
 
   private mutating func bind(_ syntax: ComparisonSyntax, at range: Range<Int>) throws(QueryError) -> Node {
     let left = try operand(syntax.left)
-    let isPlainIn = syntax.relation == .isIn && syntax.options.isEmpty && (syntax.quantifier ?? .any) == .any
-    if isPlainIn, let key = left.key, let membership = try membership(in: syntax.right) {
+    if syntax.isPlainIn, let key = left.key, let membership = try membership(in: syntax.right) {
       return .constraint(key, membership, source.origin(range))
     }
+    let right = try operand(syntax.right)
+    let options = try options(syntax.options, at: range)
     let comparison = Comparison(
-      left, syntax.relation, try operand(syntax.right), quantifier: syntax.quantifier,
-      options: try options(syntax.options, at: range), origin: source.origin(range))
+      consume left, syntax.relation, consume right, quantifier: syntax.quantifier, options: options,
+      origin: source.origin(range))
     if let key = comparison.testedKey { return .constraint(key, .exists, comparison.origin) }
     return .comparison(comparison)
   }
 
-  private func options(_ letters: String, at range: Range<Int>) throws(QueryError) -> TextOptions {
-    guard !letters.isEmpty, !letters.contains("n") else { return [] }
-    guard !letters.contains("l") else { throw unsupported("The locale option [l]", at: range) }
+  private func options(_ letters: OptionLetters, at range: Range<Int>) throws(QueryError) -> TextOptions {
+    guard !letters.contains(.n) else { return [] }
+    guard !letters.contains(.l) else { throw unsupported("The locale option [l]", at: range) }
     var options: TextOptions = []
-    if letters.contains("c") { options.insert(.caseInsensitive) }
-    if letters.contains("d") { options.insert(.diacriticInsensitive) }
+    if letters.contains(.c) { options.insert(.caseInsensitive) }
+    if letters.contains(.d) { options.insert(.diacriticInsensitive) }
     return options
   }
 
@@ -94,7 +84,8 @@ struct Binder {
     switch expression.kind {
     case .specifier(let specifier):
       return try argument(for: specifier, at: expression.range)
-    case .variable(let name) where !loopVariables.contains(name):
+    case .variable(let bytes) where !loopVariables.contains(bytes.text):
+      let name = bytes.text
       if let value = arguments.variables[name] { return value }
       if name == arguments.absentVariable {
         readsAbsentVariable = true
@@ -102,7 +93,7 @@ struct Binder {
       }
       let hint = Spelling.hint(for: "$" + name, among: (loopVariables + arguments.variables.keys).map { "$" + $0 })
       throw failure(.missingVariable, "The variable \(("$" + name).quoted) has no value.\(hint)", at: expression.range)
-    case .variable, .literal, .object, .path, .list, .operation, .call, .subquery, .predicate, .unsupported:
+    case .variable, .literal, .object, .key, .path, .list, .operation, .call, .subquery, .predicate, .unsupported:
       return nil
     }
   }
@@ -165,10 +156,23 @@ extension Specifier.Kind {
 extension Comparison {
   /// The key in `key IN SELF`, which asks whether the key is there.
   fileprivate var testedKey: KeyReference? {
-    guard quantifier == nil, relation == .isIn || relation == .contains else { return nil }
-    let needle = relation == .isIn ? left : right
-    let collection = relation == .isIn ? right : left
+    switch (quantifier, relation) {
+    case (nil, .isIn): Self.key(left, testedIn: right)
+    case (nil, .contains): Self.key(right, testedIn: left)
+    default: nil
+    }
+  }
+
+  private static func key(_ needle: Operand, testedIn collection: Operand) -> KeyReference? {
     guard case .key(let object) = collection, object.isRow, let key = needle.key else { return nil }
     return key.path.isEmpty ? nil : key
+  }
+}
+
+extension ComparisonSyntax {
+  /// Whether this is an IN that may have a query on its right.
+  fileprivate var isPlainIn: Bool {
+    guard case .isIn = relation else { return false }
+    return options.isEmpty && (quantifier ?? .any) == .any
   }
 }

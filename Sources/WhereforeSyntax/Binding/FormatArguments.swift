@@ -26,36 +26,60 @@ package struct FormatArguments {
 }
 
 extension Condition {
+  /// Parses a format and binds its arguments. The warnings are kept in the condition.
+  package init(reading source: SourceText, arguments: FormatArguments, limits: QueryLimits) throws(QueryError) {
+    var log = DiagnosticLog()
+    var binder = Binder(source: source, arguments: arguments, limits: limits)
+    guard let (node, size) = binder.parsedTree(log: &log) else { throw QueryError(log.diagnostics) }
+    self.init(
+      node, size: size, limits: limits, warnings: log.diagnostics, format: source,
+      placeholders: binder.arguments.placeholders)
+  }
+
   /// Parses a format and binds its arguments. Nil if an error was logged.
   package init?(format source: SourceText, arguments: FormatArguments, limits: QueryLimits, log: inout DiagnosticLog) {
-    let interpolations = Set(arguments.interpolated.keys)
-    guard let syntax = FormatSyntax(source, interpolations: interpolations, limits: limits, log: &log) else {
-      return nil
-    }
-    self.init(syntax, arguments: arguments, limits: limits, log: &log)
+    var binder = Binder(source: source, arguments: arguments, limits: limits)
+    guard let (node, size) = binder.parsedTree(log: &log) else { return nil }
+    self.init(node, size: size, limits: limits, format: source, placeholders: arguments.placeholders)
   }
 
   /// Binds the arguments of a format that has been parsed. Nil if an error was logged.
   package init?(_ syntax: FormatSyntax, arguments: FormatArguments, limits: QueryLimits, log: inout DiagnosticLog) {
     var binder = Binder(source: syntax.source, arguments: arguments, limits: limits)
-    let node = binder.bind(syntax.root)
-    log.add(binder.log.diagnostics)
-    guard !binder.log.hasErrors,
-      let condition = log.attempt({ () throws(QueryError) in try Condition(checking: node, limits: limits) })
-    else { return nil }
-    syntax.noteUnusedArguments(among: arguments.positional.count, log: &log)
-    // An argument is left over and a specifier is in quotes, so the one was surely meant for the other.
-    if arguments.positional.count > syntax.argumentCount,
-      var quoted = log.diagnostics.first(where: { $0.cause == .quotedSpecifier })
-    {
-      quoted.severity = .error
-      log = DiagnosticLog()
-      log.add([quoted])
+    guard let (node, size) = binder.tree(for: syntax, log: &log) else { return nil }
+    self.init(node, size: size, limits: limits, format: syntax.source, placeholders: arguments.placeholders)
+  }
+}
+
+extension Binder {
+  /// Parses the source, and gives its ``tree(for:log:)``.
+  fileprivate mutating func parsedTree(log: inout DiagnosticLog) -> (Node, TreeSize)? {
+    let interpolations = arguments.interpolated.isEmpty ? [] : Set(arguments.interpolated.keys)
+    return FormatSyntax.parse(source, interpolations: interpolations, limits: limits, log: &log) { syntax, log in
+      tree(for: syntax, log: &log)
+    }
+  }
+
+  /// The query tree with the arguments in their places, and its size. Nil if an error was logged.
+  fileprivate mutating func tree(for syntax: FormatSyntax, log: inout DiagnosticLog) -> (Node, TreeSize)? {
+    let node = bind(syntax.root)
+    log.add(self.log.diagnostics)
+    guard !self.log.hasErrors else { return nil }
+    let size: TreeSize
+    do {
+      size = try TreeSize(of: node, limits: limits)
+    } catch {
+      log.add(error.diagnostics)
       return nil
     }
-    self = condition
-    format = syntax.source
-    placeholders = arguments.placeholders
+    guard arguments.positional.count > syntax.argumentCount else { return (node, size) }
+    syntax.noteUnusedArguments(among: arguments.positional.count, log: &log)
+    guard var quoted = log.diagnostics.first(where: { $0.cause == .quotedSpecifier }) else { return (node, size) }
+    // An argument is left over and a specifier is in quotes, so the one was surely meant for the other.
+    quoted.severity = .error
+    log = DiagnosticLog()
+    log.add([quoted])
+    return nil
   }
 }
 

@@ -59,8 +59,8 @@ private struct Shapes {
     case .all(let parts), .any(let parts): for part in parts { visit(part) }
     case .not(let inner): visit(inner)
     case .constraint(let name, let arguments):
-      calls.append((name, predicate.range))
-      for argument in arguments { visit(argument, items: name == "containedBy" ? 1 : 0) }
+      calls.append((name.text, predicate.range))
+      for argument in arguments { visit(argument, items: name.text == "containedBy" ? 1 : 0) }
     case .comparison(let comparison):
       let leftIsList = comparison.quantifier != nil || comparison.relation == .contains
       visit(comparison.left, items: leftIsList ? 1 : 0)
@@ -78,16 +78,16 @@ private struct Shapes {
 
   private mutating func visit(_ expression: ExpressionSyntax, items: Int = 0) {
     switch expression.kind {
-    case .literal, .object, .unsupported: break
+    case .literal, .object, .key, .unsupported: break
     case .specifier(let specifier): lists[specifier.offset] = items
-    case .variable(let name): variables[name] = max(items, variables[name] ?? 0)
+    case .variable(let name): variables[name.text] = max(items, variables[name.text] ?? 0)
     case .path(let base, let steps):
       if let base { visit(base) }
       for case .index(let index) in steps { visit(index) }
       for case .specifier(let specifier, _) in steps { keys.insert(specifier.offset) }
     case .list(let parts), .operation(_, let parts): for part in parts { visit(part) }
     case .call(let name, let arguments):
-      calls.append((name, expression.range))
+      calls.append((name.text, expression.range))
       for argument in arguments { visit(argument) }
     case .subquery(let collection, _, let body):
       visit(collection, items: 1)

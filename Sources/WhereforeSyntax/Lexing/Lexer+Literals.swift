@@ -13,11 +13,22 @@ extension Lexer {
       offset += 1 + signs
       skip(while: \.isDigit)
     }
-    let spelling = text.part(range).text
-    if let whole = Int64(spelling) { return .literal(.integer(whole)) }
-    if let number = Double(spelling), number.isFinite { return .literal(.double(number)) }
+    if let whole = wholeNumber { return .literal(.integer(whole)) }
+    if let number = Double(text.part(range).text), number.isFinite { return .literal(.double(number)) }
     report(.invalidNumber, "This number is too large.")
     return .invalid
+  }
+
+  /// The current token as an integer. Nil if it has more than digits, or too many of them.
+  private var wholeNumber: Int64? {
+    var whole: Int64 = 0
+    for byte in text.part(range) {
+      guard byte.isDigit else { return nil }
+      let digit = Int64(byte - UInt8(ascii: "0"))
+      guard whole <= (.max - digit) / 10 else { return nil }
+      whole = whole * 10 + digit
+    }
+    return whole
   }
 
   /// 16, 8 or 2 if the text goes on with `0x`, `0o` or `0b`.
@@ -34,7 +45,9 @@ extension Lexer {
   private mutating func integer(radix: Int) -> Token.Kind {
     offset += 2
     skip { $0.isDigit || (radix == 16 && $0.hexValue != nil) }
-    if let whole = UInt64(text.part(start + 2..<offset).text, radix: radix) { return .literal(whole.queryValue) }
+    if let whole = UInt64(text.part(start + 2..<offset).text, radix: radix) {
+      return .literal(Int64(exactly: whole).map(Token.Literal.integer) ?? .double(Double(whole)))
+    }
     report(.invalidNumber, "This is not a number of at most 64 bits in base \(radix).")
     return .invalid
   }
@@ -51,18 +64,24 @@ extension Lexer {
   mutating func string() -> Token.Kind {
     let quote = peek()
     offset += 1
-    var value = ""
+    // The value up to the last escape. Most strings have none, and stay where they are in the text.
+    var unescaped: String?
     while true {
-      let run = offset
+      let first = offset
       skip { $0 != quote && $0 != "\\" }
-      value += text.part(run..<offset).text
+      let run = first..<offset
       guard offset < text.count else { return unclosedString(quote: quote) }
       offset += 1
-      if text[offset - 1] == quote { break }
-      if let scalar = escape() { value.unicodeScalars.append(scalar) }
+      if text[run.upperBound] == quote {
+        warnOfQuotedSpecifier()
+        guard let unescaped else { return .literal(.string(run)) }
+        unescapedStrings.append(unescaped + text.part(run).text)
+        return .literal(.escapedString(unescapedStrings.count - 1))
+      }
+      if unescaped == nil { unescaped = "" }
+      unescaped?.append(text.part(run).text)
+      if let scalar = escape() { unescaped?.unicodeScalars.append(scalar) }
     }
-    warnOfQuotedSpecifier()
-    return .literal(.string(value))
   }
 
   private mutating func unclosedString(quote: UInt8) -> Token.Kind {
@@ -143,7 +162,7 @@ extension Lexer {
       let value = text.part(body..<end).text
       let quote = closers.contains("'") ? "'" : "\""
       report(.typographicCharacter, message, fix: value.contains(quote) ? nil : quote + value + quote)
-      return .literal(.string(value))
+      return .literal(.string(body..<end))
     }
     report(.typographicCharacter, message, at: start..<body)
     return .invalid
@@ -165,9 +184,13 @@ extension Lexer {
       return .invalid
     }
     offset += 1
-    if interpolations.contains(start) { return .specifier(Specifier(kind: kind, index: nil, offset: start)) }
-    if position == nil { argumentCount += 1 }
-    return .specifier(Specifier(kind: kind, index: (position ?? argumentCount) - 1, offset: start))
+    var index: Int?
+    if !interpolations.contains(start) {
+      if position == nil { argumentCount += 1 }
+      index = (position ?? argumentCount) - 1
+    }
+    specifiers.append((Specifier(kind: kind, index: index, offset: start), range))
+    return .specifier(specifiers.count - 1)
   }
 
   private static func specifierKind(_ conversion: UInt8) -> Specifier.Kind? {

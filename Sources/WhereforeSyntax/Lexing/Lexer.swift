@@ -6,6 +6,8 @@ import WhereforeCore
 struct Lexer {
   /// After this many mistakes, only a first error is still kept.
   private static let mostMistakes = 200
+  /// The tokens that there is room for at first. As many as this fit in the stack memory of a temporary arena.
+  private static let fewestTokens = 20
 
   let text: Bytes
   /// The offsets of the specifiers that stand for interpolated values.
@@ -17,35 +19,40 @@ struct Lexer {
   var mistakes: [SyntaxError] = []
   /// How many specifiers without a position, such as `%@` but not `%1$@`, have been read.
   var argumentCount = 0
-  private var tokens: [Token] = []
+  /// Whether any token is an opening parenthesis.
+  private(set) var hasParenthesis = false
+  private var read: ArenaList<Token>
+  /// Every specifier outside quotes, in order.
+  var specifiers: [(specifier: Specifier, range: Range<Int>)] = []
+  /// The values of the strings that have a backslash in them, in order.
+  var unescapedStrings: [String] = []
 
-  /// The tokens of a text that is valid UTF-8. The last is `end`.
-  static func tokenize(_ source: SourceText, interpolations: Set<Int>) -> (tokens: [Token], mistakes: [SyntaxError]) {
-    source.bytes.withUnsafeBufferPointer { text in
-      var lexer = Lexer(text: text, interpolations: interpolations)
-      lexer.tokens.reserveCapacity(text.count / 4 + 2)
-      repeat {
-        lexer.skip { $0.isASCIIWhitespace }
-        lexer.start = lexer.offset
-        if let kind = lexer.next() { lexer.tokens.append(Token(kind: kind, range: lexer.range)) }
-      } while lexer.start < text.count
-      return (lexer.tokens, lexer.mistakes)
-    }
-  }
-
-  private init(text: Bytes, interpolations: Set<Int>) {
+  /// Reads all the tokens of a text that is valid UTF-8. The last is `end`.
+  init(reading text: Bytes, interpolations: Set<Int>, in arena: inout Arena) {
     self.text = text
     self.interpolations = interpolations
+    read = ArenaList(capacity: max(Self.fewestTokens, text.count / 8), in: &arena)
+    repeat {
+      skip { $0.isASCIIWhitespace }
+      start = offset
+      if let kind = next() { read.append(Token(kind: kind, range: range), in: &arena) }
+    } while start < text.count
   }
+
+  /// The tokens so far. They are in the arena.
+  var tokens: UnsafeBufferPointer<Token> { read.elements }
 
   /// The bytes of the current token so far.
   var range: Range<Int> { start..<offset }
 
   /// The next byte, or one further ahead. It is zero past the end.
-  func peek(_ ahead: Int = 0) -> UInt8 { offset + ahead < text.count ? text[offset + ahead] : 0 }
+  func peek(_ ahead: Int = 0) -> UInt8 { offset &+ ahead < text.count ? text[offset &+ ahead] : 0 }
 
-  mutating func skip(while predicate: (UInt8) -> Bool) {
-    while offset < text.count, predicate(text[offset]) { offset += 1 }
+  @inline(__always) mutating func skip(while predicate: (UInt8) -> Bool) {
+    let text = text
+    var end = offset
+    while end < text.count, predicate(text[end]) { end &+= 1 }
+    offset = end
   }
 
   mutating func take(_ character: Unicode.Scalar) -> Bool {
@@ -72,11 +79,11 @@ struct Lexer {
   }
 
   /// Reads one token. Nil for text that is passed over, such as a no-break space.
-  private mutating func next() -> Token.Kind? {
+  @inline(__always) private mutating func next() -> Token.Kind? {
     guard offset < text.count else { return .end }
     let byte = peek()
     if byte.isLetter || byte == "_" { return word() }
-    if byte.isDigit, isAttached(to: .symbol(.dot)) { return .escapedWord(identifier()) }
+    if byte.isDigit, isAttached(to: .symbol(.dot)) { return .escapedWord(name: identifier()) }
     if byte.isDigit || (byte == "." && peek(1).isDigit && !continuesPath) { return number() }
     switch byte {
     case "'", "\"": return string()
@@ -94,7 +101,7 @@ struct Lexer {
   /// Whether a dot here is a step of a path, as in `tags.0`, and not the start of a number.
   private var continuesPath: Bool {
     guard let last = tokens.last, last.range.upperBound == offset else { return false }
-    if case .literal(let value) = last.kind { return value.type == .string }
+    if case .literal = last.kind { return last.kind.isString }
     if last.kind == .symbol(.closeBracket) { return !closesOptions }
     if case .keyword(let keyword) = last.kind { return Self.valueWords.contains(keyword) }
     return last.kind.isOperand || last.kind.nestingChange < 0
@@ -105,29 +112,36 @@ struct Lexer {
   /// Whether the last four tokens are an operator and its options, as in `==[c]`.
   private var closesOptions: Bool { tokens.count >= 4 && tokens[tokens.count - 4].kind.comparisonOperator != nil }
 
-  private mutating func identifier() -> String {
+  /// Reads a name, and gives its place.
+  @inline(__always) private mutating func identifier() -> Range<Int> {
     let first = offset
-    while true {
-      skip(while: \.isWordCharacter)
-      let end = offset
-      guard !Unicode.ASCII.isASCII(peek()), takeScalar()?.properties.isXIDContinue == true else {
-        offset = end
-        return text.part(first..<offset).text
-      }
-    }
+    repeat { offset = text.endOfWord(from: offset) } while !Unicode.ASCII.isASCII(peek()) && takeLetterBeyondASCII()
+    return first..<offset
+  }
+
+  /// Reads a character such as `é`, if it can continue a name.
+  @inline(never) private mutating func takeLetterBeyondASCII() -> Bool {
+    let end = offset
+    if takeScalar()?.properties.isXIDContinue == true { return true }
+    offset = end
+    return false
   }
 
   private mutating func word() -> Token.Kind {
     let word = identifier()
-    if peek() == "-" {
-      for keyword in [Keyword.conformsToType, .equalsType] {
-        let end = min(start + keyword.rawValue.utf8.count, text.count)
-        guard Keyword(word: text.part(start..<end)) == keyword else { continue }
-        offset = end
-        return .keyword(keyword)
-      }
+    if peek() == "-", let keyword = hyphenatedKeyword() { return .keyword(keyword) }
+    return Keyword(word: text.part(word)).map(Token.Kind.keyword) ?? .word
+  }
+
+  /// Reads the rest of `UTI-EQUALS` or `UTI-CONFORMS-TO`, if the current token starts one.
+  @inline(never) private mutating func hyphenatedKeyword() -> Keyword? {
+    for keyword in [Keyword.conformsToType, .equalsType] {
+      let end = min(start + keyword.rawValue.utf8.count, text.count)
+      guard Keyword(word: text.part(start..<end)) == keyword else { continue }
+      offset = end
+      return keyword
     }
-    return Keyword(word: text.part(range)).map(Token.Kind.keyword) ?? .word(word)
+    return nil
   }
 
   /// Reads `#key`, `$variable` or `@count`.
@@ -138,15 +152,15 @@ struct Lexer {
       report(.foreignSyntax, "A string in a format has no @ in front of it.", fix: "")
       return nil
     }
-    let name = peek().isDigit ? "" : identifier()
+    let name = peek().isDigit ? offset..<offset : identifier()
     guard !name.isEmpty else {
       report(.unexpectedCharacter, "A name must follow \(text.part(range).text.quoted).")
       return .invalid
     }
     switch prefix {
-    case "#": return .escapedWord(name)
-    case "$": return .variable(name)
-    default: return .aggregate(name)
+    case "#": return .escapedWord(name: name)
+    case "$": return .variable(name: name)
+    default: return .aggregate(name: name)
     }
   }
 
@@ -154,7 +168,9 @@ struct Lexer {
     let byte = peek()
     offset += 1
     switch byte {
-    case "(": return .symbol(.openParenthesis)
+    case "(":
+      hasParenthesis = true
+      return .symbol(.openParenthesis)
     case ")": return .symbol(.closeParenthesis)
     case "{": return .symbol(.openBrace)
     case "}": return .symbol(.closeBrace)
@@ -200,7 +216,7 @@ struct Lexer {
   }
 
   /// Reads a character that starts no ASCII token: a Unicode space or letter, or a mistake such as `≤` or `;`.
-  private mutating func otherCharacter() -> Token.Kind? {
+  @inline(never) private mutating func otherCharacter() -> Token.Kind? {
     guard let scalar = takeScalar() else { return .end }
     let isByteOrderMark = scalar == "\u{FEFF}" && start == 0
     if scalar.properties.isWhitespace || isByteOrderMark { return nil }
@@ -238,12 +254,13 @@ struct Lexer {
   ]
 
   private mutating func backquotedKey() -> Token.Kind {
-    let name = identifier()
+    let place = identifier()
+    let name = text.part(place).text
     let isClosed = !name.isEmpty && take("`")
     let spelling = Keyword(word: name) == nil ? name : "#" + name
     let message = "A key is written without back quotes, and a reserved word as #word."
     report(.foreignSyntax, message, fix: isClosed ? spelling : nil)
-    return isClosed ? .escapedWord(name) : .invalid
+    return isClosed ? .escapedWord(name: place) : .invalid
   }
 }
 

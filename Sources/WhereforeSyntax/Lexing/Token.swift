@@ -1,34 +1,50 @@
 import WhereforeCore
 
 /// One word, sign or constant of a format string: `age >= 18` has three, and then `end`.
+///
+/// A token holds no reference, so that the parser can look at one as often as it likes. A name is a place in the text.
 struct Token {
-  /// What a token is, with its value if it has one: `18` is `literal(18)`.
+  /// What a token is, with its value if it has one: `18` is `literal(.integer(18))`.
   enum Kind: Equatable {
     /// A name that is not reserved: `age`, or the `sqrt` of `sqrt(x)`.
-    case word(String)
+    case word
     /// A name that is always a key: `#size` without its `#`, or the `0` of `tags.0`.
-    case escapedWord(String)
+    case escapedWord(name: Range<Int>)
     /// A reserved word: `AND`.
     case keyword(Keyword)
     /// A bracket, a separator or an operator: `>=`.
     case symbol(Symbol)
     /// A collection operator: `@count`, without the `@`.
-    case aggregate(String)
+    case aggregate(name: Range<Int>)
     /// A variable: `$name`, without the `$`.
-    case variable(String)
-    /// The place of an argument: `%@`.
-    indirect case specifier(Specifier)
+    case variable(name: Range<Int>)
+    /// The place of an argument, such as `%@`, by its position in ``Lexer/specifiers``.
+    case specifier(Int)
     /// A number or a string: `18` or `'Kim'`.
-    indirect case literal(QueryValue)
+    case literal(Literal)
     /// Text that the lexer has already reported, such as the unclosed string `'Kim`.
     case invalid
     /// The empty token after the last character, as after the `18` of `age >= 18`.
     case end
   }
 
+  /// The value of a number or a string.
+  enum Literal: Equatable {
+    /// A whole number: `18`.
+    case integer(Int64)
+    /// A string that is written as it is, by its place between the quotes: `'Kim'`.
+    case string(Range<Int>)
+    /// A string with a backslash in it, such as `'a\n'`, by its position in ``Lexer/unescapedStrings``.
+    case escapedString(Int)
+    /// Any other number: `4.5`.
+    case double(Double)
+  }
+
   let kind: Kind
   /// The token's bytes in the format string.
   let range: Range<Int>
+  /// Whether this is the parenthesis of `(a > 1) AND …`, and not that of `(a + 1) > 2`. The parser works that out.
+  var opensPredicate = false
 }
 
 /// Punctuation. Spellings such as `!=` and `<>` share a case, and `&&`, `||` and `!` become keywords.
@@ -78,17 +94,31 @@ enum Keyword: String, CaseIterable {
 
   /// The length of the longest keyword, in bytes.
   private static let longest = 15
-  /// The keywords of each length, with their codes. Looking a word up so needs no string.
-  private static let codesByLength = (0...longest).map { length in
-    allCases.filter { $0.rawValue.utf8.count == length }.map { (code: $0.rawValue.withBytes(code), keyword: $0) }
-  }
+  /// Each keyword with its code, in the slot of that code or the next free one. Looking a word up so needs no string.
+  private static let slots = {
+    var slots = [(code: Code, keyword: Keyword)?](repeating: nil, count: Int(UInt8.max) + 1)
+    for keyword in allCases {
+      let code = keyword.rawValue.withBytes(Code.init)
+      var slot = code.slot
+      while slots[Int(slot)] != nil { slot &+= 1 }
+      slots[Int(slot)] = (code, keyword)
+    }
+    return slots
+  }()
 
   /// Reads a word in any case.
-  init?(word: Bytes) {
+  @inline(__always) init?(word: Bytes) {
     guard word.count <= Self.longest else { return nil }
-    let code = Self.code(word)
-    guard let keyword = Self.codesByLength[word.count].first(where: { $0.code == code })?.keyword else { return nil }
-    self = keyword
+    let code = Code(word)
+    var slot = code.slot
+    while let entry = Self.slots[Int(slot)] {
+      if entry.code == code {
+        self = entry.keyword
+        return
+      }
+      slot &+= 1
+    }
+    return nil
   }
 
   init?(word: String) {
@@ -96,15 +126,21 @@ enum Keyword: String, CaseIterable {
     self = keyword
   }
 
-  /// A word of up to 15 bytes as one 128-bit number: a 1, and then each byte in lower case.
-  private static func code(_ word: Bytes) -> (high: UInt64, low: UInt64) {
-    var high: UInt64 = 0
-    var low: UInt64 = 1
-    for byte in word {
-      high = high << 8 | low >> 56
-      low = low << 8 | UInt64(byte.isLetter ? byte.lowercasedLetter : byte)
+  /// A word of up to 15 bytes as two numbers, which hold its bytes in lower case and then its length.
+  private struct Code: Equatable {
+    private let low: UInt64
+    private let high: UInt64
+
+    @inline(__always) init(_ word: Bytes) {
+      // Every letter has the bit above the case bit, and the only other character of a keyword, the hyphen, has not.
+      func lowercased(_ bytes: UInt64) -> UInt64 { bytes | (bytes & 0x4040_4040_4040_4040) >> 1 }
+      let (first, second) = word.shortWords
+      low = lowercased(first)
+      high = lowercased(second) | UInt64(truncatingIfNeeded: word.count) << 56
     }
-    return (high, low)
+
+    /// A hash. There are far more slots than keywords, so most other words meet an empty one at once.
+    var slot: UInt8 { UInt8(truncatingIfNeeded: (low &* 0x9E37_79B9_7F4A_7C15) >> 56) }
   }
 }
 
@@ -158,7 +194,20 @@ extension Token.Kind {
   }
 
   /// Whether this is AND or OR.
-  var isConnective: Bool { self == .keyword(.and) || self == .keyword(.or) }
+  var isConnective: Bool {
+    switch self {
+    case .keyword(.and), .keyword(.or): true
+    default: false
+    }
+  }
+
+  /// Whether this is a string in quotes.
+  var isString: Bool {
+    switch self {
+    case .literal(.string), .literal(.escapedString): true
+    default: false
+    }
+  }
 
   /// Whether this token alone is an operand.
   var isOperand: Bool {

@@ -4,43 +4,44 @@ import WhereforeCore
 extension Parser {
   mutating func comparison() throws(SyntaxError) -> PredicateSyntax {
     let start = token.range.lowerBound
-    let quantifier = isUsedAsKey ? nil : token.kind.quantifier
+    var quantifier = token.kind.quantifier
+    if quantifier != nil, isUsedAsKey { quantifier = nil }
     if quantifier != nil { advance() }
     let left = try expression()
-    guard token.kind.comparisonOperator != nil else {
+    guard let relation = token.kind.comparisonOperator else {
       return try withoutOperator(after: left, isQuantified: quantifier != nil, from: start)
     }
-    return try comparison(of: left, quantifier: quantifier, from: start)
+    return try comparison(of: left, by: relation, quantifier: quantifier, from: start)
   }
 
+  /// Reads a comparison from its operator on.
   private mutating func comparison(
-    of left: ExpressionSyntax, quantifier: Comparison.Quantifier?, from start: Int
+    of left: ExpressionSyntax, by relation: Comparison.Operator, quantifier: Comparison.Quantifier?, from start: Int
   ) throws(SyntaxError) -> PredicateSyntax {
-    let relation = token.kind.comparisonOperator ?? .equal
     advance()
-    let options = try options()
-    let opener = token
+    let options = token.kind == .symbol(.openBracket) ? try options() : []
+    let isInParentheses = token.kind == .symbol(.openParenthesis)
     let right = try expression()
-    if relation == .isIn, opener.kind == .symbol(.openParenthesis) { warnIfMeantAsList(right) }
-    if relation == .between, let mistake = sqlBetween(lowerBound: right) { throw mistake }
+    if case .isIn = relation, isInParentheses { warnIfMeantAsList(right) }
+    if case .between = relation, let mistake = sqlBetween(lowerBound: right) { throw mistake }
+    let height = max(left.height, right.height)
     let comparison = ComparisonSyntax(
-      quantifier: quantifier, left: left, relation: relation, options: options, right: right)
-    return PredicateSyntax(
-      kind: .comparison(comparison), range: span(from: start), height: max(left.height, right.height))
+      left: left, right: right, quantifier: quantifier, relation: relation, options: options)
+    return PredicateSyntax(.comparison(comparison), range: span(from: start), height: height, in: &arena)
   }
 
   /// Reads on after an expression that no operator follows: `near(…)`, `a UTI-EQUALS b`, or the mistake `a NOT IN b`.
   private mutating func withoutOperator(
     after left: ExpressionSyntax, isQuantified: Bool, from start: Int
   ) throws(SyntaxError) -> PredicateSyntax {
-    if case .call(let name, let arguments) = left.kind, FunctionNames.constraints.contains(name), !isQuantified {
-      return PredicateSyntax(kind: .constraint(name: name, arguments), range: left.range, height: left.height)
+    if case .call(let name, let arguments) = left.kind, FunctionNames.constraints.contains(name.text), !isQuantified {
+      return PredicateSyntax(.constraint(name: name, arguments), range: left.range, height: left.height, in: &arena)
     }
     let operatorToken = token
-    if token.kind == .keyword(.not), peek().kind.comparisonOperator != nil {
+    if token.kind == .keyword(.not), let relation = peek().kind.comparisonOperator {
       let gap = token.range.lowerBound..<peek().range.lowerBound
       advance()
-      let whole = try comparison(of: left, quantifier: nil, from: start)
+      let whole = try comparison(of: left, by: relation, quantifier: nil, from: start)
       let fix = [
         Edit(insert: "NOT (", at: start), Edit(gap, gap.lowerBound == left.range.upperBound ? " " : ""),
         Edit(insert: ")", at: whole.range.upperBound),
@@ -60,11 +61,11 @@ extension Parser {
     _ = try options()
     _ = try expression()
     let form = isSelector ? "A selector as an operator" : source[operatorToken.range].uppercased()
-    return PredicateSyntax(kind: .unsupported(form), range: operatorToken.range)
+    return PredicateSyntax(.unsupported(arena.store(text: form)), range: operatorToken.range, in: &arena)
   }
 
-  /// Reads the `[cd]` after an operator, and gives its letters in lower case. They are empty if there are no options.
-  private mutating func options() throws(SyntaxError) -> String {
+  /// Reads the `[cd]` after an operator, and gives its letters. There are none if there are no options.
+  private mutating func options() throws(SyntaxError) -> OptionLetters {
     // The five tokens of `[c,d]`, and then an operand. Without the operand they would be a list.
     if token.kind == .symbol(.openBracket), peek(2).kind == .symbol(.comma), peek(4).kind == .symbol(.closeBracket),
       peek(5).kind.isOperand
@@ -73,15 +74,11 @@ extension Parser {
       let message = "Options have no comma between them, as in [cd]."
       mistakes.append(SyntaxError(.invalidOption, message, at: peek(2).range, fix: [comma]))
       for _ in 0..<5 { advance() }
-      return ""
+      return []
     }
-    guard token.kind == .symbol(.openBracket), case .word(let word) = peek().kind, peek(2).kind != .symbol(.comma)
-    else {
-      return ""
-    }
+    guard token.kind == .symbol(.openBracket), peek().kind == .word, peek(2).kind != .symbol(.comma) else { return [] }
     advance()
-    let letters = word.lowercased()
-    guard letters.allSatisfy("cdnl".contains) else {
+    guard let letters = OptionLetters(text.part(token.range)) else {
       throw SyntaxError(
         .invalidOption, "The options are c, d and n, as in [cd]; a list is written in braces.", at: token.range)
     }

@@ -28,9 +28,18 @@ extension Parser {
   /// The most tokens in the name of a call. `add:to:` has four.
   private static let longestCallName = 16
 
-  /// Reads operands and operators with a stack of its own, so that only brackets recurse.
   mutating func expression() throws(SyntaxError) -> ExpressionSyntax {
-    var right = try unary()
+    let first = try unary()
+    switch token.kind {
+    case .symbol(.arithmetic), .word: return try operations(after: first)
+    default: return first
+    }
+  }
+
+  /// Reads operators and their operands with a stack of its own, so that only brackets recurse.
+  @inline(never) private mutating func operations(after first: ExpressionSyntax) throws(SyntaxError) -> ExpressionSyntax
+  {
+    var right = first
     var pending: [(left: ExpressionSyntax, function: Function)] = []
     while let function = infixOperator {
       try reduce(&pending, into: &right, before: function)
@@ -39,18 +48,28 @@ extension Parser {
       advance()
       right = try unary()
     }
-    if !pending.isEmpty { try reduce(&pending, into: &right, before: nil) }
+    try reduce(&pending, into: &right, before: nil)
     return right
   }
 
   /// The operator that the next token is. `UNION` and its kin are not reserved, so a key may have such a name.
   private var infixOperator: Function? {
-    if case .symbol(.arithmetic(let function)) = token.kind { return function }
-    return peek().kind == .symbol(.colon) ? nil : token.kind.setOperator
+    switch token.kind {
+    case .symbol(.arithmetic(let function)): function
+    case .word where peek().kind != .symbol(.colon): setOperator(token)
+    default: nil
+    }
+  }
+
+  /// The function that a word such as `UNION` stands for, if it is between two operands.
+  func setOperator(_ token: Token) -> Function? {
+    guard token.kind == .word else { return nil }
+    let spelling = source[token.range].uppercased()
+    return CollectionFunction.allCases.lazy.map(Function.collection).first { $0.infix?.symbol == spelling }
   }
 
   /// Applies the pending operators that bind at least as tightly as `next`: the `*` in `a * b + c`, on meeting the `+`.
-  private func reduce(
+  private mutating func reduce(
     _ pending: inout [(left: ExpressionSyntax, function: Function)], into right: inout ExpressionSyntax,
     before next: Function?
   ) throws(SyntaxError) {
@@ -59,70 +78,88 @@ extension Parser {
     let precedence = next?.infix?.precedence ?? 0
     while let (left, function) = pending.last, (function.infix?.precedence ?? 0) >= precedence {
       pending.removeLast()
-      right = try node(.operation(function, [left, right]), over: [left, right], from: left.range.lowerBound)
+      let operands = arena.store([left, right])
+      right = try node(.operation(function, operands), over: operands, from: left.range.lowerBound)
     }
   }
 
-  private func node(_ kind: ExpressionSyntax.Kind, over children: [ExpressionSyntax], from start: Int)
+  private mutating func node(
+    _ kind: ExpressionSyntax.Kind, over children: SyntaxList<ExpressionSyntax>, from start: Int
+  )
     throws(SyntaxError)
     -> ExpressionSyntax
   {
     let height = try checked(height: children.reduce(0) { max($0, $1.height) } + 1)
-    return ExpressionSyntax(kind: kind, range: span(from: start), height: height)
+    return ExpressionSyntax(kind, range: span(from: start), height: height, in: &arena)
   }
 
   private mutating func unary() throws(SyntaxError) -> ExpressionSyntax {
     let firstSign = position
     // The last token is `end`, so this stops.
-    while case .symbol(.arithmetic(.math(.subtract))) = tokens[position].kind { position += 1 }
+    while case .symbol(.arithmetic(.math(.subtract))) = token.kind { position += 1 }
     let signs = firstSign..<position
-    let operand = try steps(after: try primary())
-    return signs.isEmpty ? operand : try applying(signs, to: operand)
+    var operand = try primary()
+    if startsStep { operand = try steps(after: operand) }
+    if !signs.isEmpty { operand = try applying(signs, to: operand) }
+    return operand
   }
 
   /// `- -x`, given the positions of its minus signs. A sign before a number becomes part of the number.
-  private func applying(_ signs: Range<Int>, to operand: ExpressionSyntax) throws(SyntaxError) -> ExpressionSyntax {
+  private mutating func applying(_ signs: Range<Int>, to operand: ExpressionSyntax) throws(SyntaxError)
+    -> ExpressionSyntax
+  {
     var operand = operand
     for sign in signs.reversed() {
       let start = tokens[sign].range.lowerBound
-      if case .literal(let value) = operand.kind, let negative = value.negatedNumber {
-        operand = ExpressionSyntax(kind: .literal(negative), range: span(from: start))
+      if case .literal(let literal) = operand.kind, let negative = literal.negated {
+        operand = ExpressionSyntax(.literal(negative), range: span(from: start), in: &arena)
       } else {
-        operand = try node(.operation(.math(.negate), [operand]), over: [operand], from: start)
+        let operands = arena.store(CollectionOfOne(operand))
+        operand = try node(.operation(.math(.negate), operands), over: operands, from: start)
       }
     }
     return operand
   }
 
-  private mutating func primary() throws(SyntaxError) -> ExpressionSyntax {
+  @inline(__always) private mutating func primary() throws(SyntaxError) -> ExpressionSyntax {
     switch token.kind {
     case .symbol(.openParenthesis): return try parenthesized()
     case .symbol(.openBrace), .symbol(.openBracket): return try list()
     case .keyword(.subquery) where peek().kind == .symbol(.openParenthesis): return try subquery()
     default:
-      guard let length = callNameLength else { return try atom() }
+      guard mayStartCall, let length = callNameLength else { return try atom() }
       return try call(nameLength: length)
     }
   }
 
   /// Reads an expression of one token, such as `18`, `%@` or `age`.
-  private mutating func atom() throws(SyntaxError) -> ExpressionSyntax {
+  @inline(__always) private mutating func atom() throws(SyntaxError) -> ExpressionSyntax {
     let kind: ExpressionSyntax.Kind =
       switch token.kind {
-      case .literal(let value): .literal(value)
-      case .specifier(let specifier): .specifier(specifier)
-      case .variable(let name): .variable(name)
-      case .word(let name), .escapedWord(let name): .path(nil, [.key(name)])
-      case .aggregate(let name): .path(nil, [.aggregate(name, token.range)])
-      case .keyword(.true), .keyword(.yes): .literal(true)
-      case .keyword(.false), .keyword(.no): .literal(false)
+      case .literal(let literal): .literal(syntax(of: literal))
+      case .specifier(let position): .specifier(specifiers[position].specifier)
+      case .variable(let name): .variable(text.part(name))
+      case .word: .key(text.part(token.range))
+      case .escapedWord(let name): .key(text.part(name))
+      case .aggregate(let name): .path(nil, arena.store(CollectionOfOne(.aggregate(text.part(name), token.range))))
+      case .keyword(.true), .keyword(.yes): .literal(.bool(true))
+      case .keyword(.false), .keyword(.no): .literal(.bool(false))
       case .keyword(.null), .keyword(.nil): .literal(.null)
       case .keyword(.object): .object
-      case .keyword(.anykey): .unsupported("ANYKEY")
-      default: .path(nil, [.key(try reservedWordAsKey())])
+      case .keyword(.anykey): .unsupported(Bytes(literal: "ANYKEY"))
+      default: .key(try reservedWordAsKey())
       }
     defer { advance() }
-    return ExpressionSyntax(kind: kind, range: token.range)
+    return ExpressionSyntax(kind, range: token.range, in: &arena)
+  }
+
+  private mutating func syntax(of literal: Token.Literal) -> LiteralSyntax {
+    switch literal {
+    case .integer(let number): .integer(number)
+    case .double(let number): .double(number)
+    case .string(let place): .string(text.part(place))
+    case .escapedString(let position): .string(arena.store(text: unescapedStrings[position]))
+    }
   }
 
   private mutating func parenthesized() throws(SyntaxError) -> ExpressionSyntax {
@@ -131,7 +168,8 @@ extension Parser {
     guard token.kind != .symbol(.closeParenthesis) else { throw missingValue() }
     let items = try items(closedBy: .closeParenthesis)
     guard let only = items.only else { return try foreignList(items, openedAt: open) }
-    return ExpressionSyntax(kind: only.kind, range: span(from: tokens[open].range.lowerBound), height: only.height)
+    return ExpressionSyntax(
+      only.kind, range: span(from: tokens[open].range.lowerBound), height: only.height, in: &arena)
   }
 
   private mutating func list() throws(SyntaxError) -> ExpressionSyntax {
@@ -145,7 +183,7 @@ extension Parser {
   }
 
   /// Reports the list `(1, 2)` or `[1, 2]`, which has just been closed, and gives it as `{1, 2}`.
-  private mutating func foreignList(_ items: [ExpressionSyntax], openedAt open: Int) throws(SyntaxError)
+  private mutating func foreignList(_ items: SyntaxList<ExpressionSyntax>, openedAt open: Int) throws(SyntaxError)
     -> ExpressionSyntax
   {
     let opener = tokens[open]
@@ -164,24 +202,25 @@ extension Parser {
 
   /// Reads expressions between commas, and the bracket after them. The item at index `predicateAt` is a predicate.
   private mutating func items(closedBy closer: Symbol, predicateAt: Int? = nil) throws(SyntaxError)
-    -> [ExpressionSyntax]
+    -> SyntaxList<ExpressionSyntax>
   {
     try enter()
-    var items: [ExpressionSyntax] = []
-    while token.kind != .symbol(closer) || !items.isEmpty {
-      items.append(items.count == predicateAt ? try predicateArgument() : try expression())
+    var items = ArenaList<ExpressionSyntax>()
+    while token.kind != .symbol(closer) || !items.elements.isEmpty {
+      let item = items.elements.count == predicateAt ? try predicateArgument() : try expression()
+      items.append(item, in: &arena)
       guard take(.symbol(.comma)) else { break }
     }
     try close(closer)
     leave()
-    return items
+    return items.elements
   }
 
   private mutating func predicateArgument() throws(SyntaxError) -> ExpressionSyntax {
     try enter()
-    let predicate = try predicate(until: .symbol(.comma))
+    let predicate = try predicate(until: .comma)
     leave()
-    return ExpressionSyntax(kind: .predicate(predicate), range: predicate.range, height: predicate.height)
+    return ExpressionSyntax(.predicate(predicate), range: predicate.range, height: predicate.height, in: &arena)
   }
 
   private mutating func subquery() throws(SyntaxError) -> ExpressionSyntax {
@@ -195,13 +234,21 @@ extension Parser {
     return try node(.subquery(parts[0], variable: name, body), over: parts, from: start)
   }
 
+  /// Whether the next token is followed as the start of a call's name is. Few are, and the rest need no closer look.
+  @inline(__always) private var mayStartCall: Bool {
+    switch peek().kind {
+    case .symbol(.openParenthesis), .symbol(.colon): true
+    default: false
+    }
+  }
+
   /// The number of tokens in `name`, `name:` or `add:to:`, if a parenthesis follows them.
   private var callNameLength: Int? {
-    guard token.kind.isName || token.kind == .keyword(.cast) || token.kind == .keyword(.fetch) else { return nil }
+    guard token.kind == .word || token.kind == .keyword(.cast) || token.kind == .keyword(.fetch) else { return nil }
     var length = 1
     while length < Self.longestCallName {
       // Names and colons take turns.
-      let fits = length.isMultiple(of: 2) ? peek(length).kind.isName : peek(length).kind == .symbol(.colon)
+      let fits = length.isMultiple(of: 2) ? peek(length).kind == .word : peek(length).kind == .symbol(.colon)
       guard fits else { break }
       length += 1
     }
@@ -216,48 +263,60 @@ extension Parser {
     guard FunctionNames.isKnown(name) || spelling.contains(":") else { throw unknownFunction(name) }
     position += nameLength + 1
     let arguments = try items(closedBy: .closeParenthesis, predicateAt: FunctionNames.predicatePositions[name])
-    return try node(.call(name: name, arguments), over: arguments, from: start)
+    return try node(.call(name: arena.store(text: name), arguments), over: arguments, from: start)
   }
 
-  private var startsStep: Bool { token.kind == .symbol(.dot) || token.kind == .symbol(.openBracket) }
+  @inline(__always) private var startsStep: Bool {
+    switch token.kind {
+    case .symbol(.dot), .symbol(.openBracket): true
+    default: false
+    }
+  }
 
   private mutating func steps(after base: ExpressionSyntax) throws(SyntaxError) -> ExpressionSyntax {
-    guard startsStep else { return base }
-    var steps: [StepSyntax] = []
+    var steps = ArenaList<StepSyntax>()
     var height = base.height
     while startsStep {
       let step = token.kind == .symbol(.dot) ? try member() : try index()
       if case .index(let index) = step { height = max(height, index.height) }
       if !step.isKey { height = try checked(height: height + 1) }
-      steps.append(step)
+      steps.append(step, in: &arena)
     }
-    return ExpressionSyntax(kind: .path(base, steps), range: span(from: base.range.lowerBound), height: height)
+    return ExpressionSyntax(
+      .path(base, steps.elements), range: span(from: base.range.lowerBound), height: height, in: &arena)
   }
 
   /// Reads a dot and the step after it, such as `.city` or `.@count`.
   private mutating func member() throws(SyntaxError) -> StepSyntax {
     advance()
-    let step: StepSyntax =
-      switch token.kind {
-      case .word(let name): Accessor(rawValue: name).map(StepSyntax.accessor) ?? .key(name)
-      // Foundation prints `.self` as `.#self`.
-      case .escapedWord("self"), .escapedWord("SELF"): .accessor(.itself)
-      case .escapedWord(let name): .key(name)
-      case .aggregate(let name): .aggregate(name, token.range)
-      case .specifier(let specifier) where specifier.canBeStep: .specifier(specifier, token.range)
-      case .keyword(.object): .accessor(.itself)
-      default: .key(try reservedWordAsKey())
-      }
+    let step = try stepAfterDot()
     advance()
     return step
+  }
+
+  private mutating func stepAfterDot() throws(SyntaxError) -> StepSyntax {
+    switch token.kind {
+    case .word:
+      let name = text.part(token.range)
+      return Accessor(rawValue: name.text).map(StepSyntax.accessor) ?? .key(name)
+    case .escapedWord(let place):
+      let name = text.part(place)
+      // Foundation prints `.self` as `.#self`.
+      return ["self", "SELF"].contains(name.text) ? .accessor(.itself) : .key(name)
+    case .aggregate(let name): return .aggregate(text.part(name), token.range)
+    case .specifier(let position) where specifiers[position].specifier.canBeStep:
+      return .specifier(specifiers[position].specifier, token.range)
+    case .keyword(.object): return .accessor(.itself)
+    default: return .key(try reservedWordAsKey())
+    }
   }
 
   /// Reads `FIRST`, `LAST` or `SIZE`, if that is the next token.
   private mutating func namedIndex() -> StepSyntax? {
     let range = token.range
-    if take(.keyword(.first)) { return .index(ExpressionSyntax(kind: .literal(0), range: range)) }
+    if take(.keyword(.first)) { return .index(ExpressionSyntax(.literal(.integer(0)), range: range, in: &arena)) }
     if take(.keyword(.last)) { return .last }
-    if take(.keyword(.size)) { return .aggregate("count", range) }
+    if take(.keyword(.size)) { return .aggregate(Bytes(literal: "count"), range) }
     return nil
   }
 
@@ -275,17 +334,4 @@ extension Parser {
 extension Specifier {
   /// Whether this can follow a dot: `%K`, or a `%@` that is not an interpolated value.
   fileprivate var canBeStep: Bool { kind == .key || (kind == .value && index != nil) }
-}
-
-extension Token.Kind {
-  fileprivate var isName: Bool { if case .word = self { true } else { false } }
-}
-
-extension Token.Kind {
-  /// The function that a word such as `UNION` stands for, if it is between two operands.
-  var setOperator: Function? {
-    guard case .word(let word) = self else { return nil }
-    let spelling = word.uppercased()
-    return CollectionFunction.allCases.lazy.map(Function.collection).first { $0.infix?.symbol == spelling }
-  }
 }

@@ -15,7 +15,7 @@ extension Parser {
 
   /// Whether the reserved word here is followed by what follows a key, as `all` is in `all == 1`.
   var isUsedAsKey: Bool {
-    guard source.bytes.dropFirst(token.range.lowerBound).first?.isLetter == true else { return false }
+    guard text.dropFirst(token.range.lowerBound).first?.isLetter == true else { return false }
     if case .symbol(.comparison) = peek().kind { return true }
     if peek().kind == .symbol(.dot) { return true }
     // In `ANY matches CONTAINS 1` it is the second word that is meant as a key.
@@ -23,7 +23,7 @@ extension Parser {
   }
 
   /// Reports a reserved word that stands where a key would, and gives it as that key. Throws for anything else.
-  mutating func reservedWordAsKey() throws(SyntaxError) -> String {
+  mutating func reservedWordAsKey() throws(SyntaxError) -> Bytes {
     guard case .keyword(let keyword) = token.kind, source.bytes[token.range.lowerBound].isLetter else {
       throw missingValue()
     }
@@ -36,7 +36,7 @@ extension Parser {
     let message = "\(word.uppercased()) is a reserved word; as a key it is written #\(word)."
     mistakes.append(
       SyntaxError(.reservedWord, message, at: token.range, fix: [Edit(insert: "#", at: token.range.lowerBound)]))
-    return word
+    return text.part(token.range)
   }
 
   /// The error for a place that needs a key or a value, as the end of `age >` does.
@@ -75,27 +75,28 @@ extension Parser {
       ]
       return SyntaxError(.misplacedQuantifier, "A quantifier goes before the collection.", at: token.range, fix: fix)
     }
-    if case .word(let word) = token.kind, let meant = Spelling.nearest(to: word, among: Self.wordOperators) {
+    if token.kind == .word, let meant = Spelling.nearest(to: source[token.range], among: Self.wordOperators) {
       let message = "There is no operator \(spelling). Did you mean \(meant)?"
       // A prefix, as in ILIKE or UNLIKE, is no slip but another meaning.
-      let isSlip = !word.uppercased().hasSuffix(meant)
+      let isSlip = !source[token.range].uppercased().hasSuffix(meant)
       return SyntaxError(.expectedOperator, message, at: token.range, fix: isSlip ? [Edit(token.range, meant)] : [])
     }
+    let endsClause = token.kind == .end || token.kind.isConnective
     let advice =
       switch left.kind {
       case .subquery: "a SUBQUERY is a collection, so test it with .@count > 0"
       case .operation(.bits(.shiftLeft), _), .operation(.bits(.shiftRight), _):
         "<< and >> shift bits, while < and > compare"
       case .specifier: "an argument is one value, never a predicate"
-      case .path where token.kind == .end || token.kind.isConnective: "a Boolean key is tested with == YES"
-      case .literal, .variable, .object, .path, .list, .operation, .call, .predicate, .unsupported:
+      case .key where endsClause, .path where endsClause: "a Boolean key is tested with == YES"
+      case .literal, .variable, .object, .key, .path, .list, .operation, .call, .predicate, .unsupported:
         "an operator such as ==, IN or CONTAINS makes a comparison"
       }
     return SyntaxError(.expectedOperator, "An operator should come before \(spelling); \(advice).", at: token.range)
   }
 
   /// The error for text after a complete clause, such as the `< 9` of `1 < age < 9`.
-  func trailingText(expecting terminator: Token.Kind) -> SyntaxError {
+  func trailingText() -> SyntaxError {
     if token.kind.comparisonOperator != nil {
       let message = "Comparisons do not chain; join them with AND, or use BETWEEN."
       return SyntaxError(.chainedComparison, message, at: token.range)
@@ -104,7 +105,7 @@ extension Parser {
       return SyntaxError(.unexpectedToken, "Nothing is open for \(spelling) to close.", at: token.range)
     }
     let previous = tokens[position - 1]
-    if case .literal(.string) = previous.kind, previous.range.upperBound == token.range.lowerBound {
+    if previous.kind.isString, previous.range.upperBound == token.range.lowerBound {
       let quote = previous.range.upperBound - 1
       let isDoubled = source.bytes[token.range.lowerBound] == source.bytes[quote]
       let message = "The string ends before this; a quote inside it is written with a backslash."
@@ -159,6 +160,10 @@ extension Parser {
     let message = "IN looks inside this string; a list is written in braces, as in {'a'}."
     let fix = [Edit(start..<start + 1, "{"), Edit(end - 1..<end, "}")]
     mistakes.append(SyntaxError(.parenthesizedString, message, at: operand.range, fix: fix))
+  }
+
+  func tooDeep() -> SyntaxError {
+    SyntaxError(.tooDeep, limits.tooDeep(at: .unknown).diagnostics[0].message, at: token.range)
   }
 
   func unknownFunction(_ name: String) -> SyntaxError {

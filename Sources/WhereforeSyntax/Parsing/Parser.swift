@@ -21,42 +21,67 @@ import WhereforeCore
 ///     argument    = expression | predicate                a predicate only as in query('Team', wins > 9)
 ///
 /// After a mistake it goes on at the next AND or OR, so that one pass finds all that are independent.
-struct Parser {
+struct Parser: ~Copyable {
+  /// What follows a predicate.
+  enum Terminator {
+    /// The end of the text.
+    case end
+    /// The `)` of a group: `(a == 1)`.
+    case parenthesis
+    /// The `,` or the `)` after an argument: `query('Team', wins > 9, limit(1))`.
+    case comma
+  }
+
   /// After this many mistakes the parser stops.
   private static let mostMistakes = 300
 
   let source: SourceText
-  let tokens: [Token]
   let limits: QueryLimits
+  /// The bytes of `source`.
+  let text: Bytes
+  let tokens: UnsafeMutableBufferPointer<Token>
+  /// Every specifier outside quotes, in order.
+  let specifiers: [(specifier: Specifier, range: Range<Int>)]
+  /// The values of the strings that have a backslash in them, in order.
+  let unescapedStrings: [String]
+  /// The lexer's mistakes, and then the parser's own.
   var mistakes: [SyntaxError]
+  /// Holds the syntax.
+  var arena: Arena
   /// The index in `tokens` of the next token to read.
   var position = 0
   /// How many groups, lists, calls and NOTs are open around that token.
-  private var depth = 0
-  /// The positions of the parentheses that open a predicate rather than an expression.
-  private let predicateGroups: Set<Int>
+  var depth = 0
 
-  static func parse(
-    _ source: SourceText, interpolations: Set<Int>, limits: QueryLimits
-  ) -> (root: PredicateSyntax?, tokens: [Token], mistakes: [SyntaxError]) {
-    let (tokens, mistakes) = Lexer.tokenize(source, interpolations: interpolations)
-    var parser = Parser(source: source, tokens: tokens, limits: limits, mistakes: mistakes)
-    var root: PredicateSyntax?
-    do {
-      root = try parser.whole()
-    } catch {
-      parser.mistakes.append(error)
+  /// Parses a text and calls `body` with the parser and the syntax, which is nil if one of the mistakes is an error.
+  /// The syntax is valid only during that call.
+  static func parse<Result>(
+    _ source: SourceText, interpolations: Set<Int>, limits: QueryLimits,
+    _ body: (borrowing Parser, _ root: PredicateSyntax?) -> Result
+  ) -> Result {
+    source.bytes.withUnsafeBufferPointer { text in
+      Arena.withTemporary { tokenArena in
+        withUnsafeTemporaryAllocation(byteCount: 1024, alignment: 8) { stack in
+          let lexer = Lexer(reading: text, interpolations: interpolations, in: &tokenArena)
+          var parser = Parser(
+            source: source, limits: limits, text: text, tokens: UnsafeMutableBufferPointer(mutating: lexer.tokens),
+            specifiers: lexer.specifiers, unescapedStrings: lexer.unescapedStrings, mistakes: lexer.mistakes,
+            arena: Arena(startingIn: stack))
+          if lexer.hasParenthesis { parser.markPredicateGroups() }
+          let root = parser.root()
+          return body(parser, root)
+        }
+      }
     }
-    parser.mistakes.sort { $0.range.lowerBound < $1.range.lowerBound }
-    return (parser.mistakes.contains(where: \.isError) ? nil : root, tokens, parser.mistakes)
   }
 
-  private init(source: SourceText, tokens: [Token], limits: QueryLimits, mistakes: [SyntaxError]) {
-    self.source = source
-    self.tokens = tokens
-    self.limits = limits
-    self.mistakes = mistakes
-    predicateGroups = Self.predicateGroups(in: tokens)
+  /// Reads the whole text, and puts the mistakes in order. Nil if one of them is an error.
+  private mutating func root() -> PredicateSyntax? {
+    var root: PredicateSyntax?
+    do { root = try whole() } catch { mistakes.append(error) }
+    guard !mistakes.isEmpty else { return root }
+    mistakes.sort { $0.range.lowerBound < $1.range.lowerBound }
+    return mistakes.contains(where: \.isError) ? nil : root
   }
 
   var token: Token { tokens[position] }
@@ -65,12 +90,12 @@ struct Parser {
   /// The kind of the last token that was read, or `end` if there is none.
   var previousKind: Token.Kind { position > 0 ? tokens[position - 1].kind : .end }
 
-  func peek(_ ahead: Int = 1) -> Token { tokens[min(position + ahead, tokens.count - 1)] }
+  @inline(__always) func peek(_ ahead: Int = 1) -> Token { tokens[min(position + ahead, tokens.count - 1)] }
   func span(from start: Int) -> Range<Int> { start..<max(start, previousEnd) }
 
   mutating func advance() { position = min(position + 1, tokens.count - 1) }
 
-  mutating func take(_ kind: Token.Kind) -> Bool {
+  @inline(__always) mutating func take(_ kind: Token.Kind) -> Bool {
     guard token.kind == kind else { return false }
     advance()
     return true
@@ -85,9 +110,9 @@ struct Parser {
   mutating func leave() { depth -= 1 }
 
   /// Gives the height back, or throws if it is over the limit for nesting.
-  func checked(height: Int) throws(SyntaxError) -> Int {
-    guard height > limits.nesting else { return height }
-    throw SyntaxError(.tooDeep, limits.tooDeep(at: .unknown).diagnostics[0].message, at: token.range)
+  @inline(__always) func checked(height: Int) throws(SyntaxError) -> Int {
+    guard height <= limits.nesting else { throw tooDeep() }
+    return height
   }
 
   private mutating func whole() throws(SyntaxError) -> PredicateSyntax {
@@ -97,38 +122,44 @@ struct Parser {
     return try predicate(until: .end)
   }
 
-  /// Reads clauses and the ANDs and ORs between them, up to `terminator`. An argument may also end at a `)`.
-  mutating func predicate(until terminator: Token.Kind) throws(SyntaxError) -> PredicateSyntax {
-    var branches: [PredicateSyntax] = []
-    var clauses: [PredicateSyntax] = []
-    clauses.reserveCapacity(4)
-    while true {
+  /// Reads clauses and the ANDs and ORs between them, up to `terminator`.
+  mutating func predicate(until terminator: Terminator) throws(SyntaxError) -> PredicateSyntax {
+    let first = try conjunction(until: terminator)
+    guard token.kind == .keyword(.or) else { return first }
+    var branches = ArenaList<PredicateSyntax>()
+    branches.append(first, in: &arena)
+    while take(.keyword(.or)) { branches.append(try conjunction(until: terminator), in: &arena) }
+    return try joined(branches.elements, by: PredicateSyntax.Kind.any)
+  }
+
+  /// Reads clauses and the ANDs between them.
+  private mutating func conjunction(until terminator: Terminator) throws(SyntaxError) -> PredicateSyntax {
+    var clauses = ArenaList<PredicateSyntax>()
+    repeat {
       let first = position
       let outerDepth = depth
       do throws(SyntaxError) {
-        clauses.append(try negation())
-        if !endsClause(before: terminator) { throw trailingText(expecting: terminator) }
+        clauses.append(try negation(), in: &arena)
+        guard endsClause(before: terminator) else { throw trailingText() }
       } catch {
         depth = outerDepth
         try recover(from: error, inClauseAt: first, until: terminator)
       }
-      if take(.keyword(.and)) { continue }
-      let conjunction = try joined(clauses, by: PredicateSyntax.Kind.all)
-      guard take(.keyword(.or)) else {
-        return branches.isEmpty ? conjunction : try joined(branches + [conjunction], by: PredicateSyntax.Kind.any)
-      }
-      branches.append(conjunction)
-      clauses = []
+    } while take(.keyword(.and))
+    return try joined(clauses.elements, by: PredicateSyntax.Kind.all)
+  }
+
+  @inline(__always) private func endsClause(before terminator: Terminator) -> Bool {
+    switch token.kind {
+    case .keyword(.and), .keyword(.or), .end: true
+    case .symbol(.closeParenthesis): terminator != .end
+    case .symbol(.comma): terminator == .comma
+    default: false
     }
   }
 
-  private func endsClause(before terminator: Token.Kind) -> Bool {
-    token.kind.isConnective || token.kind == terminator || token.kind == .end
-      || (terminator != .end && token.kind == .symbol(.closeParenthesis))
-  }
-
   /// Keeps a mistake, and moves to the end of its clause, past any brackets that the clause has opened.
-  private mutating func recover(from mistake: SyntaxError, inClauseAt first: Int, until terminator: Token.Kind)
+  private mutating func recover(from mistake: SyntaxError, inClauseAt first: Int, until terminator: Terminator)
     throws(SyntaxError)
   {
     guard mistake.cause != .tooDeep, mistakes.count < Self.mostMistakes else { throw mistake }
@@ -145,19 +176,20 @@ struct Parser {
   /// Whether the end came early because a string was left open.
   private var swallowedByString: Bool { token.kind == .end && previousKind == .invalid }
 
-  private func joined(
-    _ parts: [PredicateSyntax], by join: ([PredicateSyntax]) -> PredicateSyntax.Kind
+  @inline(__always) private mutating func joined(
+    _ parts: SyntaxList<PredicateSyntax>, by join: (SyntaxList<PredicateSyntax>) -> PredicateSyntax.Kind
   ) throws(SyntaxError) -> PredicateSyntax {
     if let only = parts.only { return only }
     let height = try checked(height: parts.reduce(0) { max($0, $1.height) } + 1)
-    return PredicateSyntax(kind: join(parts), range: span(from: parts.first?.range.lowerBound ?? 0), height: height)
+    return PredicateSyntax(
+      join(parts), range: span(from: parts.first?.range.lowerBound ?? 0), height: height, in: &arena)
   }
 
   /// Each case is a method of its own, since a debug build keeps room for all of them at every level of nesting.
   private mutating func negation() throws(SyntaxError) -> PredicateSyntax {
     switch token.kind {
     case .keyword(.not) where !isUsedAsKey: return try negatedPredicate()
-    case .symbol(.openParenthesis) where predicateGroups.contains(position): return try predicateGroup()
+    case .symbol(.openParenthesis) where token.opensPredicate: return try predicateGroup()
     case .keyword(.truepredicate), .keyword(.falsepredicate): return constantPredicate()
     default: return try comparison()
     }
@@ -168,18 +200,19 @@ struct Parser {
     let start = token.range.lowerBound
     advance()
     // `NOT (…)` is one level, as it is in the tree.
-    let opensGroup = predicateGroups.contains(position)
+    let opensGroup = token.opensPredicate
     if !opensGroup { try enter() }
     let inner = try negation()
     if !opensGroup { leave() }
-    return PredicateSyntax(kind: .not(inner), range: span(from: start), height: try checked(height: inner.height + 1))
+    return PredicateSyntax(
+      .not(inner), range: span(from: start), height: try checked(height: inner.height + 1), in: &arena)
   }
 
   /// `(a == 1 OR b == 2)`
   private mutating func predicateGroup() throws(SyntaxError) -> PredicateSyntax {
     try enter()
     advance()
-    let inner = try predicate(until: .symbol(.closeParenthesis))
+    let inner = try predicate(until: .parenthesis)
     try close(.closeParenthesis)
     leave()
     return inner
@@ -188,34 +221,40 @@ struct Parser {
   /// `TRUEPREDICATE`
   private mutating func constantPredicate() -> PredicateSyntax {
     defer { advance() }
-    return PredicateSyntax(kind: .constant(token.kind == .keyword(.truepredicate)), range: token.range)
+    return PredicateSyntax(.constant(token.kind == .keyword(.truepredicate)), range: token.range, in: &arena)
   }
 
-  /// Finds the parentheses that open a predicate, as in `(a > 1) AND …`, and not an expression, as in `(a + 1) > 2`.
+  /// Marks the parentheses that open a predicate, as in `(a > 1) AND …`, and not an expression, as in `(a + 1) > 2`.
   ///
   /// A group is a predicate if it holds what no expression can, other than inside a call.
-  private static func predicateGroups(in tokens: [Token]) -> Set<Int> {
-    var groups: Set<Int> = []
+  private func markPredicateGroups() {
     var open: [(position: Int, isCall: Bool, holdsPredicate: Bool)] = []
     func closeGroup() {
       guard let group = open.popLast(), group.holdsPredicate, !group.isCall else { return }
-      groups.insert(group.position)
+      tokens[group.position].opensPredicate = true
       if !open.isEmpty { open[open.count - 1].holdsPredicate = true }
     }
-    for (position, token) in tokens.enumerated() where !open.isEmpty || token.kind == .symbol(.openParenthesis) {
-      let previous = position > 0 ? tokens[position - 1].kind : .end
-      // Two operands in a row are taken for a comparison with a misspelled operator.
-      let areOperands = [previous, token.kind].allSatisfy { $0.isOperand && $0.setOperator == nil }
-      var showsPredicate = token.kind.belongsToPredicate || areOperands
-      if token.kind == .symbol(.openParenthesis), case .word(let name) = previous {
-        showsPredicate = FunctionNames.constraints.contains(name)
+    for position in tokens.indices {
+      if open.last?.holdsPredicate == false, showsPredicate(at: position) { open[open.count - 1].holdsPredicate = true }
+      switch tokens[position].kind {
+      case .symbol(.openParenthesis):
+        open.append((position, position > 0 && tokens[position - 1].kind.canBeCalled, false))
+      case .symbol(.closeParenthesis): closeGroup()
+      default: break
       }
-      if showsPredicate, !open.isEmpty { open[open.count - 1].holdsPredicate = true }
-      if token.kind == .symbol(.openParenthesis) { open.append((position, previous.canBeCalled, false)) }
-      if token.kind == .symbol(.closeParenthesis) { closeGroup() }
     }
     while !open.isEmpty { closeGroup() }
-    return groups
+  }
+
+  /// Whether a token inside parentheses is one that no expression can hold.
+  private func showsPredicate(at position: Int) -> Bool {
+    let (previous, token) = (tokens[position - 1], tokens[position])
+    if token.kind == .symbol(.openParenthesis), previous.kind == .word {
+      return FunctionNames.constraints.contains(source[previous.range])
+    }
+    // Two operands in a row are taken for a comparison with a misspelled operator.
+    guard previous.kind.isOperand, token.kind.isOperand else { return token.kind.belongsToPredicate }
+    return setOperator(previous) == nil && setOperator(token) == nil
   }
 }
 
