@@ -11,16 +11,14 @@ package struct Compilation {
   package let catalog: SchemaCatalog?
   package let regexCompiler: RegexCompiler
   package let limits: QueryLimits
+}
 
+extension Compilation {
   package init(
     _ original: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog?, regexCompiler: RegexCompiler,
     limits: QueryLimits
   ) {
-    self.original = original
-    self.query = resolved
-    self.catalog = catalog
-    self.regexCompiler = regexCompiler
-    self.limits = limits
+    self.init(original: original, query: resolved, catalog: catalog, regexCompiler: regexCompiler, limits: limits)
   }
 }
 

@@ -11,7 +11,9 @@ extension Resolver {
     guard isUndescribed(key) else {
       return self.test(locate(key, at: origin), asField: test, tentativeKey: tentativeKey, at: origin)
     }
-    return Self.field(ResolvedPath(key.path, column: nil), test, tentativeKey: tentativeKey, at: origin)
+    if test.isEmptyList { return .constant(false) }
+    let path = ResolvedPath(element: nil, path: key.path, column: nil, declaredKeys: 1, tentativeKey: tentativeKey)
+    return .field(path, test, origin)
   }
 
   /// The field test of a key that has been located, with its constants read as the key's type asks.
@@ -19,14 +21,9 @@ extension Resolver {
     _ found: Typed, asField test: ValueTest, tentativeKey: Int?, at origin: Origin
   ) -> ResolvedCondition {
     if readsNumber(of: found, for: test) { return self.test(number(ofId: found), test, at: origin) }
-    return Self.field(
-      found.path, settled(test, for: found, isField: true, at: origin), tentativeKey: tentativeKey, at: origin)
-  }
-
-  private static func field(
-    _ path: consuming ResolvedPath, _ test: consuming ValueTest, tentativeKey: Int?, at origin: Origin
-  ) -> ResolvedCondition {
+    let test = settled(test, for: found, isField: true, at: origin)
     if test.isEmptyList { return .constant(false) }
+    var path = found.path
     path.tentativeKey = tentativeKey
     return .field(path, test, origin)
   }

@@ -68,7 +68,7 @@ extension Resolver {
 
   /// Whether ``locate(_:at:)`` would learn nothing of a key and refuse nothing: it is one field, and no standard
   /// one, of a class that no schema, model or permission speaks of.
-  func isUndescribed(_ key: KeyReference) -> Bool {
+  @inline(__always) func isUndescribed(_ key: KeyReference) -> Bool {
     guard case .none = environment.catalog, case .unknown = scope.row, access == nil else { return false }
     guard key.variable == nil, let field = key.path.keys.only else { return false }
     return SchemaCatalog.standardType(of: field) == nil

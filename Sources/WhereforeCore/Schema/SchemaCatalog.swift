@@ -84,7 +84,7 @@ public struct SchemaCatalog: Hashable, Sendable {
     })
 
   /// The type of one of the ``standardFields``. Comparing four keys is quicker than hashing one.
-  static func standardType(of key: ExactString) -> FieldType? {
+  @inline(__always) static func standardType(of key: ExactString) -> FieldType? {
     if key == "objectId" { return .string }
     if key.isTimestampKey { return .date }
     return key == "ACL" ? .object : nil

@@ -3,23 +3,16 @@ import WhereforeCore
 // The keys that the server rejects or reads in a way of its own, for a caller without the master key.
 extension ServerBehavior {
   /// Why the server rejects a key, or nil if it takes it: `{"first-name":"Kim"}` gets error 105.
-  func reasonToReject(key path: FieldPath) -> String? {
+  @inline(__always) func reasonToReject(key path: FieldPath) -> String? {
     guard let first = path.keys.first else { return Self.needsLetter }
     if first == "ACL" { return "ACLs are closed to queries" }
-    for position in path.keys.indices {
-      let reason = path.keys[position].text.withBytes { Self.reasonToReject(spelling: $0, isFirst: position == 0) }
-      if let reason { return reason }
-    }
-    return nil
+    let (startsWithLetter, isPlain) = first.text.withBytes { ($0.first?.isLetter == true, $0.isWord) }
+    guard startsWithLetter else { return Self.needsLetter }
+    let areAllPlain = isPlain && (path.keys.count == 1 || path.keys.allSatisfy { $0.text.withBytes { $0.isWord } })
+    return areAllPlain ? nil : "a key holds only ASCII letters, digits and underscores"
   }
 
   private static var needsLetter: String { "a key starts with a letter" }
-
-  private static func reasonToReject(spelling: Bytes, isFirst: Bool) -> String? {
-    if isFirst, spelling.first?.isLetter != true { return needsLetter }
-    let isPlain = !spelling.isEmpty && spelling.endOfWord(from: 0) == spelling.count
-    return isPlain ? nil : "a key holds only ASCII letters, digits and underscores"
-  }
 
   /// Whether the server takes a key for one of its own in any class: `{"timesUsed":3}` misses a saved 3.
   @inline(__always) func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
@@ -40,4 +33,9 @@ extension ServerBehavior {
     if key == "longitude" { return "0" }
     return key == "latitude" ? "1" : nil
   }
+}
+
+extension Bytes {
+  /// Whether these are one or more ASCII letters, digits and underscores.
+  fileprivate var isWord: Bool { !isEmpty && endOfWord(from: 0) == count }
 }

@@ -42,6 +42,11 @@ struct Lexer {
   /// The tokens so far. They are in the arena.
   var tokens: UnsafeBufferPointer<Token> { read.elements }
 
+  /// Sets ``Token/opensPredicate`` for the token at a position.
+  mutating func markAsOpeningPredicate(_ position: Int) {
+    UnsafeMutableBufferPointer(mutating: tokens)[position].opensPredicate = true
+  }
+
   /// The bytes of the current token so far.
   var range: Range<Int> { start..<offset }
 

@@ -23,13 +23,13 @@ package struct FormatSyntax {
   ) -> Result? {
     guard isReadable(source, limits: limits, log: &log) else { return nil }
     return Parser.parse(source, interpolations: interpolations, limits: limits) { parser, root in
-      if !parser.mistakes.isEmpty {
+      if !parser.lexer.mistakes.isEmpty {
         // A text with interpolations is not the text that was typed, so a mended copy of it would be of no use.
-        let fix = interpolations.isEmpty ? mended(source, parser.mistakes, limits) : nil
-        report(parser.mistakes, in: source, fix: fix, log: &log)
+        let fix = interpolations.isEmpty ? mended(source, parser.lexer.mistakes, limits) : nil
+        report(parser.lexer.mistakes, in: source, fix: fix, log: &log)
       }
       guard let root else { return nil }
-      return body(FormatSyntax(source: source, root: root, specifiers: parser.specifiers), &log)
+      return body(FormatSyntax(source: source, root: root, specifiers: parser.lexer.specifiers), &log)
     }
   }
 
@@ -63,7 +63,7 @@ package struct FormatSyntax {
       guard !edits.isEmpty, let edited = text.applying(edits) else { return nil }
       text = edited
       remaining = Parser.parse(edited, interpolations: [], limits: limits) { parser, _ in
-        parser.mistakes.filter(\.isError)
+        parser.lexer.mistakes.filter(\.isError)
       }
       if remaining.isEmpty { return text[text.bytes.indices] }
     }

@@ -48,7 +48,7 @@ extension Parser {
       ]
       let message = "NOT goes in front of the whole comparison."
       // After a quantifier the NOT could belong to the elements or to the whole.
-      mistakes.append(SyntaxError(.misplacedNot, message, at: operatorToken.range, fix: isQuantified ? [] : fix))
+      lexer.mistakes.append(SyntaxError(.misplacedNot, message, at: operatorToken.range, fix: isQuantified ? [] : fix))
       return whole
     }
     let isSelector = if case .word = token.kind { peek().kind == .symbol(.colon) } else { false }
@@ -72,7 +72,7 @@ extension Parser {
     {
       let comma = Edit(peek().range.upperBound..<peek(3).range.lowerBound, "")
       let message = "Options have no comma between them, as in [cd]."
-      mistakes.append(SyntaxError(.invalidOption, message, at: peek(2).range, fix: [comma]))
+      lexer.mistakes.append(SyntaxError(.invalidOption, message, at: peek(2).range, fix: [comma]))
       for _ in 0..<5 { advance() }
       return []
     }

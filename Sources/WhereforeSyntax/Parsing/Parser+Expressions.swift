@@ -137,7 +137,7 @@ extension Parser {
     let kind: ExpressionSyntax.Kind =
       switch token.kind {
       case .literal(let literal): .literal(syntax(of: literal))
-      case .specifier(let position): .specifier(specifiers[position].specifier)
+      case .specifier(let position): .specifier(lexer.specifiers[position].specifier)
       case .variable(let name): .variable(text.part(name))
       case .word: .key(text.part(token.range))
       case .escapedWord(let name): .key(text.part(name))
@@ -158,7 +158,7 @@ extension Parser {
     case .integer(let number): .integer(number)
     case .double(let number): .double(number)
     case .string(let place): .string(text.part(place))
-    case .escapedString(let position): .string(arena.store(text: unescapedStrings[position]))
+    case .escapedString(let position): .string(arena.store(text: lexer.unescapedStrings[position]))
     }
   }
 
@@ -195,7 +195,7 @@ extension Parser {
       place = tokens[open..<position].first { $0.range.lowerBound >= firstItemEnd } ?? opener
     }
     let fix = [Edit(opener.range, "{"), Edit(closer.range, "}")]
-    mistakes.append(
+    lexer.mistakes.append(
       SyntaxError(.foreignSyntax, "A list is written in braces, as in {1, 2}.", at: place.range, fix: fix))
     return try node(.list(items), over: items, from: opener.range.lowerBound)
   }
@@ -304,8 +304,8 @@ extension Parser {
       // Foundation prints `.self` as `.#self`.
       return ["self", "SELF"].contains(name.text) ? .accessor(.itself) : .key(name)
     case .aggregate(let name): return .aggregate(text.part(name), token.range)
-    case .specifier(let position) where specifiers[position].specifier.canBeStep:
-      return .specifier(specifiers[position].specifier, token.range)
+    case .specifier(let position) where lexer.specifiers[position].specifier.canBeStep:
+      return .specifier(lexer.specifiers[position].specifier, token.range)
     case .keyword(.object): return .accessor(.itself)
     default: return .key(try reservedWordAsKey())
     }

@@ -34,7 +34,7 @@ extension Parser {
     guard followsDot || isLikelyKey || standsAsKey else { throw missingValue() }
     let word = source[token.range]
     let message = "\(word.uppercased()) is a reserved word; as a key it is written #\(word)."
-    mistakes.append(
+    lexer.mistakes.append(
       SyntaxError(.reservedWord, message, at: token.range, fix: [Edit(insert: "#", at: token.range.lowerBound)]))
     return text.part(token.range)
   }
@@ -159,7 +159,7 @@ extension Parser {
     let end = operand.range.upperBound
     let message = "IN looks inside this string; a list is written in braces, as in {'a'}."
     let fix = [Edit(start..<start + 1, "{"), Edit(end - 1..<end, "}")]
-    mistakes.append(SyntaxError(.parenthesizedString, message, at: operand.range, fix: fix))
+    lexer.mistakes.append(SyntaxError(.parenthesizedString, message, at: operand.range, fix: fix))
   }
 
   func tooDeep() -> SyntaxError {

@@ -37,15 +37,8 @@ struct Parser: ~Copyable {
 
   let source: SourceText
   let limits: QueryLimits
-  /// The bytes of `source`.
-  let text: Bytes
-  let tokens: UnsafeMutableBufferPointer<Token>
-  /// Every specifier outside quotes, in order.
-  let specifiers: [(specifier: Specifier, range: Range<Int>)]
-  /// The values of the strings that have a backslash in them, in order.
-  let unescapedStrings: [String]
-  /// The lexer's mistakes, and then the parser's own.
-  var mistakes: [SyntaxError]
+  /// What the lexer has read. The parser adds its own mistakes to the lexer's.
+  var lexer: Lexer
   /// Holds the syntax.
   var arena: Arena
   /// The index in `tokens` of the next token to read.
@@ -62,12 +55,10 @@ struct Parser: ~Copyable {
     source.bytes.withUnsafeBufferPointer { text in
       Arena.withTemporary { tokenArena in
         withUnsafeTemporaryAllocation(byteCount: 1024, alignment: 8) { stack in
-          let lexer = Lexer(reading: text, interpolations: interpolations, in: &tokenArena)
           var parser = Parser(
-            source: source, limits: limits, text: text, tokens: UnsafeMutableBufferPointer(mutating: lexer.tokens),
-            specifiers: lexer.specifiers, unescapedStrings: lexer.unescapedStrings, mistakes: lexer.mistakes,
+            source: source, limits: limits,
+            lexer: Lexer(reading: text, interpolations: interpolations, in: &tokenArena),
             arena: Arena(startingIn: stack))
-          if lexer.hasParenthesis { parser.markPredicateGroups() }
           let root = parser.root()
           return body(parser, root)
         }
@@ -77,13 +68,17 @@ struct Parser: ~Copyable {
 
   /// Reads the whole text, and puts the mistakes in order. Nil if one of them is an error.
   private mutating func root() -> PredicateSyntax? {
+    if lexer.hasParenthesis { markPredicateGroups() }
     var root: PredicateSyntax?
-    do { root = try whole() } catch { mistakes.append(error) }
-    guard !mistakes.isEmpty else { return root }
-    mistakes.sort { $0.range.lowerBound < $1.range.lowerBound }
-    return mistakes.contains(where: \.isError) ? nil : root
+    do { root = try whole() } catch { lexer.mistakes.append(error) }
+    guard !lexer.mistakes.isEmpty else { return root }
+    lexer.mistakes.sort { $0.range.lowerBound < $1.range.lowerBound }
+    return lexer.mistakes.contains(where: \.isError) ? nil : root
   }
 
+  /// The bytes of `source`.
+  var text: Bytes { lexer.text }
+  var tokens: UnsafeBufferPointer<Token> { lexer.tokens }
   var token: Token { tokens[position] }
   /// The offset at which the last token that was read ends.
   var previousEnd: Int { position > 0 ? tokens[position - 1].range.upperBound : 0 }
@@ -162,10 +157,10 @@ struct Parser: ~Copyable {
   private mutating func recover(from mistake: SyntaxError, inClauseAt first: Int, until terminator: Terminator)
     throws(SyntaxError)
   {
-    guard mistake.cause != .tooDeep, mistakes.count < Self.mostMistakes else { throw mistake }
+    guard mistake.cause != .tooDeep, lexer.mistakes.count < Self.mostMistakes else { throw mistake }
     // The lexer has said what is wrong with an invalid token, and one place needs only one message.
-    let isRepeat = mistakes.last.map { $0.isError && $0.range.lowerBound == mistake.range.lowerBound } ?? false
-    if token.kind != .invalid, !isRepeat, !swallowedByString { mistakes.append(mistake) }
+    let isRepeat = lexer.mistakes.last.map { $0.isError && $0.range.lowerBound == mistake.range.lowerBound } ?? false
+    if token.kind != .invalid, !isRepeat, !swallowedByString { lexer.mistakes.append(mistake) }
     var open = tokens[first..<position].reduce(0) { max(0, $0 + $1.kind.nestingChange) }
     while token.kind != .end, open > 0 || !endsClause(before: terminator) {
       open = max(0, open + token.kind.nestingChange)
@@ -227,11 +222,11 @@ struct Parser: ~Copyable {
   /// Marks the parentheses that open a predicate, as in `(a > 1) AND …`, and not an expression, as in `(a + 1) > 2`.
   ///
   /// A group is a predicate if it holds what no expression can, other than inside a call.
-  private func markPredicateGroups() {
+  private mutating func markPredicateGroups() {
     var open: [(position: Int, isCall: Bool, holdsPredicate: Bool)] = []
     func closeGroup() {
       guard let group = open.popLast(), group.holdsPredicate, !group.isCall else { return }
-      tokens[group.position].opensPredicate = true
+      lexer.markAsOpeningPredicate(group.position)
       if !open.isEmpty { open[open.count - 1].holdsPredicate = true }
     }
     for position in tokens.indices {
