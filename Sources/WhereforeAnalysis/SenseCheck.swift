@@ -13,13 +13,16 @@ package struct SenseCheck {
     _ query: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog?, keysAreScalar: Bool = false,
     log: inout DiagnosticLog
   ) {
-    guard !query.condition.node.isPlain else { return }
+    let survey = KeySurvey(query.condition.node)
+    guard !survey.isPlain || survey.mayRepeatKey else { return }
     var check = SenseCheck(keysAreScalar: keysAreScalar, placeholders: query.condition.placeholders, log: log)
-    query.forEachPart { part, className, _ in
-      guard case .clause(.comparison(let comparison)) = part else { return }
-      check.checkOperands(of: comparison)
-      // With a schema, a word that is no key has been reported as an unknown one.
-      if catalog?.fields(of: className) == nil { check.checkBareWords(in: comparison) }
+    if !survey.isPlain {
+      query.forEachPart { part, className, _ in
+        guard case .clause(.comparison(let comparison)) = part else { return }
+        check.checkOperands(of: comparison)
+        // With a schema, a word that is no key has been reported as an unknown one.
+        if catalog?.fields(of: className) == nil { check.checkBareWords(in: comparison) }
+      }
     }
     resolved.filter.forEachTest { condition in
       if case .all(let parts) = condition { check.checkConflicts(among: parts, inOr: false) }
@@ -108,25 +111,34 @@ package struct SenseCheck {
   }
 }
 
-extension Node {
-  /// Whether this only compares different keys with one constant each.
-  /// Most conditions do, and nothing would be found in them, so they are spared the walks and the hashing.
-  fileprivate var isPlain: Bool {
-    var seenKeys: UInt64 = 0
-    return isPlain(besides: &seenKeys)
+/// A quick look at a condition. Most compare different keys with one constant each, as `a > 1 OR b == 2` does.
+/// Nothing would be found in those, so they are spared the walks and the hashing.
+private struct KeySurvey {
+  /// Whether every clause compares a key with one constant.
+  private(set) var isPlain = true
+  /// Whether two of the clauses may test the same key.
+  private(set) var mayRepeatKey = false
+  /// One bit stands for several keys. Two that share it only get the whole check.
+  private var seenKeys: UInt64 = 0
+
+  init(_ node: Node) { visit(node) }
+
+  @inline(__always) private mutating func visit(_ node: Node) {
+    guard case .comparison(let comparison) = node else { return visitParts(of: node) }
+    guard let tag = comparison.plainKeyTag else {
+      isPlain = false
+      return
+    }
+    let bit: UInt64 = 1 << (tag % 64)
+    if seenKeys & bit != 0 { mayRepeatKey = true }
+    seenKeys |= bit
   }
 
-  /// One bit of `seenKeys` stands for several keys. Two that share it only get the whole check.
-  private func isPlain(besides seenKeys: inout UInt64) -> Bool {
-    switch self {
-    case .all(let parts), .any(let parts): return parts.allSatisfy { $0.isPlain(besides: &seenKeys) }
-    case .not(let inner): return inner.isPlain(besides: &seenKeys)
-    case .constant, .constraint, .related, .invalid: return false
-    case .comparison(let comparison):
-      guard let key = comparison.plainKey else { return false }
-      let bit: UInt64 = 1 << (KeyTags.tag(of: key) % 64)
-      defer { seenKeys |= bit }
-      return seenKeys & bit == 0
+  private mutating func visitParts(of node: Node) {
+    switch node {
+    case .all(let parts), .any(let parts): for part in parts { visit(part) }
+    case .not(let inner): visit(inner)
+    case .constant, .comparison, .constraint, .related, .invalid: isPlain = false
     }
   }
 }

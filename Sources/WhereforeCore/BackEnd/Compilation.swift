@@ -13,6 +13,7 @@ package struct Compilation {
   package let limits: QueryLimits
 }
 
+// The initializer goes through the memberwise one. Any other would build the value aside, and then copy it.
 extension Compilation {
   package init(
     _ original: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog?, regexCompiler: RegexCompiler,

@@ -13,6 +13,7 @@
   package var skipsNil = false
 }
 
+// The initializers go through the memberwise one. Any other would build the value aside, and then copy it.
 extension ResolvedPath {
   package init(_ path: FieldPath, column: FieldType?) {
     self.init(element: nil, path: path, column: column, declaredKeys: min(1, path.keys.count))

@@ -5,6 +5,7 @@ enum KnownType: Sendable {
   /// A schema says that `done` is a Boolean.
   case field(FieldType)
   /// A model says that `done` is a `Bool`. It also knows what is inside its arrays and nested types.
+  /// It is indirect, so that the other cases stay quick to copy.
   indirect case model(any ModelType)
 
   init(_ type: FieldType?) { self = type.map(KnownType.field) ?? .unknown }

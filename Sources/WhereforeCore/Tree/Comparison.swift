@@ -72,10 +72,10 @@ package final class Comparison: Sendable {
     self.origin = origin
   }
 
-  /// The first key on the left, if this is one test of a stored key against a constant: `stats` for `stats.hp > 1`.
-  package var plainKey: ExactString? {
+  /// The tag of the first key on the left, if this is one test of a stored key against a constant: `stats.hp > 1`.
+  package var plainKeyTag: UInt8? {
     guard quantifier == nil, relation != .between, case .value = right, case .key(let key) = left else { return nil }
-    return key.accessors.isEmpty ? key.path.keys.first : nil
+    return key.accessors.isEmpty ? key.path.keys.first.map(KeyTags.tag) : nil
   }
 
   /// The same comparison of other operands.

@@ -27,6 +27,7 @@ public struct Condition: Sendable {
   }
 }
 
+// The initializers go through the memberwise one. Any other would build the value aside, and then copy it.
 extension Condition {
   /// Checks a new tree against the limits.
   package init(checking node: Node, limits: QueryLimits) throws(QueryError) {

@@ -19,8 +19,7 @@
   package static let objectId = FieldPath(["objectId"])
 
   package var isEmpty: Bool { keys.isEmpty }
-  @inlinable package var description: String { keys.only?.text ?? joinedKeys }
-  @usableFromInline var joinedKeys: String { keys.map(\.text).joined(separator: ".") }
+  @usableFromInline package var description: String { keys.only?.text ?? keys.map(\.text).joined(separator: ".") }
   /// The path as a message shows it: `'stats.hp'`, or `SELF` for the empty path.
   package var quoted: String { isEmpty ? "SELF" : description.quoted }
 

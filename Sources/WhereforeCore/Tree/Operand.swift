@@ -1,4 +1,6 @@
 /// One side of a comparison: `score * 2` and `10` in `score * 2 > 10`.
+///
+/// Only the cases that must be are indirect, so that a key or a constant costs no allocation of its own.
 package enum Operand: Hashable, Sendable {
   /// A constant: `10`, `'Sean'`, `{1, 2}`, or the argument of a `%@`.
   case value(QueryValue)

@@ -13,7 +13,7 @@ package struct ResultShape<Ordering: Hashable & Sendable>: Hashable, Sendable {
   /// Every match, whole and in no order.
   package init() {}
 
-  /// Whether this asks for every match, whole and in no order.
+  /// Whether this asks for every match, whole and in no order. It is `self == ResultShape()`, but copies nothing.
   package var isDefault: Bool {
     guard order.isEmpty, !asksForCount, page.skip == 0, page.limit == nil, case .none = page.cursor else {
       return false

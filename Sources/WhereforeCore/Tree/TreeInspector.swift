@@ -20,17 +20,21 @@ struct TreeInspector {
     return depth + 1
   }
 
-  private mutating func visit(_ node: Node, depth: Int) throws(QueryError) {
+  // Each `visit` deals in place with what is commonest, and leaves the rest to a `visitParts`.
+  @inline(__always) private mutating func visit(_ node: Node, depth: Int) throws(QueryError) {
     size.nodes += 1
+    guard case .comparison(let comparison) = node else { return try visitParts(of: node, depth: depth) }
+    origin = comparison.origin
+    try visit(comparison.left, depth: depth)
+    try visit(comparison.right, depth: depth)
+  }
+
+  @inline(never) private mutating func visitParts(of node: Node, depth: Int) throws(QueryError) {
     switch node {
-    case .constant, .related: break
+    case .constant, .related, .comparison: break
     case .invalid(let error): throw error
     case .all(let nodes), .any(let nodes): for node in nodes { try visit(node, depth: descend(from: depth)) }
     case .not(let node): try visit(node, depth: descend(from: depth))
-    case .comparison(let comparison):
-      origin = comparison.origin
-      try visit(comparison.left, depth: depth)
-      try visit(comparison.right, depth: depth)
     case .constraint(let key, let constraint, let origin):
       self.origin = origin
       try check(key.path)
@@ -93,10 +97,10 @@ struct TreeInspector {
   @inline(__always) private mutating func visit(_ value: QueryValue, depth: Int) throws(QueryError) {
     if let fault = value.fault { throw QueryError(.invalidValue, fault.message, at: origin) }
     if case .polygon(let ring) = value { size.listItems += ring.count }
-    if value.isContainer { try visit(children: value.children, depth: depth) }
+    if value.isContainer { try visitParts(value.children, depth: depth) }
   }
 
-  @inline(never) private mutating func visit(children: [QueryValue], depth: Int) throws(QueryError) {
+  @inline(never) private mutating func visitParts(_ children: [QueryValue], depth: Int) throws(QueryError) {
     size.listItems += children.count
     for child in children { try visit(child, depth: descend(from: depth)) }
   }

@@ -5,6 +5,8 @@
 /// Values of different types are never equal, except that integers and doubles are both numbers and compare exactly.
 /// Strings are equal when their UTF-8 bytes are.
 @nonexhaustive public enum QueryValue: Sendable {
+  // The two largest cases are indirect, so that a value is small enough to be passed in registers.
+
   /// JSON's null, which is not the same as a missing key: `nil` in a format string.
   case null
   /// True or false: `YES`, `NO`.

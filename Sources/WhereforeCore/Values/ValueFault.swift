@@ -42,7 +42,7 @@
 
 extension QueryValue {
   /// Why no target can hold this value. It does not look inside an array or an object.
-  package var fault: ValueFault? {
+  @inline(__always) package var fault: ValueFault? {
     switch self {
     case .double(let number): number.isFinite ? nil : .number
     case .date(let date): date.isValid ? nil : .farDate

@@ -3,21 +3,31 @@ import WhereforeCore
 // The keys that the server rejects or reads in a way of its own, for a caller without the master key.
 extension ServerBehavior {
   /// Why the server rejects a key, or nil if it takes it: `{"first-name":"Kim"}` gets error 105.
-  @inline(__always) func reasonToReject(key path: FieldPath) -> String? {
-    guard let first = path.keys.first else { return Self.needsLetter }
-    if first == "ACL" { return "ACLs are closed to queries" }
-    let (startsWithLetter, isPlain) = first.text.withBytes { ($0.first?.isLetter == true, $0.isWord) }
-    guard startsWithLetter else { return Self.needsLetter }
-    let areAllPlain = isPlain && (path.keys.count == 1 || path.keys.allSatisfy { $0.text.withBytes { $0.isWord } })
-    return areAllPlain ? nil : "a key holds only ASCII letters, digits and underscores"
+  func reasonToReject(key path: FieldPath) -> String? {
+    if let reason = reasonToReject(field: path.keys.first ?? "") { return reason }
+    return path.keys.dropFirst().allSatisfy { $0.text.withBytes { $0.isWord } } ? nil : Self.needsWord
   }
 
-  private static var needsLetter: String { "a key starts with a letter" }
+  /// The same for the first key of a path.
+  @inline(__always) func reasonToReject(field key: ExactString) -> String? {
+    if key == "ACL" { return "ACLs are closed to queries" }
+    return key.text.withBytes { bytes in
+      guard bytes.first?.isLetter == true else { return "a key starts with a letter" }
+      return bytes.isWord ? nil : Self.needsWord
+    }
+  }
+
+  private static var needsWord: String { "a key holds only ASCII letters, digits and underscores" }
 
   /// Whether the server takes a key for one of its own in any class: `{"timesUsed":3}` misses a saved 3.
-  @inline(__always) func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
+  func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
+    if let key = path.keys.only { return storesSpecially(field: key, in: className) }
+    return has(.renamesSomeKeys) && path.keys.first == "authData" && className != "_User"
+  }
+
+  /// The same for a path of one key.
+  @inline(__always) func storesSpecially(field key: ExactString, in className: String) -> Bool {
     guard has(.renamesSomeKeys) else { return false }
-    guard let key = path.keys.only else { return path.keys.first == "authData" && className != "_User" }
     if key == "expiresAt" || key == "sessionToken" { return className != "_Session" }
     return key == "lastUsed" || key == "timesUsed"
   }

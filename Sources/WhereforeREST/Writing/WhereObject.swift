@@ -89,7 +89,7 @@ struct WhereObject {
   }
 
   /// Puts a constraint under its key in this object. False if it cannot safely stand there.
-  private mutating func place(_ constraint: FieldConstraint) -> Bool {
+  @inline(__always) private mutating func place(_ constraint: FieldConstraint) -> Bool {
     let key = ExactString(constraint.key)
     // The server turns a test on a Relation into one on `objectId`.
     if hasRelation, key == "objectId" { return false }
@@ -109,7 +109,7 @@ struct WhereObject {
   /// Adds a constraint to those on its key, unless one of them would be lost or misread.
   ///
   /// Equalities gather in `$all`: `tags == 'a' AND tags == 'b'` is `{"$all":["a","b"]}`.
-  private mutating func merge(_ constraint: FieldConstraint, at position: Int) -> Bool {
+  @inline(never) private mutating func merge(_ constraint: FieldConstraint, at position: Int) -> Bool {
     guard !closedFields.contains(position), !constraint.isClosed, var mine = fields[position].value.asOperators,
       let theirs = constraint.json.asOperators
     else { return false }

@@ -98,17 +98,28 @@ package struct WhereWriter {
 
   /// The dotted key for a path, such as `address.city`. It reports a key that the server would not take for that path.
   mutating func key(for path: FieldPath, at here: Position) -> String {
+    // Most paths are one field, of which there is nothing to say.
+    if let key = path.keys.only, behavior.reasonToReject(field: key) == nil,
+      !behavior.storesSpecially(field: key, in: here.className)
+    {
+      return key.text
+    }
+    review(key: path, at: here)
+    return path.description
+  }
+
+  /// Logs what is wrong with a key, or taken on trust.
+  @inline(never) private mutating func review(key path: FieldPath, at here: Position) {
     if let reason = behavior.reasonToReject(key: path) {
       reportRefusal("cannot be sent the key \(path.quoted): \(reason)", as: .unsupportedKey, at: here)
     } else if behavior.storesSpecially(path, in: here.className) {
       log.report(.specialKey, "Parse Server \(ServerWording.storesSpecially(path.quoted)).", at: here.origin)
-    } else if path.keys.contains(where: { $0 == "__type" }) {
+    } else if path.keys.contains("__type") {
       // The server reads a nested value's tag as a key, and no other target does.
       let assumption = "is a key of a plain object, not the tag of a pointer or another value"
       assume(ResolvedPath(path, column: nil), assumption, at: here)
     }
     if doubts != nil { noteHolders(on: path, at: here) }
-    return path.description
   }
 
   func hasSchema(at here: Position) -> Bool { catalog?.fields(of: here.className) != nil }

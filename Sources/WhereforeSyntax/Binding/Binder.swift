@@ -13,9 +13,15 @@ struct Binder: ~Copyable {
   /// Holds the keys of each `%K`, which become steps of the syntax.
   var arena = Arena()
   /// The list items put in so far. An argument can be used many times, so the text's length does not bound this.
-  var boundItems = 0
+  private var boundItems = 0
   /// Whether the current clause reads ``FormatArguments/absentVariable``, which makes it false.
-  var readsAbsentVariable = false
+  private var readsAbsentVariable = false
+
+  init(source: SourceText, arguments: FormatArguments, limits: QueryLimits) {
+    self.source = source
+    self.arguments = arguments
+    self.limits = limits
+  }
 
   func failure(_ cause: DiagnosticCode, _ message: String, at range: Range<Int>) -> QueryError {
     QueryError(cause, message, at: source.origin(range))
@@ -47,7 +53,7 @@ struct Binder: ~Copyable {
     }
   }
 
-  private mutating func clause(_ predicate: PredicateSyntax) throws(QueryError) -> Node {
+  @inline(__always) private mutating func clause(_ predicate: PredicateSyntax) throws(QueryError) -> Node {
     switch predicate.kind {
     case .comparison(let comparison): return try bind(comparison, at: predicate.range)
     case .constraint(let name, let arguments): return try constraint(Call(name, arguments, at: predicate.range))

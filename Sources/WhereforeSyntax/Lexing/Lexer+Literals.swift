@@ -23,10 +23,10 @@ extension Lexer {
   private var wholeNumber: Int64? {
     var whole: Int64 = 0
     for byte in text.part(range) {
-      guard byte.isDigit else { return nil }
-      let digit = Int64(byte - UInt8(ascii: "0"))
-      guard whole <= (.max - digit) / 10 else { return nil }
-      whole = whole * 10 + digit
+      guard byte.isDigit, whole <= .max / 10 else { return nil }
+      let (sum, overflows) = (whole * 10).addingReportingOverflow(Int64(byte - UInt8(ascii: "0")))
+      guard !overflows else { return nil }
+      whole = sum
     }
     return whole
   }

@@ -132,7 +132,7 @@ struct Lexer {
     return false
   }
 
-  private mutating func word() -> Token.Kind {
+  @inline(__always) private mutating func word() -> Token.Kind {
     let word = identifier()
     if peek() == "-", let keyword = hyphenatedKeyword() { return .keyword(keyword) }
     return Keyword(word: text.part(word)).map(Token.Kind.keyword) ?? .word

@@ -2,7 +2,7 @@ import WhereforeCore
 
 /// One word, sign or constant of a format string: `age >= 18` has three, and then `end`.
 ///
-/// A token holds no reference, so that the parser can look at one as often as it likes. A name is a place in the text.
+/// A token holds no reference, so that the parser can look at one as often as it likes. Its text stays in the source.
 struct Token {
   /// What a token is, with its value if it has one: `18` is `literal(.integer(18))`.
   enum Kind: Equatable {

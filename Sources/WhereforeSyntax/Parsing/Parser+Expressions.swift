@@ -234,7 +234,7 @@ extension Parser {
     return try node(.subquery(parts[0], variable: name, body), over: parts, from: start)
   }
 
-  /// Whether the next token is followed as the start of a call's name is. Few are, and the rest need no closer look.
+  /// Whether a `(` or a `:` follows the next token, as it does the first of a call. Most tokens need no closer look.
   @inline(__always) private var mayStartCall: Bool {
     switch peek().kind {
     case .symbol(.openParenthesis), .symbol(.colon): true

@@ -44,7 +44,14 @@ struct Parser: ~Copyable {
   /// The index in `tokens` of the next token to read.
   var position = 0
   /// How many groups, lists, calls and NOTs are open around that token.
-  var depth = 0
+  private var depth = 0
+
+  private init(source: SourceText, limits: QueryLimits, lexer: Lexer, arena: consuming Arena) {
+    self.source = source
+    self.limits = limits
+    self.lexer = lexer
+    self.arena = arena
+  }
 
   /// Parses a text and calls `body` with the parser and the syntax, which is nil if one of the mistakes is an error.
   /// The syntax is valid only during that call.

@@ -51,9 +51,13 @@ struct ComparisonSyntax {
 struct OptionLetters: OptionSet {
   let rawValue: UInt8
 
+  /// Ignore case.
   static var c: Self { Self(rawValue: 1) }
+  /// Ignore diacritics.
   static var d: Self { Self(rawValue: 2) }
+  /// The text is normalized already, so compare it as it is.
   static var n: Self { Self(rawValue: 4) }
+  /// Go by the locale, which no target can.
   static var l: Self { Self(rawValue: 8) }
 }
 

@@ -49,6 +49,7 @@ package protocol RegexDriver: Sendable {
 /// An engine and its limit on work. `try compiler(pattern, origin)` compiles a pattern, or throws why it cannot.
 ///
 /// It holds no closure, because the type of a stored closure with typed throws needs iOS 18's runtime.
+/// It is a class, so that every compilation can carry one for the price of a reference.
 package final class RegexCompiler: Sendable {
   private let driver: any RegexDriver
   private let steps: Int
