@@ -13,13 +13,16 @@ package struct SenseCheck {
     _ query: ObjectQuery, resolved: ResolvedQuery, catalog: SchemaCatalog?, keysAreScalar: Bool = false,
     log: inout DiagnosticLog
   ) {
-    guard !query.condition.node.isPlain else { return }
+    let survey = KeySurvey(query.condition.node)
+    guard !survey.isPlain || survey.mayRepeatKey else { return }
     var check = SenseCheck(keysAreScalar: keysAreScalar, placeholders: query.condition.placeholders, log: log)
-    query.forEachPart { part, className, _ in
-      guard case .clause(.comparison(let comparison)) = part else { return }
-      check.checkOperands(of: comparison)
-      // With a schema, a word that is no key has been reported as an unknown one.
-      if catalog?.fields(of: className) == nil { check.checkBareWords(in: comparison) }
+    if !survey.isPlain {
+      query.forEachPart { part, className, _ in
+        guard case .clause(.comparison(let comparison)) = part else { return }
+        check.checkOperands(of: comparison)
+        // With a schema, a word that is no key has been reported as an unknown one.
+        if catalog?.fields(of: className) == nil { check.checkBareWords(in: comparison) }
+      }
     }
     resolved.filter.forEachTest { condition in
       if case .all(let parts) = condition { check.checkConflicts(among: parts, inOr: false) }
@@ -65,7 +68,7 @@ package struct SenseCheck {
   /// Reports the first of the parts that cannot hold together with those before it.
   /// An OR is given with its parts negated: it is always true if those cannot all hold.
   private mutating func checkConflicts(among parts: [ResolvedCondition], inOr: Bool) {
-    var seen: Set<ResolvedCondition> = []
+    var seen = SmallSet<ResolvedCondition>()
     var possible: [ResolvedOperand: PossibleValues] = [:]
     for part in parts {
       let isNegated = if case .not = part { true } else { false }
@@ -108,29 +111,42 @@ package struct SenseCheck {
   }
 }
 
-extension Node {
-  /// Whether this is an AND that compares different keys with one constant each.
-  /// Most conditions are, and nothing would be found in them, so they are spared the walks and the hashing.
-  fileprivate var isPlain: Bool {
-    let clauses = if case .all(let nodes) = self { nodes } else { [self] }
-    // One bit stands for several keys. Two that share it only get the whole check.
-    var seenKeys: UInt64 = 0
-    for clause in clauses {
-      guard case .comparison(let comparison) = clause, comparison.quantifier == nil, comparison.relation != .between,
-        case .key(let key) = comparison.left, case .value = comparison.right
-      else { return false }
-      guard let first = key.path.keys.first, key.accessors.isEmpty else { return false }
-      let bit: UInt64 = 1 << (KeyTags.tag(of: first) % 64)
-      guard seenKeys & bit == 0 else { return false }
-      seenKeys |= bit
+/// A quick look at a condition. Most compare different keys with one constant each, as `a > 1 OR b == 2` does.
+/// Nothing would be found in those, so they are spared the walks and the hashing.
+private struct KeySurvey {
+  /// Whether every clause compares a key with one constant.
+  private(set) var isPlain = true
+  /// Whether two of the clauses may test the same key.
+  private(set) var mayRepeatKey = false
+  /// One bit stands for several keys. Two that share it only get the whole check.
+  private var seenKeys: UInt64 = 0
+
+  init(_ node: Node) { visit(node) }
+
+  @inline(__always) private mutating func visit(_ node: Node) {
+    guard case .comparison(let comparison) = node else { return visitParts(of: node) }
+    guard let tag = comparison.plainKeyTag else {
+      isPlain = false
+      return
     }
-    return true
+    let bit: UInt64 = 1 << (tag % 64)
+    if seenKeys & bit != 0 { mayRepeatKey = true }
+    seenKeys |= bit
+  }
+
+  private mutating func visitParts(of node: Node) {
+    switch node {
+    case .all(let parts), .any(let parts): for part in parts { visit(part) }
+    case .not(let inner): visit(inner)
+    case .constant, .comparison, .constraint, .related, .invalid: isPlain = false
+    }
   }
 }
 
 extension Comparison {
   /// The single words on the right that are read as keys, in a place where a string is more usual.
   func bareWords(besides placeholders: Placeholders) -> [FieldPath] {
+    if case .value = right { return [] }
     var candidates = [right]
     switch relation {
     case .ordered, .between: return []

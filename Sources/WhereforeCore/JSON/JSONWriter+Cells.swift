@@ -1,46 +1,57 @@
 extension JSONWriter {
+  /// Gives what `withBytes(of: QueryValue(cell))` does, but the usual types are not copied first.
+  package static func withBytes<Result>(ofCell cell: Cell, _ body: (Bytes) -> Result) -> Result {
+    TextBuilder.withBytes(from: { $0.append(json: cell) }, body)
+  }
+}
+
+extension TextBuilder {
   /// The most keys that are compared with each other to find a repeated one.
   private static var fewKeys: Int { 32 }
 
-  /// Writes what `write(QueryValue(cell))` does, but the usual types are not copied first.
-  package mutating func write(cell: Cell) {
+  fileprivate mutating func append(json cell: Cell) {
     switch cell {
-    case .double(let number): write(number: number)
-    case .string(let text): write(text: text)
+    case .integer(let number): append(json: number)
+    case .double(let number): append(json: number)
+    case .string(let text): append(json: text)
     case .array(let elements):
-      append("[")
+      append(ascii: "[")
       for index in elements.indices {
-        if index > 0 { append(",") }
-        write(cell: elements[index])
+        if index > 0 { append(ascii: ",") }
+        append(json: elements[index])
       }
-      append("]")
+      append(ascii: "]")
     case .object(let members) where Self.hasFewDistinctKeys(members):
-      append("{")
+      append(ascii: "{")
       for index in members.indices {
-        if index > 0 { append(",") }
-        write(text: members[index].key)
-        append(":")
-        write(cell: members[index].value)
+        if index > 0 { append(ascii: ",") }
+        append(json: members[index].key)
+        append(ascii: ":")
+        append(json: members[index].value)
       }
-      append("}")
+      append(ascii: "}")
     case .date(let milliseconds):
-      bytes += Bytes(literal: #"{"__type":"Date","iso":""#)
-      bytes += Timestamp(milliseconds: milliseconds).description.utf8
-      append(#""}"#)
+      append(literal: #"{"__type":"Date","iso":""#)
+      append(Timestamp(milliseconds: milliseconds).description)
+      append(literal: #""}"#)
     case .pointer(let parts):
-      bytes += Bytes(literal: #"{"__type":"Pointer","className":"#)
-      write(text: parts[0])
-      bytes += Bytes(literal: #","objectId":"#)
-      write(text: parts[1])
-      append("}")
+      append(literal: #"{"__type":"Pointer","className":"#)
+      append(json: parts[0])
+      append(literal: #","objectId":"#)
+      append(json: parts[1])
+      append(ascii: "}")
     case .point(let point):
-      bytes += Bytes(literal: #"{"__type":"GeoPoint","latitude":"#)
-      write(number: point.latitude)
-      bytes += Bytes(literal: #","longitude":"#)
-      write(number: point.longitude)
-      append("}")
-    default: write(QueryValue(cell))
+      append(literal: #"{"__type":"GeoPoint","latitude":"#)
+      append(json: point.latitude)
+      append(literal: #","longitude":"#)
+      append(json: point.longitude)
+      append(ascii: "}")
+    default: appendByCopying(cell)
     }
+  }
+
+  @inline(never) private mutating func appendByCopying(_ cell: Cell) {
+    JSONWriter.withBytes(of: QueryValue(cell)) { append($0) }
   }
 
   private static func hasFewDistinctKeys(_ members: UnsafeBufferPointer<Cell.Member>) -> Bool {

@@ -20,17 +20,21 @@ struct TreeInspector {
     return depth + 1
   }
 
-  private mutating func visit(_ node: Node, depth: Int) throws(QueryError) {
+  // Each `visit` deals in place with what is commonest, and leaves the rest to a `visitParts`.
+  @inline(__always) private mutating func visit(_ node: Node, depth: Int) throws(QueryError) {
     size.nodes += 1
+    guard case .comparison(let comparison) = node else { return try visitParts(of: node, depth: depth) }
+    origin = comparison.origin
+    try visit(comparison.left, depth: depth)
+    try visit(comparison.right, depth: depth)
+  }
+
+  @inline(never) private mutating func visitParts(of node: Node, depth: Int) throws(QueryError) {
     switch node {
-    case .constant, .related: break
+    case .constant, .related, .comparison: break
     case .invalid(let error): throw error
     case .all(let nodes), .any(let nodes): for node in nodes { try visit(node, depth: descend(from: depth)) }
     case .not(let node): try visit(node, depth: descend(from: depth))
-    case .comparison(let comparison):
-      origin = comparison.origin
-      try visit(comparison.left, depth: depth)
-      try visit(comparison.right, depth: depth)
     case .constraint(let key, let constraint, let origin):
       self.origin = origin
       try check(key.path)
@@ -38,11 +42,17 @@ struct TreeInspector {
     }
   }
 
-  private mutating func visit(_ operand: Operand, depth: Int) throws(QueryError) {
+  @inline(__always) private mutating func visit(_ operand: Operand, depth: Int) throws(QueryError) {
     switch operand {
-    case .now: break
     case .key(let key): try check(key.path)
     case .value(let value): try visit(value, depth: depth)
+    case .now, .member, .list, .call, .filter, .choice: try visitParts(of: operand, depth: depth)
+    }
+  }
+
+  @inline(never) private mutating func visitParts(of operand: Operand, depth: Int) throws(QueryError) {
+    switch operand {
+    case .key, .value, .now: break
     case .member(let base, let path):
       try check(path)
       try visit(base, depth: descend(from: depth))
@@ -61,7 +71,7 @@ struct TreeInspector {
     }
   }
 
-  private mutating func visit(_ constraint: Constraint, depth: Int) throws(QueryError) {
+  @inline(never) private mutating func visit(_ constraint: Constraint, depth: Int) throws(QueryError) {
     switch constraint {
     case .exists, .regex: break
     case .containedBy(let values): try visit(.array(values), depth: depth)
@@ -84,10 +94,13 @@ struct TreeInspector {
     }
   }
 
-  private mutating func visit(_ value: QueryValue, depth: Int) throws(QueryError) {
+  @inline(__always) private mutating func visit(_ value: QueryValue, depth: Int) throws(QueryError) {
     if let fault = value.fault { throw QueryError(.invalidValue, fault.message, at: origin) }
     if case .polygon(let ring) = value { size.listItems += ring.count }
-    let children = value.children
+    if value.isContainer { try visitParts(value.children, depth: depth) }
+  }
+
+  @inline(never) private mutating func visitParts(_ children: [QueryValue], depth: Int) throws(QueryError) {
     size.listItems += children.count
     for child in children { try visit(child, depth: descend(from: depth)) }
   }

@@ -8,7 +8,7 @@ struct SelectionWriter: ~Copyable {
   private typealias Position = JSONRow.Position
   private typealias Found = (start: Position, member: Int)
 
-  private var json = JSONWriter()
+  private var line: [UInt8] = []
   private var arena = Arena()
   private var narrowing = Narrowing(isConfidential: false)
 
@@ -19,7 +19,7 @@ struct SelectionWriter: ~Copyable {
     guard isPlain, let members = selection.members, !row.text.mayHold(string: "Relation") else {
       return write(try row.value(), keeping: selection, to: &hits)
     }
-    json.bytes.removeAll(keepingCapacity: true)
+    line.removeAll(keepingCapacity: true)
     arena.reset()
     try write(members, ofObjectAt: row.start, in: row)
     endLine(of: &hits)
@@ -27,14 +27,14 @@ struct SelectionWriter: ~Copyable {
 
   /// The same for a row that is decoded already.
   mutating func write(_ row: QueryValue, keeping selection: RowSelection, to hits: inout Hits) {
-    json.bytes.removeAll(keepingCapacity: true)
-    json.write(narrowing.narrow(result: row, to: selection.tree))
+    line.removeAll(keepingCapacity: true)
+    JSONWriter.withBytes(of: narrowing.narrow(result: row, to: selection.tree)) { line += $0 }
     endLine(of: &hits)
   }
 
   private mutating func endLine(of hits: inout Hits) {
-    json.bytes.append(UInt8(ascii: "\n"))
-    hits.lines.append { $0 += json.bytes }
+    line.append(UInt8(ascii: "\n"))
+    hits.lines.append { $0 += line }
     guard !narrowing.wanted.isEmpty else { return }
     hits.lacksIncludes = true
     narrowing.wanted = []
@@ -43,7 +43,7 @@ struct SelectionWriter: ~Copyable {
   private mutating func write(
     _ members: UnsafeBufferPointer<RowSelection.Member>, ofObjectAt brace: Position, in row: JSONRow
   ) throws(QueryError) {
-    json.bytes.append(UInt8(ascii: "{"))
+    line.append(UInt8(ascii: "{"))
     // Members that stand side by side, and are written as we would write them, are copied in one piece.
     var piece: Range<Position>?
     var isFirst = true
@@ -57,7 +57,7 @@ struct SelectionWriter: ~Copyable {
         continue
       }
       write(piece.take())
-      if !isFirst { json.bytes.append(UInt8(ascii: ",")) }
+      if !isFirst { line.append(UInt8(ascii: ",")) }
       isFirst = false
       if isCopied, let end {
         piece = key..<end
@@ -66,11 +66,11 @@ struct SelectionWriter: ~Copyable {
       }
     }
     write(piece)
-    json.bytes.append(UInt8(ascii: "}"))
+    line.append(UInt8(ascii: "}"))
   }
 
   @inline(__always) private mutating func write(_ piece: Range<Position>?) {
-    if let piece { json.bytes += Bytes(start: piece.lowerBound, count: piece.upperBound - piece.lowerBound) }
+    if let piece { line += Bytes(start: piece.lowerBound, count: piece.upperBound - piece.lowerBound) }
   }
 
   /// The members that an object has, in its own order.
@@ -102,17 +102,18 @@ struct SelectionWriter: ~Copyable {
     }
     var position = start
     let value = QueryValue(try row.decoded(from: &position, in: &arena))
-    json.write(narrowing.expand(value, by: part.tree) ?? value)
+    JSONWriter.withBytes(of: narrowing.expand(value, by: part.tree) ?? value) { line += $0 }
   }
 
   private mutating func write(_ member: RowSelection.Member, withValueAt start: Position, in row: JSONRow)
     throws(QueryError)
   {
-    json.bytes += member.label
+    line += member.label
     if let part = member.part { return try write(part.takeUnretainedValue(), ofValueAt: start, in: row) }
     if let end = Self.end(ofPlainScalarAt: start) { return write(start..<end) }
     var position = start
-    json.write(cell: try row.decoded(from: &position, in: &arena))
+    let value = try row.decoded(from: &position, in: &arena)
+    JSONWriter.withBytes(ofCell: value) { line += $0 }
   }
 
   /// Nil unless the value is written as we would write it: a keyword, an integer, or a string with no escape.

@@ -4,21 +4,30 @@ import WhereforeCore
 extension ServerBehavior {
   /// Why the server rejects a key, or nil if it takes it: `{"first-name":"Kim"}` gets error 105.
   func reasonToReject(key path: FieldPath) -> String? {
-    guard let first = path.keys.first, first.text.utf8.first?.isLetter == true else {
-      return "a key starts with a letter"
-    }
-    if first == "ACL" { return "ACLs are closed to queries" }
-    for key in path.keys {
-      let isPlain = key.text.withBytes { !$0.isEmpty && $0.allSatisfy(\.isWordCharacter) }
-      if !isPlain { return "a key holds only ASCII letters, digits and underscores" }
-    }
-    return nil
+    if let reason = reasonToReject(field: path.keys.first ?? "") { return reason }
+    return path.keys.dropFirst().allSatisfy { $0.text.withBytes { $0.isWord } } ? nil : Self.needsWord
   }
+
+  /// The same for the first key of a path.
+  @inline(__always) func reasonToReject(field key: ExactString) -> String? {
+    if key == "ACL" { return "ACLs are closed to queries" }
+    return key.text.withBytes { bytes in
+      guard bytes.first?.isLetter == true else { return "a key starts with a letter" }
+      return bytes.isWord ? nil : Self.needsWord
+    }
+  }
+
+  private static var needsWord: String { "a key holds only ASCII letters, digits and underscores" }
 
   /// Whether the server takes a key for one of its own in any class: `{"timesUsed":3}` misses a saved 3.
   func storesSpecially(_ path: FieldPath, in className: String) -> Bool {
+    if let key = path.keys.only { return storesSpecially(field: key, in: className) }
+    return has(.renamesSomeKeys) && path.keys.first == "authData" && className != "_User"
+  }
+
+  /// The same for a path of one key.
+  @inline(__always) func storesSpecially(field key: ExactString, in className: String) -> Bool {
     guard has(.renamesSomeKeys) else { return false }
-    guard let key = path.keys.only else { return path.keys.first == "authData" && className != "_User" }
     if key == "expiresAt" || key == "sessionToken" { return className != "_Session" }
     return key == "lastUsed" || key == "timesUsed"
   }
@@ -34,4 +43,9 @@ extension ServerBehavior {
     if key == "longitude" { return "0" }
     return key == "latitude" ? "1" : nil
   }
+}
+
+extension Bytes {
+  /// Whether these are one or more ASCII letters, digits and underscores.
+  fileprivate var isWord: Bool { !isEmpty && endOfWord(from: 0) == count }
 }
