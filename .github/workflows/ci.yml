@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        goals: [test test-slow conformance conformance-parse, test-foundation-regex, lint check-apple]
+        goals: [test test-slow test-vectors conformance conformance-parse, test-foundation-regex, lint check-apple]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends make
       - uses: actions/checkout@v5
