@@ -124,7 +124,7 @@ limits: build
 
 BENCH_DATA := $(addprefix $(BENCH)/,$(addsuffix .jsonl,scores events small prose escaped shuffled))
 $(BENCH)/scores.jsonl: GENERATOR := gen_scores.py 1000000
-$(BENCH)/events.jsonl: GENERATOR := gen_events.py 150000
+$(BENCH)/events.jsonl: GENERATOR := gen_events.py 250000
 $(BENCH)/small.jsonl: GENERATOR := gen_shapes.py small 2000000
 $(BENCH)/prose.jsonl: GENERATOR := gen_shapes.py prose 150000
 $(BENCH)/escaped.jsonl: GENERATOR := gen_shapes.py escaped 60000

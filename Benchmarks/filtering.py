@@ -52,6 +52,8 @@ COUNTS = [
     Query("N1", "scores", "stats.hp > 90", "stats:'STRUCT(hp BIGINT)'", "stats.hp > 90"),
     Query("N2", "events", "ANY payload.commits.author.name == 'user-4242'", "payload:'STRUCT(commits STRUCT(author STRUCT(name VARCHAR))[])'",
           "list_contains([c.author.name for c in payload.commits],'user-4242')"),
+    Query("N3", "events", '{"payload.issue.labels.name":"bug"}', "payload:'STRUCT(issue STRUCT(labels STRUCT(name VARCHAR)[]))'",
+          "list_contains([l.name for l in payload.issue.labels],'bug')"),
     Query("S1", "small", "level == 'error' AND ms > 900", "level:'VARCHAR',ms:'BIGINT'", "level = 'error' AND ms > 900", has_simdjson=True),
     Query("S2", "small", "ms > 100", "ms:'BIGINT'", "ms > 100", has_simdjson=True),
     Query("T1", "prose", "views > 9000", "views:'BIGINT'", "views > 9000", 1.2),

@@ -9,7 +9,8 @@ import WhereforeTestSupport
   private static let conditions = [
     "TRUEPREDICATE", "a > 1 OR b == 'ab' OR c == true", "x IN {1, 2, 1234567} OR x < 0.3", "a CONTAINS[c] 'AB'",
     "x LIKE[cd] '*елка*' OR b CONTAINS 'Ab'", "a.x != nil", "x.x > 0 OR c.x.a BEGINSWITH 'a'", "ANY x.x == 1",
-    "x.x.@count > 1", "distance(x, geo(1, 2)) < km(900)", "x.latitude == 1.5 OR x.objectId == 'b1'",
+    "x.x.@count > 1", "x.x.@max > 1", "ALL x.x.x != 1", "distance(x, geo(1, 2)) < km(900)",
+    "x.latitude == 1.5 OR x.objectId == 'b1'",
     "a.x == b.x", "x > date('2024-01-01')",
   ]
 
@@ -99,6 +100,10 @@ import WhereforeTestSupport
   @Test(arguments: 0..<10) func everyRowThatWasLearntIsKnown(seed: Int) throws {
     var writer = RowWriter(seed: seed)
     #expect(try knownRows(among: writer.rows(count: 60)) == 60)
+  }
+
+  @Test func rowsWhoseOwnKeysAreIdsAreLeftToTheGeneralScanner() throws {
+    #expect(try knownRows(among: (0..<200).map { #"{"n":1,"user\#($0)":true}"# }) == 0)
   }
 
   @Test func keysInAnyOrderAndKeysThatAreIdsAreKnown() throws {

@@ -110,6 +110,12 @@ import WhereforeTestSupport
     #expect(found == Scan(rows: [["n": 1], ["n": 3]], faults: [2]))
   }
 
+  @Test func aSelectedNumberThatIsTooLargeIsPlacedAndSkipped() throws {
+    let shell = try Shell(files: ["a.jsonl": "{\"a\":1}\n{\"a\":1\(String(repeating: "0", count: 400))}\n{\"a\":2}\n"])
+    let result = try shell.run("wherefore filter {} a.jsonl --keys a --skip-invalid")
+    #expect(result.output == "{\"a\":1}\n{\"a\":2}\n" && result.errors.hasPrefix("a.jsonl:2:1: warning"))
+  }
+
   @Test(arguments: [#"[{"n":1}"#, #"[{"n":1},"#, #"[{"n":1} {"n":1}]"#, #"{"results":[{"n":1}]"#, #"[{"n":1}] x"#])
   func aBrokenContainerIsAnErrorEvenWhenSkipping(text: String) throws {
     for chunkBytes in [1, 1 << 20] { #expect(try scan(text, chunkBytes: chunkBytes, skips: true).faults == [1]) }

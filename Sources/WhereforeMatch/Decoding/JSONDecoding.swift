@@ -25,68 +25,7 @@ struct JSONDecoding {
     return value
   }
 
-  /// The same, but its plain objects have only the key that a path takes next: each `sku` of `lines`, for `lines.sku`.
-  ///
-  /// `work` grows by one for each member or element that is passed.
-  @inline(__always) func value(
-    at position: inout Position, keeping path: Cell.Steps, work: inout Int, in arena: inout Arena
-  )
-    throws(ValueFault) -> Cell
-  {
-    work &+= 1
-    if let (value, end) = position.simpleValue {
-      position = end
-      return value
-    }
-    guard position[0].isOpeningBracket, path.first?.mayBeIndex == false else {
-      return try whole(at: &position, work: &work, in: &arena)
-    }
-    guard position[0] == "[" else { return try object(at: &position, keeping: path, work: &work, in: &arena) }
-    return try array(at: &position, keeping: path, work: &work, in: &arena)
-  }
-
-  private func whole(at position: inout Position, work: inout Int, in arena: inout Arena) throws(ValueFault) -> Cell {
-    let value = try otherValue(at: &position, in: &arena)
-    work &+= value.weight
-    return value
-  }
-
-  private func array(at position: inout Position, keeping path: Cell.Steps, work: inout Int, in arena: inout Arena)
-    throws(ValueFault) -> Cell
-  {
-    position += 1
-    var elements = ArenaList<Cell>()
-    while position.advanceToItem() {
-      elements.append(try value(at: &position, keeping: path, work: &work, in: &arena), in: &arena)
-    }
-    return .array(elements.elements)
-  }
-
-  private func object(at position: inout Position, keeping path: Cell.Steps, work: inout Int, in arena: inout Arena)
-    throws(ValueFault) -> Cell
-  {
-    let name = path[path.startIndex].name
-    var next = position + 1
-    var kept: Cell?
-    while next.advanceToItem() {
-      let key = string(at: &next, in: &arena)
-      if _slowPath(key.first == UInt8(ascii: "$") || key.equals(Bytes(literal: "__type"))) {
-        return try whole(at: &position, work: &work, in: &arena)
-      }
-      _ = next.advanceToItem()
-      if key.equals(name) {
-        kept = try value(at: &next, keeping: path.dropFirst(), work: &work, in: &arena)
-      } else {
-        next = next[0] == "\"" ? closingQuote(ofStringAt: next) + 1 : end(ofMemberWithValueAt: next)
-        work &+= 1
-      }
-    }
-    position = next
-    guard let kept else { return .emptyObject }
-    return .object(UnsafeBufferPointer(start: arena.store(one: Cell.Member(key: name, value: kept)), count: 1))
-  }
-
-  private func otherValue(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
+  func otherValue(at position: inout Position, in arena: inout Arena) throws(ValueFault) -> Cell {
     switch position[0] {
     case "\"": return .string(string(at: &position, in: &arena))
     case "[":
@@ -136,7 +75,7 @@ struct JSONDecoding {
     }
   }
 
-  @inline(__always) private func string(at position: inout Position, in arena: inout Arena) -> Bytes {
+  @inline(__always) func string(at position: inout Position, in arena: inout Arena) -> Bytes {
     let body = position + 1
     let end = closingQuote(ofStringAt: position)
     position = end + 1
@@ -144,24 +83,7 @@ struct JSONDecoding {
     return body.nextQuoteOrBackslash == end ? text : JSONLexeme.unescape(text, in: &arena).text
   }
 
-  @inline(__always) private func closingQuote(ofStringAt start: Position) -> Position {
+  @inline(__always) func closingQuote(ofStringAt start: Position) -> Position {
     stops?.stop(from: start + 1) ?? (start + 1).closingQuote
-  }
-
-  /// The comma or the brace after a value in an object.
-  @inline(__always) private func end(ofMemberWithValueAt start: Position) -> Position {
-    var position = start
-    var open = 0
-    while true {
-      if position[0] == "\"" {
-        position = closingQuote(ofStringAt: position)
-      } else if position[0].isOpeningBracket {
-        open &+= 1
-      } else if position[0].isClosingBracket || position[0] == "," {
-        if open == 0 { return position }
-        if position[0] != "," { open &-= 1 }
-      }
-      position += 1
-    }
   }
 }

@@ -124,6 +124,7 @@ struct SelectionWriter: ~Copyable {
     }
     guard start[0].isDigit || start[0] == "-" && start[1] != "0" else { return start.endOfKeyword }
     let end = (start + 1).endOfDigits
-    return end[0] == "." || end[0].withLowercaseBit == "e" ? nil : end
+    // Any 18 digits fit in 64 bits.
+    return end - start > 18 || end[0] == "." || end[0].withLowercaseBit == "e" ? nil : end
   }
 }

@@ -2,12 +2,13 @@ import WhereforeCore
 
 /// Finds the objects that a projection includes, such as the `Team` of each `Player`.
 ///
-/// A file has no index, so finding any objects in it means reading it all. The second time that one is needed, its rows
-/// are put aside in a temporary file and indexed by id.
+/// A file has no index, so finding any objects in it means reading it all. If a later batch of results needs it again,
+/// its rows are put aside in a temporary file and indexed by id.
 final class IncludedClasses {
   private let executor: Executor
   private let access: Access?
   private var classesRead: Set<ExactString> = []
+  private var readForEarlierBatches: Set<ExactString> = []
   /// Where the row of each visible object is in the spool.
   private var indexes: [ExactString: [ExactString: Range<Int>]] = [:]
   private let spool = Spool(name: "<included rows>")
@@ -17,9 +18,12 @@ final class IncludedClasses {
     self.access = access
   }
 
+  func startBatch() { readForEarlierBatches = classesRead }
+
   /// The visible objects of a class that have these ids.
   func objects(in className: ExactString, withIds ids: [String]) throws -> [QueryObject] {
-    guard executor.sourceForm == .text, !classesRead.insert(className).inserted else {
+    classesRead.insert(className)
+    guard executor.sourceForm == .text, readForEarlierBatches.contains(className) else {
       return try executor.objects(in: className.text, withIds: ids, access: access)
     }
     let index = try indexes[className] ?? index(of: className)

@@ -34,6 +34,7 @@ package struct Shaper {
 
   package func shape(_ results: [QueryValue]) throws -> [QueryValue] {
     let results = try redact(Hits(count: results.count, values: results)).values
+    included.startBatch()
     var pass = Narrowing(isConfidential: isConfidential)
     if !executor.hasSource { for pointer in redactor?.hidden ?? [] { pass.fetched[pointer] = .some(nil) } }
     while true {

@@ -83,9 +83,10 @@ package final class Spool: ByteInput {
   /// Makes the next read start at the start again.
   package func rewind() { tailRead = nil }
 
+  private var directory: String { getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp" }
+
   private func openFile() throws(QueryError) -> Int32 {
     if let descriptor { return descriptor }
-    let directory = getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp"
     var template = Array((directory + "/wherefore-XXXXXX").utf8CString)
     let file = mkstemp(&template)
     guard file >= 0 else { throw failure }
@@ -96,6 +97,7 @@ package final class Spool: ByteInput {
 
   private var failure: QueryError {
     let reason = String(cString: strerror(errno))
-    return QueryError(.writeFailed, "This cannot be kept in the temporary directory: \(reason).", inFile: name)
+    return QueryError(
+      .writeFailed, "This cannot be kept in the temporary directory \(directory.quoted): \(reason).", inFile: name)
   }
 }

@@ -184,6 +184,7 @@ extension UnsafePointer<CompiledTest> {
     // A value of another type fails.
     case (.text, _), (.regex, _), (.contains, _), (.hasElementOutside, _): return false
     case (.inCircle, _), (.inBox, _), (.inPolygon, _), (.encloses, _): return false
+    // So it does with these, whose own types have a quick answer.
     case (.prefix, _), (.amongFew, _): return false
     }
   }

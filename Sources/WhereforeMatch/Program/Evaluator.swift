@@ -5,12 +5,14 @@ protocol RowReader {
   func input(_ slot: Int, _ scratch: inout Scratch) -> Cell
 
   /// A value on a path and the steps that are left, if the row can give it without all that stands around it.
-  /// The ``Cell/weight`` of what it reads is added to `work`.
-  func head(of path: Path, work: inout Int, _ scratch: inout Scratch) -> (value: Cell, steps: Cell.Steps)?
+  /// The ``Cell/weight`` of what it reads is added to `work`. If it `flattens`, an array may come as its leaves.
+  func head(of path: Path, flattens: Bool, work: inout Int, _ scratch: inout Scratch) -> (
+    value: Cell, steps: Cell.Steps
+  )?
 }
 
 extension RowReader {
-  @inline(__always) func head(of path: Path, work: inout Int, _ scratch: inout Scratch) -> (
+  @inline(__always) func head(of path: Path, flattens: Bool, work: inout Int, _ scratch: inout Scratch) -> (
     value: Cell, steps: Cell.Steps
   )? { nil }
 }
@@ -106,6 +108,8 @@ struct Evaluator: ~Copyable {
         value.reaches(steps, follow: follow) { test.passes(field: $0, arrival: $1, &scratch) }
       }
     case .value(let operand, let test):
+      // This spares each element of a loop a call.
+      if case .element(let level) = operand.pointee { return test.passes(charging(elements[level]), &scratch) }
       return test.passes(value(of: operand.pointee, on: row), &scratch)
     case .relation(let left, let test, let right, let options):
       var a = value(of: left.pointee, on: row)
@@ -140,11 +144,13 @@ struct Evaluator: ~Copyable {
   }
 
   /// A value on a path, as far along it as the row can give one directly, and the steps that are left.
-  @inline(__always) mutating func head(of path: Path, from start: CompiledOperand, on row: some RowReader)
+  @inline(__always) mutating func head(
+    of path: Path, from start: CompiledOperand, flattens: Bool = false, on row: some RowReader
+  )
     -> (value: Cell, steps: Cell.Steps)
   {
     var read = 0
-    guard let head = row.head(of: path, work: &read, &scratch) else {
+    guard let head = row.head(of: path, flattens: flattens, work: &read, &scratch) else {
       return (value(of: start, on: row), path.steps[...])
     }
     if levels > 0 { work &+= read }
@@ -166,7 +172,8 @@ struct Evaluator: ~Copyable {
       let id: Bytes = if case .string(let id) = row.input(idSlot, &scratch) { id } else { Bytes(start: nil, count: 0) }
       return .pointer(Cell.pair(className, id, in: &scratch.arena))
     case .member(let base, let path, let skipsNil):
-      let (value, steps) = head(of: path, from: base.pointee, on: row)
+      let (value, steps) = head(of: path, from: base.pointee, flattens: true, on: row)
+      guard !steps.isEmpty else { return value }
       return following(path) { value.value(at: steps, skipsNil: skipsNil, in: &$0.arena, follow: $1) }
     case .subscripted(let arguments, let route):
       let collection = value(of: arguments[0], on: row)

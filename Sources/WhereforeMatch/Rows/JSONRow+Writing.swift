@@ -12,7 +12,8 @@ extension JSONRow {
   /// The row on one line, with each wrapper of Extended JSON as REST JSON spells its value. Nil if it has no key that
   /// starts with `$`. All else keeps its spelling, so that the store can tell what reading it would change.
   func respelled() throws(QueryError) -> [UInt8]? {
-    guard text.offset(of: Bytes(literal: "\"$")) != nil else { return nil }
+    let hasDollar = text.offset(of: Bytes(literal: "\"$")) != nil || text.offset(of: Bytes(literal: "\"\\u0024")) != nil
+    guard hasDollar else { return nil }
     var output: [UInt8] = []
     var position = start
     var isInString = false
@@ -29,8 +30,7 @@ extension JSONRow {
 
   /// The REST JSON for the wrapper that opens here, and the wrapper's length. Nil for an ordinary object.
   private func wrapper(at brace: Position) throws(QueryError) -> (json: String, length: Int)? {
-    let rest = Bytes(start: brace + 1, count: end - brace - 1).drop { $0.isJSONSpace }
-    guard rest.starts(with: "\"$".utf8) else { return nil }
+    guard brace.mayOpenWrapper else { return nil }
     return try Arena.withTemporary { arena throws(QueryError) in
       var position = brace
       let value = try decoded(from: &position, in: &arena)

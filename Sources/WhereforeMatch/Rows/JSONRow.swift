@@ -44,22 +44,28 @@ struct JSONRow: RowReader {
     }
   }
 
-  @inline(__always) func head(of path: Path, work: inout Int, _ scratch: inout Scratch) -> (
+  @inline(__always) func head(of path: Path, flattens: Bool, work: inout Int, _ scratch: inout Scratch) -> (
     value: Cell, steps: Cell.Steps
   )? {
     guard let (slot, keys) = path.noted, self.start[0] == "{" else { return nil }
-    let nothing = (Cell.missing, path.steps[path.steps.endIndex...])
-    guard let (start, passed) = descend(from: slot, along: keys) else { return nothing }
+    let noSteps = path.steps[path.steps.endIndex...]
+    guard let (start, passed) = descend(from: slot, along: keys) else { return (.missing, noSteps) }
     var position = start
     // Any other value under a key of the row has rules of its own, as a Relation or `createdAt` does.
     guard passed > 0 || position[0] == "[" else { return nil }
     let steps = path.steps[passed...]
-    defer { work &+= (position - start) / 64 }
+    defer { work &+= 1 &+ (position - start) / 64 }
+    if flattens, start[0] == "[", !steps.isEmpty {
+      if let leaves = decoding.leaves(ofArrayAt: &position, along: steps, work: &work, in: &scratch.arena) {
+        return (leaves, noSteps)
+      }
+      position = start
+    }
     do {
       return (try decoding.value(at: &position, keeping: steps, work: &work, in: &scratch.arena), steps)
     } catch {
       _ = scratch.fail(error, in: entries[slot])
-      return nothing
+      return (.missing, noSteps)
     }
   }
 

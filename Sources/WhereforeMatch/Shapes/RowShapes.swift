@@ -20,6 +20,7 @@ final class RowShapes {
   }
 
   private static let mostEdges = 8192
+  private static let mostMaps = 64
 
   let root: Place
   /// The memory of all edges. The first is the entry of a row's first state.
@@ -30,6 +31,9 @@ final class RowShapes {
   /// What the last scan had left of its ``ShapeWalk/credit``.
   var credit = ShapeWalk.fullCredit
   private var chunksSeen = 0
+  private var mapCount = 0
+  /// Whether the rows have turned out to have no shape, as when their own keys are ids.
+  private(set) var isAbandoned = false
 
   init(plan: ScanPlan) {
     root = Place(slot: plan.spareSlot)
@@ -72,8 +76,16 @@ final class RowShapes {
     return edge
   }
 
+  /// Leaves the objects of a place to the general scanner from now on.
+  func markAsMap(_ place: Place) {
+    place.isMap = true
+    mapCount += 1
+    isAbandoned = place === root || mapCount > Self.mostMaps
+    forgetEdges()
+  }
+
   /// Starts again, knowing only which places hold maps.
-  func forgetEdges() {
+  private func forgetEdges() {
     edgeCount = 0
     states = [:]
     _ = newState()

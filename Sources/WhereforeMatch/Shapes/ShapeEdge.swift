@@ -7,7 +7,7 @@ import WhereforeCore
 struct ShapeEdge {
   typealias Pointer = UnsafeMutablePointer<ShapeEdge>
 
-  /// What comes after the text.
+  /// What comes after the text. The walk tests ranges of these, so their order matters.
   enum Sequel: UInt8 {
     /// The rest of a string, whose opening quote is a part of the text.
     case string
@@ -22,7 +22,7 @@ struct ShapeEdge {
     case endOfRow
     /// An object whose keys are not worth learning, such as one keyed by ids.
     case map
-    /// This is no edge, but the start of a state that has many. The byte at ``valueOffset`` picks which to try.
+    /// This is no edge, but the start of a state that has many. The byte at ``offset`` picks which to try.
     case choice
     /// No edge leaves this state yet.
     case unknown
@@ -40,11 +40,12 @@ struct ShapeEdge {
   var next: UnsafeMutableRawPointer?
   /// The edge to try if this one does not fit.
   var alternative: Pointer?
-  /// The slot of the value that starts ``valueOffset`` bytes into the text.
+  /// The slot of the value that starts ``offset`` bytes into the text.
   var slot: UInt32 = 0
   var uses: UInt32 = 0
   var length: UInt8 = 0
-  var valueOffset: UInt8 = 0
+  /// Where that value starts, or for a choice where its byte is.
+  var offset: UInt8 = 0
   /// The line ends in the text.
   var lines: UInt8 = 0
   var stringLength: UInt8 = 0
@@ -75,7 +76,11 @@ struct ShapeEdge {
 
 extension JSONScanner {
   /// The end of a row that is made of known edges, which proves it valid. Nil says nothing about the row.
-  @inline(never) mutating func row(at start: Position, following first: ShapeEdge.Pointer) -> Position? {
+  ///
+  /// `misfits` grows by one for each edge that was tried in vain.
+  @inline(never) mutating func row(at start: Position, following first: ShapeEdge.Pointer, misfits: inout Int)
+    -> Position?
+  {
     let linesBefore = lines
     let stops = stops
     let found = found
@@ -96,7 +101,7 @@ extension JSONScanner {
       } else if sequel.rawValue <= ShapeEdge.Sequel.endOfRow.rawValue {
         end = sequel == .keyword ? value.endOfKeyword : value
       } else if sequel == .choice, let table = edge.pointee.next {
-        let choice = Int(position[Int(edge.pointee.valueOffset)]) % ShapeEdge.choiceCount
+        let choice = Int(position[Int(edge.pointee.offset)]) % ShapeEdge.choiceCount
         guard let chosen = table.assumingMemoryBound(to: ShapeEdge.Pointer?.self)[choice] else { break }
         edge = chosen
         continue
@@ -104,11 +109,12 @@ extension JSONScanner {
         end = map(at: value, after: edge)
       }
       guard let end else {
+        misfits &+= 1
         guard let alternative = edge.pointee.alternative else { break }
         edge = alternative
         continue
       }
-      found[Int(truncatingIfNeeded: edge.pointee.slot)] = position + Int(edge.pointee.valueOffset)
+      found[Int(truncatingIfNeeded: edge.pointee.slot)] = position + Int(edge.pointee.offset)
       edge.pointee.uses &+= 1
       linesPassed &+= Int(edge.pointee.lines)
       position = end

@@ -87,11 +87,8 @@ struct ShapeLearner {
     }
     place.widest = max(place.widest, count)
     let keysKeepChanging = place.members.count > 2 * place.widest + 32
-    guard place !== shapes.root, keysKeepChanging || count > Self.mostMembers else {
-      return position[0] == "}" ? position + 1 : nil
-    }
-    place.isMap = true
-    shapes.forgetEdges()
+    guard keysKeepChanging || count > Self.mostMembers else { return position + 1 }
+    shapes.markAsMap(place)
     return nil
   }
 
@@ -123,7 +120,7 @@ struct ShapeLearner {
     edge.slot = UInt32(clamping: scanner.plan.spareSlot)
     if let (slot, start) = wanted, start < end || edge.length < ShapeEdge.longestText {
       edge.slot = UInt32(clamping: slot)
-      edge.valueOffset = UInt8(start - textStart)
+      edge.offset = UInt8(start - textStart)
       wanted = nil
     }
     textStart = end

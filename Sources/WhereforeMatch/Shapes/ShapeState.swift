@@ -5,38 +5,38 @@ final class ShapeState {
   /// Where a scan enters the state. It never moves, since other edges point to it.
   let entry: ShapeEdge.Pointer
   /// The memory that holds the edges.
-  private var places: [ShapeEdge.Pointer]
+  private var edges: [ShapeEdge.Pointer]
   /// The table of the choice at the entry, once there is one.
   private var table: UnsafeMutableBufferPointer<ShapeEdge.Pointer?>?
 
   init(entry: ShapeEdge.Pointer) {
     self.entry = entry
-    places = []
+    edges = []
   }
 
   deinit { table?.deallocate() }
 
-  func twin(of edge: ShapeEdge) -> ShapeEdge? { places.first { $0.pointee.isTwin(of: edge) }?.pointee }
+  func twin(of edge: ShapeEdge) -> ShapeEdge? { edges.first { $0.pointee.isTwin(of: edge) }?.pointee }
 
   /// False if `room` is needed and has no more memory.
   func add(_ edge: ShapeEdge, room: () -> ShapeEdge.Pointer?) -> Bool {
-    guard let place = places.isEmpty ? entry : room() else { return false }
+    guard let place = edges.isEmpty ? entry : room() else { return false }
     place.pointee = edge
-    places.append(place)
+    edges.append(place)
     link()
     return true
   }
 
   /// Puts the most used edges first. If several must still be tried for most rows, a choice comes before them.
   func rank(room: () -> ShapeEdge.Pointer?) {
-    guard places.count > 1 else { return }
-    let ranked = places.map(\.pointee).sorted { $0.uses > $1.uses }
+    guard edges.count > 1 else { return }
+    let ranked = edges.map(\.pointee).sorted { $0.uses > $1.uses }
     let uses = ranked.reduce(0) { $0 + UInt64($1.uses) }
     if table == nil, Self.tries(in: ranked) > 3 * uses, let place = room() {
-      places[0] = place
+      edges[0] = place
       table = .allocate(capacity: ShapeEdge.choiceCount)
     }
-    for (place, edge) in zip(places, ranked) {
+    for (place, edge) in zip(edges, ranked) {
       place.pointee = edge
       place.pointee.uses /= 2
     }
@@ -44,23 +44,23 @@ final class ShapeState {
       let offsets = 0..<ShapeEdge.longestText
       let tries = offsets.map { offset in Self.tries(in: ranked, choosingAt: offset) }
       entry.pointee = ShapeEdge(next: table.baseAddress, sequel: .choice)
-      entry.pointee.valueOffset = UInt8(offsets.min { tries[$0] < tries[$1] } ?? 0)
+      entry.pointee.offset = UInt8(offsets.min { tries[$0] < tries[$1] } ?? 0)
     }
     link()
   }
 
   /// Makes each edge the alternative of the one before it, or with a choice, of the one before it that has its byte.
   private func link() {
-    let offset = table == nil ? ShapeEdge.longestText : Int(entry.pointee.valueOffset)
+    let offset = table == nil ? ShapeEdge.longestText : Int(entry.pointee.offset)
     // Edges that are too short to have the byte end every list.
     var short: ShapeEdge.Pointer?
-    for place in places.reversed() where place.pointee.byte(at: offset) == nil {
+    for place in edges.reversed() where place.pointee.byte(at: offset) == nil {
       place.pointee.alternative = short
       short = place
     }
     guard let table else { return }
     table.initialize(repeating: short)
-    for place in places.reversed() {
+    for place in edges.reversed() {
       guard let choice = Self.choice(for: place.pointee, at: offset) else { continue }
       place.pointee.alternative = table[choice]
       table[choice] = place

@@ -6,13 +6,15 @@ import WhereforeCore
 struct ShapeWalk {
   typealias Position = JSONScanner.Position
 
-  /// How many bytes of rows may miss the shapes before those are given a rest.
+  /// How much time the shapes may waste before they are given a rest, in bytes that the general scanner could have read.
   @inline(__always) static var fullCredit: Int { 1 << 20 }
+  /// What trying one edge in vain costs.
+  @inline(__always) private static var costOfMisfit: Int { 4 }
 
   private let shapes: Unmanaged<RowShapes>
   private let first: ShapeEdge.Pointer
-  /// Rows that miss spend this, and those that fit earn it back. So input with no shape costs little more than the
-  /// general scanner does.
+  /// A row that fits earns an eighth of its length. One that misses spends its length, and each earns a 256th during a
+  /// rest. So input with no shape costs little more than the general scanner does.
   private(set) var credit: Int
 
   init(_ shapes: RowShapes) {
@@ -28,8 +30,13 @@ struct ShapeWalk {
 
   /// The same, if the row is made of known edges. Nil says nothing about it.
   @inline(__always) mutating func knownRow(at start: Position, with scanner: inout JSONScanner) -> Position? {
-    guard credit > 0, let end = scanner.row(at: start, following: first) else { return nil }
-    credit = min(credit &+ (end - start) &>> 3, Self.fullCredit)
+    guard credit > 0 else { return nil }
+    var misfits = 0
+    let end = scanner.row(at: start, following: first, misfits: &misfits)
+    let length = (end ?? start) - start
+    // A row that was found only by a long search has saved nothing.
+    let saving = length &- misfits &* Self.costOfMisfit
+    credit = min(credit &+ min(saving, length &>> 3), Self.fullCredit)
     return end
   }
 
@@ -47,7 +54,7 @@ struct ShapeWalk {
     if !scanner.mayBeStored(rowAt: start), length <= Self.fullCredit, !shapes.isFull {
       ShapeLearner.learn(rowAt: start, levels: levels, into: shapes, scanner: scanner.probe)
     }
-    credit -= min(length, Self.fullCredit)
+    credit = shapes.isAbandoned ? Int.min / 2 : credit - min(length, Self.fullCredit)
     return end
   }
 }

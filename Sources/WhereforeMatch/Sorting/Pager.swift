@@ -115,7 +115,8 @@ extension ByteRows {
       entries.sort { first, second in
         if first.high != second.high { return first.high < second.high }
         if first.low != second.low { return first.low < second.low }
-        return keys[first.index].order(against: keys[second.index]) == .less
+        let order = keys[first.index].order(against: keys[second.index])
+        return order == .same ? first.index < second.index : order == .less
       }
       return entries.map(\.index)
     }

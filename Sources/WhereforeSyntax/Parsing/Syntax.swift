@@ -29,7 +29,7 @@ struct PredicateSyntax {
   private let stored: UnsafePointer<Stored<Kind>>
 
   @inline(__always) init(_ kind: Kind, range: Range<Int>, height: Int = 0, in arena: inout Arena) {
-    stored = arena.storeInPlace(Stored(range: range, height: height, kind: kind))
+    stored = arena.store(one: Stored(range: range, height: height, kind: kind))
   }
 
   var kind: Kind { stored.pointee.kind }
@@ -110,7 +110,7 @@ struct ExpressionSyntax {
   private let stored: UnsafePointer<Stored<Kind>>
 
   @inline(__always) init(_ kind: Kind, range: Range<Int>, height: Int = 0, in arena: inout Arena) {
-    stored = arena.storeInPlace(Stored(range: range, height: height, kind: kind))
+    stored = arena.store(one: Stored(range: range, height: height, kind: kind))
   }
 
   var kind: Kind { stored.pointee.kind }

@@ -123,6 +123,9 @@
 
   @inlinable package init() {}
 
+  /// An empty list that takes `capacity` elements before it must grow.
+  @inlinable package init(capacity: Int, in arena: inout Arena) { room = arena.allocate(Element.self, count: capacity) }
+
   @inlinable package var elements: UnsafeBufferPointer<Element> { .init(start: room.baseAddress, count: count) }
 
   @inlinable @inline(__always) package mutating func append(_ element: Element, in arena: inout Arena) {
