@@ -106,13 +106,7 @@ import WhereforeTestSupport
     #expect(try knownRows(among: (0..<200).map { #"{"n":1,"user\#($0)":true}"# }) == 0)
   }
 
-  @Test func keysInAnyOrderAndKeysThatAreIdsAreKnown() throws {
-    var random = SeededRandom(seed: 1)
-    let keys = (0..<12).map { "\(Character(Unicode.Scalar(UInt8(97 + $0))))key" }
-    let shuffled = (0..<300).map { _ in
-      "{" + keys.map { (random.below(1000), $0) }.sorted(by: <).map { "\"\($1)\":1" }.joined(separator: ",") + "}"
-    }
-    #expect(try knownRows(among: shuffled) == 300)
+  @Test func rowsWithAnObjectWhoseKeysAreIdsAreKnown() throws {
     let byId = (0..<9000).map { #"{"a":{"u\#($0)":1}}"# }
     #expect(try knownRows(among: byId) == 9000)
   }

@@ -78,17 +78,13 @@ struct JSONScanner {
     return object(at: start, levels: levels, noting: keys.pointee)
   }
 
-  /// The same, without a call unless the value is an array or an object.
-  @inline(__always) private mutating func value(at start: Position, levels: Int, inSlot slot: Int? = nil) -> Position? {
-    guard start[0].isOpeningBracket else { return scalar(at: start) }
-    guard let slot else { return nested(at: start, levels: levels) }
-    return nested(at: start, levels: levels, inSlot: slot)
-  }
-
   @inline(__always) private mutating func scalar(at start: Position) -> Position? {
     let first = start[0]
     if first == "\"" { return string(at: start + 1) }
-    guard first.isDigit || first == "-" else { return start.endOfKeyword ?? fail(.value, at: start) }
+    guard first.isDigit || first == "-" else {
+      guard let end = start.endOfKeyword else { return fail(.value, at: start) }
+      return end
+    }
     let (end, isWhole) = start.passingNumber
     return isWhole ? end : fail(.number, at: end)
   }
@@ -107,7 +103,10 @@ struct JSONScanner {
       let slot = keys?.slot(ofKeyAt: name, length: key.count)
       if let slot { found[slot] = start }
       if isRow, name[0] == "_" { noteUnderscoredKey(key) }
-      guard let end = value(at: start, levels: levels &- 1, inSlot: slot) else { return nil }
+      let end =
+        start[0].isOpeningBracket
+        ? nested(at: start, levels: levels &- 1, inSlot: slot ?? plan.spareSlot) : scalar(at: start)
+      guard let end else { return nil }
       position = end[0] == "," ? end : skipSpace(end)
       guard position[0] == "," else { return position[0] == "}" ? position + 1 : fail(.objectSeparator, at: position) }
       position = position[1] == "\"" ? position + 1 : skipSpace(position + 1)
@@ -118,7 +117,7 @@ struct JSONScanner {
     guard levels > 0 else { return fail(.tooDeep, at: start) }
     var position = skipSpace(start + 1)
     if position[0] == "]" { return position + 1 }
-    while let end = value(at: position, levels: levels &- 1) {
+    while let end = position[0].isOpeningBracket ? nested(at: position, levels: levels &- 1) : scalar(at: position) {
       position = skipSpace(end)
       guard position[0] == "," else { return position[0] == "]" ? position + 1 : fail(.arraySeparator, at: position) }
       position = skipSpace(position + 1)

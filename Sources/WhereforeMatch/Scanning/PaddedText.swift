@@ -10,7 +10,8 @@ extension UnsafePointer<UInt8> {
 
   /// Zero if this starts with a text that was made into masked words.
   @inline(__always) func differences(from words: (UInt64, UInt64), under masks: (UInt64, UInt64)) -> UInt64 {
-    ((word ^ words.0) & masks.0) | (((self + 8).word ^ words.1) & masks.1)
+    // Were both halves spelled alike, the compiler would use a vector, whose answer comes later.
+    ((word & masks.0) ^ words.0) | (((self + 8).word ^ words.1) & masks.1)
   }
 
   /// The same as a test. Most texts differ in their first word, which settles it sooner than a vector would.

@@ -12,9 +12,9 @@ final class RowShapes {
     var widest = 0
     var isMap = false
     /// The states after a scalar here, and after the bracket that opens an object or an array.
-    var afterValue: ShapeState?
-    var inObject: ShapeState?
-    var inArray: ShapeState?
+    var afterValue: ShapeEdge.Pointer?
+    var inObject: ShapeEdge.Pointer?
+    var inArray: ShapeEdge.Pointer?
 
     init(slot: Int) { self.slot = slot }
   }
@@ -23,11 +23,10 @@ final class RowShapes {
   private static let mostMaps = 64
 
   let root: Place
-  /// The memory of all edges. The first is the entry of a row's first state.
+  /// The memory of all edges. The first is a row's first state.
   let edges: ShapeEdge.Pointer
-  private var edgeCount = 0
-  /// Each state, by its entry.
-  private var states: [ShapeEdge.Pointer: ShapeState] = [:]
+  private(set) var edgeCount = 0
+  private var states: [ShapeEdge.Pointer] = []
   /// What the last scan had left of its ``ShapeWalk/credit``.
   var credit = ShapeWalk.fullCredit
   private var chunksSeen = 0
@@ -52,23 +51,25 @@ final class RowShapes {
   func willScanChunk() {
     chunksSeen += 1
     guard chunksSeen.nonzeroBitCount == 1 || chunksSeen.isMultiple(of: 256) else { return }
-    for state in states.values { state.rank(room: newEdge) }
-  }
-
-  func state(enteredAt entry: UnsafeMutableRawPointer?) -> ShapeState? {
-    entry.flatMap { states[$0.assumingMemoryBound(to: ShapeEdge.self)] }
+    for state in states { state.rankEdges() }
   }
 
   /// Nil if there is no room.
-  func newState() -> ShapeState? {
-    guard let entry = newEdge() else { return nil }
-    let state = ShapeState(entry: entry)
-    states[entry] = state
+  func newState() -> ShapeEdge.Pointer? {
+    guard let state = newEdge() else { return nil }
+    states.append(state)
     return state
   }
 
-  /// Nil if there is no room.
-  func newEdge() -> ShapeEdge.Pointer? {
+  /// False if there is no room.
+  func add(_ edge: ShapeEdge, to state: ShapeEdge.Pointer) -> Bool {
+    guard let room = state.pointee.sequel == .unknown ? state : newEdge() else { return false }
+    room.pointee = edge
+    if room != state { Array(state.edges).last?.pointee.alternative = room }
+    return true
+  }
+
+  private func newEdge() -> ShapeEdge.Pointer? {
     guard !isFull else { return nil }
     let edge = edges + edgeCount
     edge.initialize(to: ShapeEdge())
@@ -87,7 +88,7 @@ final class RowShapes {
   /// Starts again, knowing only which places hold maps.
   private func forgetEdges() {
     edgeCount = 0
-    states = [:]
+    states = []
     _ = newState()
     var places = [root]
     while let place = places.popLast() {

@@ -12,15 +12,14 @@ struct ShapeLearner {
 
   private let shapes: RowShapes
   private var scanner: JSONScanner
-  private var state: ShapeState
+  private var state: ShapeEdge.Pointer
   /// Where the text of the next edge starts.
   private var textStart: Position
   /// The wanted value that starts in that text.
   private var wanted: (slot: Int, start: Position)?
 
   static func learn(rowAt start: Position, levels: Int, into shapes: RowShapes, scanner: JSONScanner) {
-    guard let first = shapes.state(enteredAt: shapes.edges) else { return }
-    var learner = ShapeLearner(shapes: shapes, scanner: scanner, state: first, textStart: start)
+    var learner = ShapeLearner(shapes: shapes, scanner: scanner, state: shapes.edges, textStart: start)
     guard let end = learner.object(at: start, in: shapes.root, keys: scanner.plan.row, levels: levels) else { return }
     _ = learner.endEdge(at: end, as: ShapeEdge(sequel: .endOfRow), leadingTo: nil)
   }
@@ -99,17 +98,16 @@ struct ShapeLearner {
   }
 
   /// A place's state, which is made if this is its first use.
-  private func known(_ state: inout ShapeState?) -> ShapeState? {
+  private func known(_ state: inout ShapeEdge.Pointer?) -> ShapeEdge.Pointer? {
     state = state ?? shapes.newState()
     return state
   }
 
   /// Passes the text up to `end`, by as many edges as it needs. False if there is no room for them.
-  private mutating func endEdge(at end: Position, as last: ShapeEdge, leadingTo next: ShapeState?) -> Bool {
+  private mutating func endEdge(at end: Position, as last: ShapeEdge, leadingTo next: ShapeEdge.Pointer?) -> Bool {
     while end - textStart >= ShapeEdge.longestText {
       let part = takeText(upTo: textStart + ShapeEdge.longestText, for: ShapeEdge(sequel: .moreText))
-      let known = shapes.state(enteredAt: state.twin(of: part)?.next)
-      guard let next = known ?? shapes.newState(), pass(part, to: next) else { return false }
+      guard let next = state.twin(of: part)?.next ?? shapes.newState(), pass(part, to: next) else { return false }
     }
     return pass(takeText(upTo: end, for: last), to: next)
   }
@@ -120,17 +118,17 @@ struct ShapeLearner {
     edge.slot = UInt32(clamping: scanner.plan.spareSlot)
     if let (slot, start) = wanted, start < end || edge.length < ShapeEdge.longestText {
       edge.slot = UInt32(clamping: slot)
-      edge.offset = UInt8(start - textStart)
+      edge.valueOffset = UInt8(start - textStart)
       wanted = nil
     }
     textStart = end
     return edge
   }
 
-  private mutating func pass(_ edge: ShapeEdge, to next: ShapeState?) -> Bool {
+  private mutating func pass(_ edge: ShapeEdge, to next: ShapeEdge.Pointer?) -> Bool {
     var edge = edge
-    edge.next = UnsafeMutableRawPointer(next?.entry)
-    guard state.twin(of: edge) != nil || state.add(edge, room: shapes.newEdge) else { return false }
+    edge.next = next
+    guard state.twin(of: edge) != nil || shapes.add(edge, to: state) else { return false }
     state = next ?? state
     return true
   }

@@ -8,8 +8,9 @@ struct ShapeWalk {
 
   /// How much time the shapes may waste before they are given a rest, in bytes that the general scanner could have read.
   @inline(__always) static var fullCredit: Int { 1 << 20 }
-  /// What trying one edge in vain costs.
-  @inline(__always) private static var costOfMisfit: Int { 4 }
+  /// What learning one edge costs, and trying one in vain.
+  private static var costOfEdge: Int { 256 }
+  @inline(__always) private static var costOfMisfit: Int { 8 }
 
   private let shapes: Unmanaged<RowShapes>
   private let first: ShapeEdge.Pointer
@@ -52,7 +53,9 @@ struct ShapeWalk {
     let shapes = shapes.takeUnretainedValue()
     // An edge cannot tell that a key marks a document of Parse Server's.
     if !scanner.mayBeStored(rowAt: start), length <= Self.fullCredit, !shapes.isFull {
+      let known = shapes.edgeCount
       ShapeLearner.learn(rowAt: start, levels: levels, into: shapes, scanner: scanner.probe)
+      credit -= max(0, shapes.edgeCount - known) * Self.costOfEdge
     }
     credit = shapes.isAbandoned ? Int.min / 2 : credit - min(length, Self.fullCredit)
     return end
