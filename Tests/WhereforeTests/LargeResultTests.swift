@@ -86,8 +86,8 @@ import WhereforeTestSupport
     let rows = CountedRows(["Player": lines(players), "Team": lines(teams)], settings: smallChunks)
     let expected = try query.run(on: ["Player": players, "Team": teams], as: viewer).objects
     #expect(try run(query, on: rows, as: viewer) == expected.map(QueryValue.object))
-    // The first batch reads it for each of two depths, and the second for the index.
-    #expect(rows.scans["Team"] == 3)
+    // The first batch may read it for each of two depths, and the second reads it for the index.
+    #expect(rows.scans["Team", default: 0] <= 3)
   }
 
   @Test(arguments: [#"{"__type":"Date","iso":"x"}"#, #"{"$date":"x"}"#])

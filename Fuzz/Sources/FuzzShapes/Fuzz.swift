@@ -53,6 +53,8 @@ private struct Text: RowSource {
 
   var form: RowForm { .text }
 
+  func has(_ className: String) -> Bool { true }
+
   func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
     var settings = ScanSettings()
     settings.chunkBytes = chunkBytes
