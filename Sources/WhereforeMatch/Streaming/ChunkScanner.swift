@@ -98,7 +98,7 @@ struct ChunkScanner: ~Copyable {
       scanner.lines &+= 1
       let line = Range(uncheckedBounds: (start, end))
       goesOn = runner.add(RowBatch.Entry(start: start, end: end, surroundings: line, mayBeStored: false))
-      recent = (previousEnd: newline, start: start, end: end)
+      recent = (previousEnd: recent.end, start: start, end: end)
       newline = end
     }
     position = newline
