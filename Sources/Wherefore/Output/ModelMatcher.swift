@@ -49,8 +49,12 @@ public struct ModelMatcher<Model: QueryableFields>: Sendable {
 
   /// Whether a model passes: `try matcher.matches(player)`.
   @inlinable public func matches(_ model: borrowing Model) throws -> Bool {
-    if let answer = withUnsafePointer(to: model, { program.quickAnswer(at: $0) }) { return answer }
-    return try withUnsafePointer(to: model) { address throws(QueryError) in try program.matches(at: address) }
+    // With each answer as a constant, a caller's loop needs no copy of a model that fails.
+    switch withUnsafePointer(to: model, { program.quickAnswer(at: $0) }) {
+    case false?: false
+    case true?: true
+    case nil: try withUnsafePointer(to: model) { address throws(QueryError) in try program.matches(at: address) }
+    }
   }
 }
 
