@@ -23,6 +23,8 @@ struct NativeShortcut {
 
   private let steps: UnsafeMutableBufferPointer<QuickStep>
   private var first = Self.giveUp
+  /// Where an array is that a step reads, if there is one.
+  private var arrayOffset: Int?
 
   /// Its owner calls ``deallocate()``.
   init(_ program: Program, properties: [NativeProperty]) {
@@ -43,11 +45,16 @@ struct NativeShortcut {
       return own
     }
     first = index(of: program.entry)
+    for step in steps[..<indexes.count] { if case .strings = step.type { arrayOffset = step.offset } }
   }
 
   func deallocate() { steps.deallocate() }
 
   @inline(__always) func matches(at address: UnsafeRawPointer) -> Bool? {
+    // Its elements are fetched while the cheaper tests run.
+    if let arrayOffset {
+      RuntimeLayout.address(ofCountIn: (address + arrayOffset).value([String].self).borrowed)?.prefetch(byteCount: 128)
+    }
     var index = first
     while index >= 0 {
       let step = steps.baseAddress.unsafelyUnwrapped + index
@@ -66,13 +73,22 @@ struct NativeShortcut {
     case .bool: return answer(for: .bool(property.value(Bool.self)))
     case .double: return property.value(Double.self).isFinite ? answer(for: .double(property.value(Double.self))) : nil
     case .string: return property.value(String.self).withBytes { answer(for: .string($0)) }
-    case .optionalInt: return property.value(Int?.self).flatMap { answer(for: .integer(Int64($0))) }
-    case .optionalBool: return property.value(Bool?.self).flatMap { answer(for: .bool($0)) }
-    case .optionalString: return property.value(String?.self).flatMap { $0.withBytes { answer(for: .string($0)) } }
+    case .optionalInt:
+      guard let number = property.value(Int?.self) else { return nil }
+      return answer(for: .integer(Int64(number)))
+    case .optionalBool:
+      guard let truth = property.value(Bool?.self) else { return nil }
+      return answer(for: .bool(truth))
+    case .optionalDouble:
+      guard let number = property.value(Double?.self), number.isFinite else { return nil }
+      return answer(for: .double(number))
+    case .optionalString:
+      guard let text = property.value(String?.self) else { return nil }
+      return text.withBytes { answer(for: .string($0)) }
     case .strings:
       guard case .contains(.string(let needle), []) = step.pointee.test else { return nil }
       return property.value([String].self).borrowed.contains { $0.withBytes(needle.equals) }
-    case .optionalDouble, .other: return nil
+    case .other: return nil
     }
   }
 }
