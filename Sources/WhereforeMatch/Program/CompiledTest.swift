@@ -61,7 +61,7 @@ extension CompiledTest {
       if case .integer(let number) = value, case .integer(let limit) = bound {
         return inequality.admits(isLess: number < limit, isGreater: number > limit)
       }
-      if case .double = value { return value.order(against: bound).map(inequality.admits) ?? false }
+      if case .double = value { return value.order(against: bound).map { inequality.admits($0) } ?? false }
     case .prefix(let prefix): if case .string(let text) = value { return text.hasPrefix(prefix) }
     case .contains(.string, _): if case .string(let text) = value, text.isEmpty { return false }
     case .amongFew(let a, let b, let c, let d):
@@ -147,7 +147,7 @@ extension UnsafePointer<CompiledTest> {
     case (.exists, _): return !value.isMissing
     case (.equals(let constant), _): return value.equals(constant)
     case (.ordered(let inequality, let bound, let options), _):
-      return options.fold(value, in: &scratch.arena).order(against: bound).map(inequality.admits) ?? false
+      return options.fold(value, in: &scratch.arena).order(against: bound).map { inequality.admits($0) } ?? false
     case (.oneOf(let table, let options), _): return value.isIn(table, options, &scratch)
     case (.amongFew, .double): return value.wholeNumber.flatMap { pointee.quickAnswer(for: .integer($0)) } ?? false
     case (.readingDates(let test, let plain), _):
