@@ -12,7 +12,9 @@ configuration=${CONFIGURATION:-release}
 timeout=10
 [ "$configuration" = release ] || timeout=120
 
-export LSAN_OPTIONS=suppressions=leaks.txt ASAN_OPTIONS=quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1
+# A suppression matches only the frames that are kept, and those of a debug build are many.
+export LSAN_OPTIONS=suppressions=leaks.txt
+export ASAN_OPTIONS=quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1:malloc_context_size=100
 
 for target in ${@:-Format Where Rows Shapes Sources}; do
   # Given as two --sanitize options, these reach the compiler in any order, and one order turns coverage off.
