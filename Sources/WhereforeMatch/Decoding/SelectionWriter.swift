@@ -118,10 +118,7 @@ struct SelectionWriter: ~Copyable {
 
   /// Nil unless the value is written as we would write it: a keyword, an integer, or a string with no escape.
   @inline(__always) private static func end(ofPlainScalarAt start: Position) -> Position? {
-    if start[0] == "\"" {
-      let stop = (start + 1).nextQuoteOrBackslash
-      return stop[0] == "\"" ? stop + 1 : nil
-    }
+    if start[0] == "\"" { return start.plainString?.end }
     guard start[0].isDigit || start[0] == "-" && start[1] != "0" else { return start.endOfKeyword }
     let end = (start + 1).endOfDigits
     // Any 18 digits fit in 64 bits.

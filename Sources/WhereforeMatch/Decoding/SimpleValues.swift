@@ -41,7 +41,8 @@ extension UnsafePointer<UInt8> {
     return difference(at: 0) | difference(at: last / 2) | difference(at: last) == 0 ? self + expected.count : nil
   }
 
-  @inline(__always) private var plainString: (text: Bytes, end: Self)? {
+  /// A string with no escape.
+  @inline(__always) var plainString: (text: Bytes, end: Self)? {
     guard self[0] == "\"" else { return nil }
     let stop = (self + 1).nextQuoteOrBackslash
     return stop[0] == "\"" ? (Bytes(start: self + 1, count: stop - self - 1), stop + 1) : nil

@@ -19,10 +19,12 @@ package struct Hits {
   }
 
   /// The hits in a range.
-  func part(_ range: Range<Int>) -> Hits {
-    guard range.count < count else { return self }
+  func part(_ range: Range<Int>) -> Hits { range.count < count ? part(at: Array(range)) : self }
+
+  /// The hits at some indexes, in that order.
+  func part(at indexes: [Int]) -> Hits {
     var part = Hits(lacksIncludes: lacksIncludes)
-    part.append(at: Array(range), of: self)
+    part.append(at: indexes, of: self)
     return part
   }
 
@@ -80,7 +82,6 @@ extension Evaluator {
       try throwFault()
       if let computed { hits.values.append(QueryValue(computed)) } else { try addRow(&hits) }
     } catch {
-      hits.lines.dropOpenPiece()
       hits.sortKeys.dropOpenPiece()
       throw error
     }

@@ -46,7 +46,10 @@ struct Pager {
     }
     lacksIncludes = lacksIncludes || hits.lacksIncludes
     waiting.append(at: candidates(among: hits), of: hits)
-    if waiting.count / 2 > window.upperBound { waiting = part(of: waiting, at: rank()) }
+    if waiting.count / 2 > window.upperBound {
+      let kept = rank()
+      waiting = waiting.part(at: kept)
+    }
     if waiting.lines.count > 0, waiting.byteCount > mostBytes { try spill() }
     return nil
   }
@@ -59,7 +62,7 @@ struct Pager {
     while passed < window.upperBound {
       let end = passed < window.lowerBound ? window.lowerBound : window.upperBound
       let count = min(Self.batchSize, end - passed)
-      var hits = try spilled?.next(count) ?? part(of: waiting, at: Array(ranking.dropFirst(passed).prefix(count)))
+      var hits = try spilled?.next(count) ?? waiting.part(at: Array(ranking.dropFirst(passed).prefix(count)))
       guard hits.count > 0 else { break }
       passed += hits.count
       hits.lacksIncludes = lacksIncludes
@@ -85,12 +88,6 @@ struct Pager {
     ranking.removeLast(ranking.count - window.upperBound)
     cutoff = ranking.last.map { Array(waiting.sortKeys[$0]) }
     return ranking
-  }
-
-  private func part(of hits: Hits, at indexes: [Int]) -> Hits {
-    var part = Hits()
-    part.append(at: indexes, of: hits)
-    return part
   }
 
   private mutating func spill() throws(QueryError) {

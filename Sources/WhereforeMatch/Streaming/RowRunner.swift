@@ -115,8 +115,8 @@ struct RowRunner: ~Copyable {
       }
     case .rowAndId(let slot):
       // A bad value is reported only if its row is asked for, when the empty line fails to be read.
-      let line = Result { () throws(QueryError) in try row.respelled() ?? Array(row.text) }
-      return try collect(row, idSlot: slot, line: (try? line.get()) ?? [])
+      let line = try? row.respelled() ?? Array(row.text)
+      return try collect(row, idSlot: slot, line: line ?? [])
     case .object:
       let value = try row.value()
       if program.order.isEmpty { return try collect(row) { value } }
