@@ -61,7 +61,7 @@ test-sqlite: test-dependencies
 	Scripts/test-sqlite-builds.sh $(LIBRARIES)
 
 test-threads: test-dependencies
-	@Scripts/test.sh --scratch-path .build/threads --sanitize=thread --filter '[Tt]asks|StreamingTests'
+	@Scripts/test.sh --scratch-path .build/threads --sanitize=thread --filter '[Tt]asks|StreamingTests|Subscription|Observ'
 
 test-portable: test-dependencies
 	@Scripts/test.sh $(DEBUG) --scratch-path .build/portable -Xswiftc -DWHEREFORE_PORTABLE -Xcc -DWHEREFORE_PORTABLE \
@@ -122,13 +122,14 @@ limits: build
 	@$(NEED) time
 	Benchmarks/limits.py $(TOOL)
 
-BENCH_DATA := $(addprefix $(BENCH)/,$(addsuffix .jsonl,scores events small prose escaped shuffled))
+BENCH_DATA := $(addprefix $(BENCH)/,$(addsuffix .jsonl,scores events small prose escaped shuffled subscriptions))
 $(BENCH)/scores.jsonl: GENERATOR := gen_scores.py 1000000
 $(BENCH)/events.jsonl: GENERATOR := gen_events.py 250000
 $(BENCH)/small.jsonl: GENERATOR := gen_shapes.py small 2000000
 $(BENCH)/prose.jsonl: GENERATOR := gen_shapes.py prose 150000
 $(BENCH)/escaped.jsonl: GENERATOR := gen_shapes.py escaped 60000
 $(BENCH)/shuffled.jsonl: GENERATOR := gen_shapes.py shuffled 500000
+$(BENCH)/subscriptions.jsonl: GENERATOR := gen_subscriptions.py 1000000
 
 $(BENCH_DATA):
 	mkdir -p $(BENCH)

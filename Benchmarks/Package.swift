@@ -8,6 +8,7 @@ let package = Package(
   dependencies: [.package(name: "Wherefore", path: "..")],
   targets: [
     .executableTarget(name: "StoreBenchmark", dependencies: [.product(name: "WhereforeStore", package: "Wherefore")]),
+    .executableTarget(name: "LiveBenchmark", dependencies: [.product(name: "WhereforeStore", package: "Wherefore")]),
     .systemLibrary(name: "CPostgres", pkgConfig: "libpq"),
     .executableTarget(
       name: "SQLBenchmark", dependencies: [.product(name: "WhereforeStore", package: "Wherefore"), "CPostgres"]),

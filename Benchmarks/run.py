@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time Wherefore beside its peers, after checking that they agree. `make bench` builds what this runs.
 
-    run.py WORK_DIRECTORY [filter] [convert] [library] [store] [sql]
+    run.py WORK_DIRECTORY [filter] [convert] [library] [store] [sql] [live]
 
 Exits 1 if answers differ or a ratio falls short of its floor.
 """
@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from filtering import Q1, filtering
+from live import live
 from measuring import ROOT, TOOL, agree, command, medians, row
 
 LIBRARY = ROOT / "Benchmarks/.build/release/LibraryBenchmark"
@@ -126,7 +127,7 @@ def sql(work: Path) -> list[bool]:
 
 
 def main() -> int:
-    parts = {"filter": filtering, "convert": start_up, "library": library, "store": store, "sql": sql}
+    parts = {"filter": filtering, "convert": start_up, "library": library, "store": store, "sql": sql, "live": live}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Work | Wherefore | Peer | Its time | Peer ÷ Wherefore |\n|---|---|---|---|---|")

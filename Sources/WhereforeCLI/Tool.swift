@@ -7,7 +7,7 @@ enum Tool {
   static let version = "0.1.0"
 
   static let commands: [Command] =
-    [.convert, .filter, .fetch, .explain, .check, .schema] + Command.store + [.completions]
+    [.convert, .filter, .route, .fetch, .explain, .check, .schema] + Command.store + [.completions]
 
   /// The exit status: 0 when done, 1 for an error in the query or the data, 2 for wrong usage.
   static func run(_ arguments: [String]) -> Int32 {

@@ -36,6 +36,9 @@ public final class ObjectStore: Sendable {
     /// The most that cached answers may take, such as `1 << 20` for a mebibyte: 32 MiB by default.
     public var maximumCacheBytes = 32 << 20
 
+    /// How often an observed store looks for commits by other processes: `.milliseconds(200)` by default.
+    public var pollInterval = Duration.milliseconds(200)
+
     /// Creates the default configuration: `ObjectStore.Configuration()`.
     public init() {}
   }

@@ -17,7 +17,6 @@ struct QueryInput {
     try self.init(text, schema: try invocation.schemaFile(), likelyClass: nil, invocation, console)
   }
 
-  /// A query that names no class gets the `likelyClass` if the schema has it, or else the schema's only one.
   init(_ text: QueryText, schema: SchemaFile?, likelyClass: String?, _ invocation: Invocation, _ console: Console)
     throws
   {
@@ -30,9 +29,7 @@ struct QueryInput {
     console.report(text.doubts)
     let arguments = try invocation.formatArguments(for: text)
     var query = try invocation.shape(try Self.read(text, arguments: arguments))
-    if query.className.isEmpty, let known = options.catalog?.classNames {
-      query.className = known.first { $0 == likelyClass } ?? known.only ?? ""
-    }
+    if query.className.isEmpty { query.className = options.catalog?.defaultClass(likely: likelyClass) ?? "" }
     let policy = try invocation.accessPolicy(over: options.catalog)
     self.query = try policy.map(query.restricted) ?? query
   }
@@ -53,4 +50,9 @@ struct QueryInput {
     case .rest: try RequestText(text.source, limits: QueryLimits()).query(limits: QueryLimits())
     }
   }
+}
+
+extension SchemaCatalog {
+  /// The class of a query that names none: the likely one if the schema has it, or else the schema's only one.
+  func defaultClass(likely: String?) -> String? { classNames.first { $0 == likely } ?? classNames.only }
 }

@@ -17,6 +17,16 @@ public struct QueryError: Error, Hashable, CustomStringConvertible {
     diagnostics = [QueryDiagnostic(code, message, inFile: file, severity: .error)]
   }
 
+  /// The error with one more sentence after each of its messages, such as "It is in row 3."
+  package func adding(_ sentence: String) -> QueryError {
+    QueryError(
+      diagnostics.map { diagnostic in
+        var longer = diagnostic
+        longer.message += " " + sentence
+        return longer
+      })
+  }
+
   /// Every diagnostic, each with its place, as `print(error)` shows them.
   public var description: String { diagnostics.map(\.description).joined(separator: "\n") }
 }

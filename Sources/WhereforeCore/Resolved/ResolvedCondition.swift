@@ -26,6 +26,11 @@ package enum ResolvedCondition: Hashable, Sendable, Junction {
   package var partsOfAll: [Self]? { if case .all(let parts) = self { parts } else { nil } }
   package var partsOfAny: [Self]? { if case .any(let parts) = self { parts } else { nil } }
 
+  /// The test that an object has one of some ids.
+  package static func hasId(among ids: [String]) -> ResolvedCondition {
+    .field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown)
+  }
+
   /// The opposite condition, with no NOT around a constant or another NOT.
   package var negated: ResolvedCondition {
     switch self {

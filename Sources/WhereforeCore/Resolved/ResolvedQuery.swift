@@ -22,6 +22,8 @@ package struct ResolvedQuery: Hashable, Sendable {
   /// The condition that a row passes if the viewer may read it. It is run with ``Access/forRules``.
   package var visibility: ResolvedCondition
   package var shape = ResultShape<Ordering>()
+  /// Whether `now()` went into the query or a row rule, so that at another instant it may resolve differently.
+  package var readsClock = false
 
   package init(className: String, filter: ResolvedCondition, access: Access? = nil, operation: Access.Operation = .find)
   {
@@ -33,7 +35,6 @@ package struct ResolvedQuery: Hashable, Sendable {
 
   /// The query for one object, which gives nothing unless the viewer may get it.
   package init(getting pointer: ObjectPointer, access: Access?) {
-    let hasItsId = ResolvedCondition.field(.objectId, .equal(to: .string(pointer.objectId)), .unknown)
-    self.init(className: pointer.className, filter: hasItsId, access: access, operation: .get)
+    self.init(className: pointer.className, filter: .hasId(among: [pointer.objectId]), access: access, operation: .get)
   }
 }

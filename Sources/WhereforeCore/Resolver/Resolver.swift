@@ -59,7 +59,8 @@ package struct Resolver {
       resolver.resolveAccess(isRestricted: query.isRestricted)
       resolver.report(resolver.access?.refusal(ofUnlisted: query.className))
     }
-    let resolved = resolver.resolve(query, at: .unknown)
+    var resolved = resolver.resolve(query, at: .unknown)
+    resolved.readsClock = resolver.instant != nil
     if resolver.budget < 0 {
       resolver.log.report(
         .tooManyNodes, "The nested BETWEENs or accessors would make the query more than \(growthFactor) times as large."

@@ -20,3 +20,17 @@ extension Array {
     return flatMap { parts($0) ?? [$0] }
   }
 }
+
+extension RandomAccessCollection where Index == Int {
+  /// How many elements at the start pass a test, which all the later ones fail. It tries only a few, by halving.
+  @inlinable package func countOfPrefix<Failure>(where passes: (Element) throws(Failure) -> Bool) throws(Failure) -> Int
+  {
+    var low = startIndex
+    var high = endIndex
+    while low < high {
+      let middle = low + (high - low) / 2
+      if try passes(self[middle]) { low = middle + 1 } else { high = middle }
+    }
+    return low - startIndex
+  }
+}

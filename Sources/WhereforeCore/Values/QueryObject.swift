@@ -111,7 +111,9 @@ extension QueryObject: Hashable {
   /// Whether both have the same fields, in any order: `["a": 1, "b": 2]` equals `["b": 2, "a": 1]`.
   public static func == (left: Self, right: Self) -> Bool {
     guard left.count == right.count else { return false }
-    return zip(left.sortedMembers, right.sortedMembers).allSatisfy { $0.key == $1.key && $0.value == $1.value }
+    let areInOneOrder = zip(left.members, right.members).allSatisfy { $0.key == $1.key }
+    let pairs = areInOneOrder ? zip(left.members, right.members) : zip(left.sortedMembers, right.sortedMembers)
+    return pairs.allSatisfy { $0.key == $1.key && $0.value == $1.value }
   }
 
   /// Hashes the fields without regard to their order, as for a `Set<QueryObject>`.

@@ -11,6 +11,8 @@ package struct Executor {
   package var demands: DemandLog?
   /// Whether the rows come from files, where one with no `objectId` is plain JSON and holds its dates as text.
   package var readsPlainJSON = false
+  /// Whether a pointer's object is fetched by its id, and not with all of its class. That suits a run on a few rows.
+  package var fetchesById = false
   package var sizes = Sizes()
 
   /// How much is held at once. Tests make these small.
@@ -26,6 +28,12 @@ package struct Executor {
     self.catalog = catalog
     self.regexCompiler = regexCompiler
     self.limits = limits
+  }
+
+  /// An executor for queries that only read rows.
+  init(source: (any RowSource)?, limits: QueryLimits) {
+    let compiler = RegexCompilers.compiler(preferring: nil, limits: limits)
+    self.init(source: source, catalog: nil, regexCompiler: compiler, limits: limits)
   }
 
   package var hasSource: Bool { source != nil }
@@ -139,9 +147,11 @@ package struct Executor {
   }
 
   /// Hands on each result with only these keys, or with all if they are nil, as the source has them.
-  func forEachObject(of query: ResolvedQuery, keys: Set<ExactString>?, take: (QueryObject) -> Void) throws {
+  func forEachObject(
+    of query: ResolvedQuery, ids: [String]? = nil, keys: Set<ExactString>?, take: (QueryObject) -> Void
+  ) throws {
     let rows = try requireSource(for: query.className, at: .unknown)
-    _ = try page(query, giving: keys.map { .fields($0) } ?? .object, counts: false, in: rows) { hits in
+    _ = try page(query, giving: keys.map { .fields($0) } ?? .object, counts: false, ids: ids, in: rows) { hits in
       for case .object(let object) in try hits.objects(limits: limits) { take(object) }
     }
   }
@@ -150,8 +160,7 @@ package struct Executor {
   func objects(in className: String, withIds ids: [String], access: Access?) throws -> [QueryObject] {
     if let refusal = access?.refusal(of: className, for: .get, at: .unknown) { throw refusal }
     for id in ids { demands?.note(.object(ObjectPointer(className: className, objectId: id))) }
-    let hasId = ResolvedCondition.field(.objectId, .oneOf(ids.map(QueryValue.string), []), .unknown)
-    let query = ResolvedQuery(className: className, filter: hasId, access: access, operation: .get)
+    let query = ResolvedQuery(className: className, filter: .hasId(among: ids), access: access, operation: .get)
     var objects: [QueryObject] = []
     try forEachBatch(of: query, ids: ids, in: try requireSource(for: className, at: .unknown)) {
       objects += $0.compactMap(\.object)
@@ -189,8 +198,13 @@ package struct Executor {
 
   /// The viewer with the roles that `_Role` data gives them, directly or through other roles.
   package func addingRoles(to viewer: Viewer) throws -> Viewer {
-    guard let source, viewer.userId != nil || !viewer.roles.isEmpty else { return viewer }
-    return try (source as? any RoleGraph ?? LoadedRoles(self)).addingRoles(to: viewer)
+    guard viewer.isAuthenticated else { return viewer }
+    return try roleGraph()?.addingRoles(to: viewer) ?? viewer
+  }
+
+  /// The source's roles, for any number of viewers. Nil if there is no source.
+  package func roleGraph() throws -> (any RoleGraph)? {
+    try source.map { try $0 as? any RoleGraph ?? LoadedRoles(self) }
   }
 
   private func requireSource(for className: String, at origin: Origin) throws(QueryError) -> any RowSource {

@@ -66,20 +66,31 @@ package struct ObjectRows<Source: ObjectSource>: RowSource {
   }
 
   package func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
-    try lock.holding { try read(className, ids: ids, with: program, take: take) }
+    try lock.holding {
+      let objects =
+        if let ids { try source.objects(in: className, withIds: ids) } else { try source.objects(in: className) }
+      try program.scan(objects, take: take)
+    }
   }
+}
 
-  private func read(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
-    var evaluator = Evaluator(program)
+extension Program {
+  /// Hands on the hits among some objects, until `take` answers false.
+  package func scan(_ objects: some Sequence<QueryObject>, take: (Hits) throws -> Bool) throws {
+    var evaluator = Evaluator(self)
     var hits = Hits()
-    let objects =
-      if let ids { try source.objects(in: className, withIds: ids) } else { try source.objects(in: className) }
     for object in objects {
-      guard try evaluator.collect(object, for: program, into: &hits) else { continue }
+      if plainnessSlot != nil { evaluator.scratch.isPlainRow = object.isPlainJSON }
+      guard try evaluator.collect(object, for: self, into: &hits) else { continue }
       guard try take(hits) else { return }
       hits.removeAll()
     }
   }
+}
+
+extension QueryObject {
+  /// Whether this, as a row of a file, is no Parse object. It then holds its dates as text.
+  var isPlainJSON: Bool { self["objectId"] == nil }
 }
 
 extension Evaluator {

@@ -46,6 +46,16 @@ extension Program {
     return values
   }
 
+  /// Bytes that sort as the object does in the query's order. Nil if it does not match.
+  package func sortKey(of object: QueryObject) throws -> [UInt8]? {
+    var key: [UInt8]?
+    try scan(CollectionOfOne(object)) { hits in
+      key = order.isEmpty ? [] : Array(hits.sortKeys[0])
+      return false
+    }
+    return key
+  }
+
   package func sortValues(of object: QueryObject) throws(QueryError) -> [QueryValue] {
     defer { withExtendedLifetime(object) {} }
     return try sortValues(of: row(object))

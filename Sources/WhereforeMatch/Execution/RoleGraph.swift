@@ -19,7 +19,7 @@ extension JoinClass {
 }
 
 extension RoleGraph {
-  func addingRoles(to viewer: Viewer) throws -> Viewer {
+  package func addingRoles(to viewer: Viewer) throws -> Viewer {
     var pending = viewer.roles.isEmpty ? [] : try idsOfRoles(named: Set(viewer.roles.map { ExactString($0) }))
     if let user = viewer.userId { pending += try roles(holding: user, in: .usersOfRole) }
     var viewer = viewer

@@ -8,6 +8,12 @@ final class ObjectGraph: @unchecked Sendable {
   /// Cells by the id of their object.
   private typealias Table = [ExactString: Cell]
 
+  /// What is read from the source at once: a class, or only the object with an id.
+  private struct Portion: Hashable {
+    let className: ExactString
+    let id: ExactString?
+  }
+
   /// The objects of a class that one operation may read, such as the `Team`s that the viewer may get.
   private struct View: Hashable {
     let className: ExactString
@@ -30,7 +36,7 @@ final class ObjectGraph: @unchecked Sendable {
 
   private let lock = Lock()
   private var arena = Arena()
-  private var objects: [ExactString: Table] = [:]
+  private var objects: [Portion: Table] = [:]
   private var ids: [View: Set<ExactString>] = [:]
   private var visibility: [View: Program] = [:]
   private var relations: [RelationView: Table] = [:]
@@ -43,7 +49,7 @@ final class ObjectGraph: @unchecked Sendable {
   /// The object that a pointer or an included object stands for, as a row. Nil if it is gone or hidden.
   func object(for value: Cell, className: String, id: ExactString) throws -> Cell? {
     executor.demands?.note(.object(ObjectPointer(className: className, objectId: id.text)))
-    if executor.canRead(className), let stored = try table(of: className)[id] { return stored }
+    if executor.canRead(className), let stored = try table(of: className, for: id)[id] { return stored }
     guard case .included = value, try !isInSource(id, className: className) else { return nil }
     return try passesVisibility(value, className: className, for: .find) ? value.asRow : nil
   }
@@ -73,13 +79,19 @@ final class ObjectGraph: @unchecked Sendable {
   }
 
   /// Reads a class now, so that it need not be read while rows are being tested.
-  func load(_ className: String) throws { if executor.canRead(className) { _ = try table(of: className) } }
+  func load(_ className: String) throws {
+    if executor.canRead(className), !executor.fetchesById { _ = try table(of: className, for: nil) }
+  }
 
-  private func table(of className: String) throws -> Table {
-    try remembering(ExactString(className), in: \.objects) {
+  /// A table that has the object with this id, if the source does.
+  private func table(of className: String, for id: ExactString?) throws -> Table {
+    let portion = Portion(className: ExactString(className), id: executor.fetchesById ? id : nil)
+    return try remembering(portion, in: \.objects) {
       var table = Table()
-      let query = ResolvedQuery(className: className, filter: .constant(true), access: access)
-      try executor.forEachObject(of: query, keys: wantedKeys?.union(["objectId"])) { object in
+      let ids = portion.id.map { [$0.text] }
+      let query = ResolvedQuery(
+        className: className, filter: ids.map(ResolvedCondition.hasId) ?? .constant(true), access: access)
+      try executor.forEachObject(of: query, ids: ids, keys: wantedKeys?.union(["objectId"])) { object in
         guard let id = object.objectId.map({ ExactString($0) }), table[id] == nil else { return }
         table[id] = Cell(constant: .object(object), in: &arena).asRow
       }

@@ -15,6 +15,14 @@ final class Route: @unchecked Sendable {
     let key: ExactString
   }
 
+  /// The route of every path in a ``DetachedProgram``. Each step on it fails.
+  static let closed = Route(
+    [], from: "", in: ObjectGraph(access: nil, executor: Executor(source: nil, limits: QueryLimits())), at: .unknown)
+
+  private static var closedFault: QueryError {
+    QueryError(.sourceNeeded, "The query reads a Relation or another object, but was given no source of objects.")
+  }
+
   private let graph: ObjectGraph
   private let path: FieldPath
   private let origin: Origin
@@ -113,6 +121,7 @@ final class Route: @unchecked Sendable {
   private func attempt(_ trail: inout Trail, _ step: () throws -> Cell?) -> Cell? {
     guard trail.fault == nil else { return nil }
     do {
+      guard self !== Self.closed else { throw Self.closedFault }
       let found = try step()
       trail.work += 1
       if case .array(let elements) = found { trail.work += elements.count }

@@ -22,8 +22,8 @@ struct Evaluator: ~Copyable {
   var scratch: Scratch
   /// The element in scope at each level.
   private var elements = UnsafeMutableBufferPointer<Cell>(start: nil, count: 0)
-  let entry: Step.Target
-  let levels: Int
+  private(set) var entry = Step.Target.reject
+  private(set) var levels = 0
   let loopSteps: Int
   private let regexSteps: Int
   /// The work that loops and paths have done on the current row. They multiply, so a short query can ask for any
@@ -38,6 +38,18 @@ struct Evaluator: ~Copyable {
     levels = program.levels
     loopSteps = program.limits.loopSteps
     regexSteps = program.limits.regexSteps
+  }
+
+  /// An evaluator for one ``DetachedProgram`` after another.
+  init(limits: QueryLimits, startingIn memory: UnsafeMutableRawBufferPointer) {
+    scratch = Scratch(startingIn: memory)
+    loopSteps = limits.loopSteps
+    regexSteps = limits.regexSteps
+  }
+
+  mutating func load(entry: Step.Target, levels: Int) {
+    self.entry = entry
+    self.levels = levels
   }
 
   /// Runs `body` with an evaluator whose first memory is on the stack.

@@ -73,7 +73,7 @@ package final class Program: @unchecked Sendable {
 final class ProgramStorage {
   var arena = Arena()
   /// The objects that the steps refer to without counting.
-  private var retained: [AnyObject] = []
+  private(set) var retained: [AnyObject] = []
   /// One for each access that the program reads other objects with.
   var graphs: [Access?: ObjectGraph] = [:]
   /// The slot of each input. It is kept here because the builder is copied often, and would copy a dictionary of its
@@ -81,6 +81,9 @@ final class ProgramStorage {
   var slots: [Input: Int] = [:]
   var nestedKeys = NestedKeys()
   var plainnessSlot: Int?
+
+  /// The inputs in the order of their slots.
+  var inputs: [Input] { slots.inOrder { $0.value < $1.value }.map(\.key) }
 
   func retain<Object>(_ object: Object) -> Unmanaged<Object> {
     retained.append(object)

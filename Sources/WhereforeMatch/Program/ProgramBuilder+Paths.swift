@@ -9,11 +9,11 @@ extension ProgramBuilder {
   }
 
   func route(_ keys: [PathKey]) -> Unmanaged<Route> {
-    storage.retain(Route(keys, from: className, in: graph, at: origin))
+    isDetached ? .passUnretained(.closed) : storage.retain(Route(keys, from: className, in: graph, at: origin))
   }
 
   func path(_ keys: ArraySlice<PathKey>, route: Unmanaged<Route>) -> Path {
-    graph.wantedKeys?.formUnion(keys.map(\.name))
+    if !isDetached { graph.wantedKeys?.formUnion(keys.map(\.name)) }
     return Path(steps: PathStep.steps(keys, in: &storage.arena), route: route)
   }
 

@@ -17,7 +17,9 @@ struct ProgramBuilder {
   /// Where the clause that is being compiled stands in the query, for diagnostics.
   var origin = Origin.unknown
 
-  private var levels = 0
+  private(set) var levels = 0
+  /// Whether the steps are for a ``DetachedProgram``, whose paths end at the row's own values.
+  var isDetached = false
   /// What the condition that is being compiled may read of other objects.
   var access: Access?
   /// The classes that paths are declared to lead to, each with the graph that is to read it.
@@ -52,13 +54,12 @@ struct ProgramBuilder {
       }
     let order = try query.shape.order.map { try compile($0) }
     for (className, graph) in declaredClasses { try graph.load(className) }
-    let inputs = storage.slots.inOrder { $0.value < $1.value }.map(\.key)
     return Program(
-      entry: entry, yield: yield, order: order, inputs: inputs, levels: levels, limits: executor.limits,
+      entry: entry, yield: yield, order: order, inputs: storage.inputs, levels: levels, limits: executor.limits,
       storage: storage, hidesRows: query.access != nil)
   }
 
-  private init(executor: Executor, className: String) {
+  init(executor: Executor, className: String) {
     self.executor = executor
     self.className = className
   }
@@ -66,7 +67,7 @@ struct ProgramBuilder {
   func store<Value>(_ value: Value) -> UnsafePointer<Value> { storage.arena.store(one: value) }
 
   /// Works backwards, so that the steps to jump to already exist.
-  private mutating func compile(_ condition: ResolvedCondition, ifTrue: Step.Target, ifFalse: Step.Target) throws
+  mutating func compile(_ condition: ResolvedCondition, ifTrue: Step.Target, ifFalse: Step.Target) throws
     -> Step.Target
   {
     switch condition {

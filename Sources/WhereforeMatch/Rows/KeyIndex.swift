@@ -8,6 +8,8 @@ struct KeyIndex {
     case asItIs
     /// An ISO string becomes a date, as for `createdAt`.
     case asTimestamp
+
+    init(for key: ExactString) { self = key.isTimestampKey ? .asTimestamp : .asItIs }
   }
 
   /// One input, such as the key `score` or the row itself.
@@ -34,7 +36,7 @@ struct KeyIndex {
       }
       return Entry(
         step: PathStep.steps([PathKey(key)], in: &arena), name: arena.store(text: key.text), tag: KeyTags.tag(of: key),
-        conversion: key.isTimestampKey ? .asTimestamp : .asItIs, isBare: false)
+        conversion: Conversion(for: key), isBare: false)
     }
     names = arena.map(inputs) { input, _ in
       guard case .key(let key) = input else { return "" }

@@ -122,7 +122,7 @@ extension ByteRows {
 
 extension UnsafeBufferPointer<UInt8> {
   /// Eight bytes as a number that sorts as they do. Those past the end are zero.
-  fileprivate func word(from offset: Int) -> UInt64 {
+  func word(from offset: Int) -> UInt64 {
     guard offset + 8 > count else { return word(at: offset).byteSwapped }
     return (offset..<offset + 8).reduce(0) { $0 << 8 | ($1 < count ? UInt64(self[$1]) : 0) }
   }

@@ -77,9 +77,7 @@ struct SortKeyWriter {
   }
 
   private mutating func append(number: Double) {
-    let bits = Int64(bitPattern: (number == 0 ? 0 : number).bitPattern)
-    // The bits of a negative number grow as it falls, so all but its sign are flipped.
-    append(signed: bits < 0 ? bits ^ .max : bits)
+    withUnsafeBytes(of: number.orderedBits.bigEndian) { bytes += $0 }
   }
 
   private mutating func append(signed number: Int64) {
@@ -94,6 +92,15 @@ struct SortKeyWriter {
     bytes += text
     bytes.withUnsafeMutableBufferPointer { for index in first..<$0.count { $0[index] &+= 1 } }
     bytes.append(0)
+  }
+}
+
+extension Double {
+  /// Bits that sort as the numbers do.
+  var orderedBits: UInt64 {
+    let bits = (self == 0 ? 0 : self).bitPattern
+    // The bits of a negative number grow as it falls, so they are flipped. The sign bit then puts it first.
+    return self < 0 ? ~bits : bits | 1 << 63
   }
 }
 

@@ -119,6 +119,11 @@ extension JSON.Member {
 extension Condition {
   /// Reads the text of a `where`, such as `{"score":{"$gt":1000}}`.
   package init(parseWhere source: SourceText, limits: QueryLimits) throws(QueryError) {
-    self = try WhereReader.condition(try JSONReader.read(query: source, limits: limits), limits: limits)
+    try self.init(parseWhere: try JSONReader.read(query: source, limits: limits), limits: limits)
+  }
+
+  /// Reads a `where` that is a part of some larger JSON.
+  package init(parseWhere json: JSON, limits: QueryLimits) throws(QueryError) {
+    self = try WhereReader.condition(json, limits: limits)
   }
 }

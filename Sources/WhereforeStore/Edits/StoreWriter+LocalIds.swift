@@ -78,9 +78,8 @@ extension StoreWriter {
       let memberClass = directory.fields(of: name.owner.text)[name.key]?.targetClass ?? local.className
       for (column, className) in [("owningId", name.owner), ("relatedId", ExactString(memberClass))]
       where className == ExactString(local.className) {
-        try connection.execute(
-          "UPDATE OR REPLACE members_\(id) SET \(column) = ? WHERE \(column) = ?", .text(objectId),
-          .text(local.objectId))
+        let sql = "UPDATE OR REPLACE members_\(id) SET \(column) = ? WHERE \(column) = ?"
+        try changeMembers(of: id, by: sql, [.text(objectId), .text(local.objectId)])
       }
     }
   }

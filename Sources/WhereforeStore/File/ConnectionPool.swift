@@ -10,6 +10,8 @@ package final class ConnectionPool: @unchecked Sendable {
   /// A connection and the directory as it last saw it, which is read again only after a change such as a new class.
   private final class Loan {
     let connection: Connection
+    /// SQLite's count of the commits that other connections made, as it was last read.
+    var dataVersion: Int64?
     private var known: Directory?
 
     init(_ connection: Connection) { self.connection = connection }
@@ -22,6 +24,7 @@ package final class ConnectionPool: @unchecked Sendable {
     }
   }
 
+  let feed: ChangeFeed
   private let file: StoreFile
   private let settledDoubts = SettledDoubts()
   private let lending = Lock()
@@ -31,6 +34,12 @@ package final class ConnectionPool: @unchecked Sendable {
   /// The loan of the transaction that is writing. Only the thread that holds `writing` sees it, and its calls join in.
   private var open: Loan?
   private var transactionCount = 0
+  /// What that transaction has changed, if the store is observed.
+  private var log: ChangeLog?
+  /// Every write goes through this one connection, so any commit that it did not make is another process's.
+  private var writerLoan: Loan?
+  /// For a store that cannot be written to, how its files last looked.
+  private var stamps: [UInt64]?
 
   /// The number of the transaction that this thread is writing in, if it is.
   var currentTransaction: Int? { writing.ifAvailable { open == nil ? nil : transactionCount } }
@@ -39,6 +48,7 @@ package final class ConnectionPool: @unchecked Sendable {
 
   init(path: String, configuration: ObjectStore.Configuration) throws {
     file = try StoreFile(path: path, configuration: configuration)
+    feed = ChangeFeed(configuration: configuration)
     do {
       idle = [Loan(try file.open(mayCreate: configuration.createsFile))]
     } catch let error as QueryError where error.isCaused(by: .storeReadOnly, .storeFull) {
@@ -51,8 +61,29 @@ package final class ConnectionPool: @unchecked Sendable {
   }
 
   package func read<Value>(_ body: (StoreReader) throws -> Value) throws -> Value {
+    try read(starting: { _ in }, body)
+  }
+
+  /// Reads a snapshot, and tells `body` the version of the last commit in it.
+  func readAtKnownVersion<Value>(_ body: (StoreReader, _ version: Int) throws -> Value) throws -> Value {
+    var version = 0
+    lookForOtherWriters()
+    return try read { connection in
+      // SQLite takes the snapshot at a transaction's first read.
+      version = try feed.version { _ = try connection.integer("SELECT revision FROM facts") }
+      // The snapshot may have a commit that came from elsewhere in the last moment.
+      lookForOtherWriters()
+    } _: {
+      try body($0, version)
+    }
+  }
+
+  private func read<Value>(starting start: (Connection) throws -> Void, _ body: (StoreReader) throws -> Value) throws
+    -> Value
+  {
     func read(on loan: Loan) throws -> Value {
-      try body(
+      try start(loan.connection)
+      return try body(
         StoreReader(
           connection: loan.connection, directory: try loan.directory(), options: configuration.options,
           settledDoubts: settledDoubts))
@@ -85,7 +116,7 @@ package final class ConnectionPool: @unchecked Sendable {
 
   private func change<Value>(on loan: Loan, _ body: (StoreWriter) throws -> Value) throws -> Value {
     let limits = configuration.options.limits
-    let writer = try StoreWriter(connection: loan.connection, directory: try loan.directory(), limits: limits)
+    let writer = try StoreWriter(connection: loan.connection, directory: try loan.directory(), limits: limits, log: log)
     let value = try body(writer)
     try writer.finish()
     return value
@@ -93,18 +124,55 @@ package final class ConnectionPool: @unchecked Sendable {
 
   private func transaction<Value>(waits: Bool, _ body: (Loan) throws -> Value) throws -> Value {
     try writing.holding {
-      if let open { return try open.connection.savepoint { try body(open) } }
-      let loan = try borrow()
+      if let open { return try savepoint(on: open, body) }
+      let loan = try writerLoan ?? borrow()
       open = loan
       transactionCount += 1
       loan.connection.setBusyTimeout(waits ? configuration.busyTimeout : .zero)
       defer {
         open = nil
+        log = nil
         loan.connection.setBusyTimeout(configuration.busyTimeout)
-        giveBack(loan)
+        writerLoan = loan.connection.isInTransaction ? nil : loan
       }
-      return try loan.connection.transaction(writes: true) { try body(loan) }
+      return try loan.connection.transaction(writes: true) { commit in
+        try feed.publish(log, committing: commit)
+      } _: {
+        try lookForOtherWriters(on: loan)
+        log = feed.isObserved ? ChangeLog() : nil
+        return try body(loan)
+      }
     }
+  }
+
+  private func savepoint<Value>(on loan: Loan, _ body: (Loan) throws -> Value) throws -> Value {
+    let mark = log?.mark ?? 0
+    do { return try loan.connection.savepoint { try body(loan) } } catch {
+      log?.rollBack(to: mark)
+      throw error
+    }
+  }
+
+  /// Tells the observers if another process, or another store on this file, has committed since the last look.
+  /// It does not wait for a writer, which looks for itself.
+  func lookForOtherWriters() {
+    writing.ifAvailable {
+      do {
+        let loan = try writerLoan ?? borrow()
+        writerLoan = loan
+        try lookForOtherWriters(on: loan)
+      } catch {
+        let latest = file.stamps
+        if latest != stamps { feed.publishUnknownChanges() }
+        stamps = latest
+      }
+    }
+  }
+
+  private func lookForOtherWriters(on loan: Loan) throws {
+    let latest = try loan.connection.integer("PRAGMA data_version")
+    if latest != loan.dataVersion { feed.publishUnknownChanges() }
+    loan.dataVersion = latest
   }
 
   private func borrow() throws -> Loan { try lending.holding { idle.popLast() } ?? Loan(try file.open()) }

@@ -41,9 +41,15 @@ struct Directory: TableDirectory {
 
   var hasStaleIndexes: Bool { !indexes.isEmpty && indexedBy != Self.indexer }
 
-  func target(catalog: SchemaCatalog?) -> SQLTarget {
+  /// The Relations that have members, though none of their owners has a mark for them.
+  var unmarkedRelations: [JoinClass: Int64] {
+    relations.filter { join, _ in types.keys(of: join.owner.text)?[join.key] == nil }
+  }
+
+  /// `tables` may stand in for this directory, to learn which tables a statement names.
+  func target(catalog: SchemaCatalog?, tables: (any TableDirectory)? = nil) -> SQLTarget {
     var layout = SQLLayout.document()
-    layout.tables = self
+    layout.tables = tables ?? self
     return SQLTarget(.store(readsDecimalsExactly: DecimalReader.isExact), layout: layout, catalog: catalog)
   }
 

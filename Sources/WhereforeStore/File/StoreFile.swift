@@ -48,7 +48,8 @@ struct StoreFile: Sendable {
     return try result.get()
   }
 
-  private var stamps: [UInt64] { [wherefore_file_stamp(path), wherefore_file_stamp(path + "-wal")] }
+  /// Numbers that change when the file or its log does.
+  var stamps: [UInt64] { [wherefore_file_stamp(path), wherefore_file_stamp(path + "-wal")] }
 
   private func openForReading(parameters: String, isAlone: Bool = false) throws -> Connection {
     let connection = try Connection(reading: path, parameters: parameters, options: configuration.options)

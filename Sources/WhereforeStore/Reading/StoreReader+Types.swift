@@ -5,7 +5,7 @@ extension StoreReader {
   /// The catalog that the stored objects imply. A Relation whose owners have no mark for it leads to the one class that
   /// has its members.
   private func inferredCatalog() throws -> SchemaCatalog {
-    let unmarked = directory.relations.filter { join, _ in directory.types.keys(of: join.owner.text)?[join.key] == nil }
+    let unmarked = directory.unmarkedRelations
     guard !unmarked.isEmpty else { return directory.types.catalog }
     var fields = directory.types.fields
     for (join, relation) in unmarked {

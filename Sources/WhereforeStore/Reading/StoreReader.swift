@@ -12,15 +12,28 @@ package struct StoreReader {
 
   /// A resolved query and its SQL, such as `SELECT doc FROM objects_1 WHERE …`. It has none if SQLite cannot run it
   /// exactly.
-  private struct Compiled {
+  struct Compiled {
+    /// The query as it was given.
     let query: ResolvedQuery
+    /// What is run, which an observer may have narrowed to a few objects.
+    let running: ResolvedQuery
+    /// With the roles that the store gives them.
+    let viewer: Viewer
+    let catalog: SchemaCatalog?
     let executor: Executor
     var statements: (objects: BoundSQL?, count: BoundSQL?)?
   }
 
+  /// What an observer asks of a run, such as trying only the player that was just edited.
+  private struct Watch {
+    let reads: ReadLog
+    /// If set, the run gives the matches among these objects, with no page, no count and in any order.
+    var ids: [String]?
+  }
+
   package let connection: Connection
   let directory: Directory
-  let options: CompileOptions
+  var options: CompileOptions
   let settledDoubts: SettledDoubts
   /// Whether a key that no stored object has draws a warning. A model's keys cannot be misspelt.
   var checksKeys = true
@@ -28,8 +41,24 @@ package struct StoreReader {
   package var classNames: [String] { directory.classNames }
 
   func results(of query: ObjectQuery, label: String?, viewer: Viewer) throws -> QueryResults {
+    let compiled = try compile(query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount)
+    return try results(of: compiled, for: query, label: label)
+  }
+
+  /// Runs a query for an observer, on all objects or `only` on some, and notes what else it reads.
+  /// Objects that the order does not tell apart always come as they were stored or pinned.
+  func observing(_ query: ObjectQuery, label: String?, viewer: Viewer, only ids: [ExactString]?, reads: ReadLog) throws
+    -> (Compiled, QueryResults)
+  {
+    let compiled = try compile(
+      query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount && ids == nil,
+      watch: Watch(reads: reads, ids: ids?.map(\.text)))
+    return (compiled, try results(of: compiled, for: query, label: label))
+  }
+
+  private func results(of compiled: Compiled, for query: ObjectQuery, label: String?) throws -> QueryResults {
     var objects: [QueryObject] = []
-    let count = try run(query, label: label, viewer: viewer) { row in
+    let count = try run(compiled, label: label) { row in
       switch row {
       case .json(let json): objects.append(try QueryObject(stored: json))
       case .object(let object): objects.append(object)
@@ -41,10 +70,15 @@ package struct StoreReader {
   /// Hands on each result, and gives the number of matches if the query asks for it.
   package func run(_ query: ObjectQuery, label: String?, viewer: Viewer, emit: (Row) throws -> Void) throws -> Int? {
     let compiled = try compile(query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount)
+    return try run(compiled, label: label, emit: emit)
+  }
+
+  private func run(_ compiled: Compiled, label: String?, emit: (Row) throws -> Void) throws -> Int? {
+    let query = compiled.running
     if let statements = compiled.statements, let sql = statements.objects {
-      let hidesKeys = compiled.query.access?.protectedKeys(of: query.className).isEmpty == false
+      let hidesKeys = query.access?.protectedKeys(of: query.className).isEmpty == false
       let isShaped = query.shape.projection != Projection() || hidesKeys
-      let shaper = isShaped ? Shaper(for: compiled.query, executor: compiled.executor) : nil
+      let shaper = isShaped ? Shaper(for: query, executor: compiled.executor) : nil
       var shaping = Shaping(shaper: shaper)
       guard sql.mayStop else {
         try connection.forEachRow(sql.text, sql.bindings) { try shaping.add($0.bytes(0), emit) }
@@ -63,13 +97,15 @@ package struct StoreReader {
         return count
       }
     }
-    return try compiled.executor.run(compiled.query, in: rows(in: label)) {
+    return try compiled.executor.run(query, in: rows(in: label)) {
       for case .object(let object) in try $0.objects(limits: options.limits) { try emit(.object(object)) }
     }
   }
 
-  package func count(_ query: ObjectQuery, label: String?, viewer: Viewer) throws -> Int {
-    let compiled = try compile(query.countAlone, label: label, viewer: viewer, fetches: false, counts: true)
+  package func count(_ query: ObjectQuery, label: String?, viewer: Viewer, reads: ReadLog? = nil) throws -> Int {
+    let compiled = try compile(
+      query.countAlone, label: label, viewer: viewer, fetches: false, counts: true,
+      watch: reads.map { Watch(reads: $0) })
     let count = try compiled.statements?.count.flatMap { sql in try unlessStopped { try number(sql) } }
     return try count ?? compiled.executor.count(compiled.query, in: rows(in: label))
   }
@@ -104,8 +140,8 @@ package struct StoreReader {
     Access.protectedKeys(of: className, in: directory.catalog)
   }
 
-  private func rows(in label: String?) -> StoredRows {
-    StoredRows(connection: connection, directory: directory, label: label)
+  func rows(in label: String?, reads: ReadLog? = nil) -> StoredRows {
+    StoredRows(connection: connection, directory: directory, label: label, reads: reads)
   }
 
   /// Nil if the SQL met a pointer or a Relation whose class is not known, which only the matcher can follow.
@@ -117,7 +153,9 @@ package struct StoreReader {
     try connection.rows(sql.text, sql.bindings) { Int(clamping: $0.integer(0)) }.first ?? 0
   }
 
-  private func compile(_ query: ObjectQuery, label: String?, viewer: Viewer, fetches: Bool, counts: Bool) throws
+  private func compile(
+    _ query: ObjectQuery, label: String?, viewer: Viewer, fetches: Bool, counts: Bool, watch: Watch? = nil
+  ) throws
     -> Compiled
   {
     guard !query.className.isEmpty else { throw QueryError(.classNeeded, "A query on a store needs a class.") }
@@ -129,21 +167,23 @@ package struct StoreReader {
     var options = options
     options.catalog = try directory.catalog ?? inferredCatalog(for: query)
     // Includes and roles are worked out by the code that does so in memory.
-    let executor = options.executor(on: rows(in: nil), for: query)
-    let range = try rows(in: label).range(of: query.className)
+    let executor = options.executor(on: rows(in: nil, reads: watch?.reads), for: query)
+    let range = try rows(in: label).range(of: query.className, ordersEveryQuery: watch != nil)
     let viewer = try executor.addingRoles(to: viewer)
     return try options.compile(query, as: viewer) { resolved, log in
       if checksKeys, directory.catalog == nil, query.restriction == nil {
         let catalog = options.catalog ?? directory.types.catalog
         log.add(try doubts(about: query, as: viewer, catalog: catalog, executor: executor))
       }
-      var compiled = Compiled(query: resolved, executor: executor)
+      let running = watch?.ids.map(resolved.narrowed) ?? resolved
+      let catalog = options.catalog(for: query)
+      var compiled = Compiled(query: resolved, running: running, viewer: viewer, catalog: catalog, executor: executor)
       // Another SQLite made the indexes and this one could not rebuild them, so they might miss rows.
       guard !directory.hasStaleIndexes else { return compiled }
       var found = DiagnosticLog()
-      let target = directory.target(catalog: options.catalog(for: query))
       func select(_ output: SQLTarget.Output) -> BoundSQL {
-        target.select(output, of: resolved, within: range, log: &found)
+        directory.target(catalog: catalog, tables: watch?.reads.tables(forStatementOn: directory))
+          .select(output, of: running, within: range, log: &found)
       }
       let objects = fetches ? select(.columns("doc")) : nil
       let count = counts ? select(.count) : nil
@@ -155,6 +195,20 @@ package struct StoreReader {
       }
       return compiled
     }
+  }
+}
+
+extension ResolvedQuery {
+  /// The query for those of some objects that match and come after the cursor.
+  fileprivate func narrowed(to ids: [String]) -> ResolvedQuery {
+    var query = self
+    query.filter = .all(of: [ids.isEmpty ? .constant(false) : .hasId(among: ids), filter])
+    query.shape.page.skip = 0
+    query.shape.page.limit = nil
+    query.shape.asksForCount = false
+    // An order could make SQLite walk its index, and not look the ids up.
+    if shape.page.cursor == nil { query.shape.order = [] }
+    return query
   }
 }
 

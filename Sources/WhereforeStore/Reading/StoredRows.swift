@@ -24,13 +24,15 @@ struct StoredRows: RowSource {
   let connection: Connection
   let directory: Directory
   let label: String?
+  /// Is told of each scan.
+  var reads: ReadLog?
 
   var form: RowForm { .indexed }
 
   /// The join that keeps a query to the label's rows, and the order that those have.
-  func range(of className: String) throws -> SQLTarget.RowRange {
+  func range(of className: String, ordersEveryQuery: Bool = false) throws -> SQLTarget.RowRange {
     let row: Fragment = "\(.name(directory.table(for: className))).id"
-    guard let label else { return SQLTarget.RowRange(join: "", order: row, ordersEveryQuery: false) }
+    guard let label else { return SQLTarget.RowRange(join: "", order: row, ordersEveryQuery: ordersEveryQuery) }
     // No pin has the label -1, so a label that does not exist gives no rows.
     let labelId = Fragment.bound(.integer(try connection.id(ofLabel: label) ?? -1))
     let classId = Fragment.bound(.integer(directory.id(of: className)))
@@ -40,6 +42,7 @@ struct StoredRows: RowSource {
   }
 
   func scan(_ className: String, ids: [String]?, with program: Program, take: (Hits) throws -> Bool) throws {
+    reads?.note(className: className, ids: ids)
     let batch = Batch()
     var settings = ScanSettings()
     settings.chunkBytes = Batch.capacity

@@ -109,12 +109,15 @@ package final class Connection {
   func setCacheSize(kibibytes: Int) { try? execute(script: "PRAGMA cache_size = -\(kibibytes)") }
 
   /// Runs `body` on one snapshot, and keeps all of its changes or none.
-  func transaction<Value>(writes: Bool, _ body: () throws -> Value) throws -> Value {
+  /// `committing` is given the commit to make, and may do more around it.
+  func transaction<Value>(
+    writes: Bool, committing: (() throws -> Void) throws -> Void = { try $0() }, _ body: () throws -> Value
+  ) throws -> Value {
     try execute(writes ? "BEGIN IMMEDIATE" : "BEGIN")
     do {
       let value = try body()
       try requireTransaction()
-      try execute("COMMIT")
+      try committing { try execute("COMMIT") }
       return value
     } catch {
       // After some errors SQLite has rolled back by itself.

@@ -3,7 +3,7 @@ import Wherefore
 /// One class's table during a transaction, such as `objects_1` for `Player`.
 ///
 /// Every change to a row goes through here, so that the count of its keys' types and the terms of its indexes stay
-/// true.
+/// true, and observers hear of it.
 final class ClassTable {
   let id: Int64
   let name: String
@@ -21,17 +21,19 @@ final class ClassTable {
   private(set) var expectsNewObjects = false
 
   private let connection: Connection
+  private let log: ChangeLog?
   private var tally = KeyTally()
   private var lastRow: Int64
   private let finding: Statement
   private let inserting: Statement
   private let updating: Statement
 
-  init(id: Int64, name: String, indexes: [StoreIndex], connection: Connection) throws {
+  init(id: Int64, name: String, indexes: [StoreIndex], connection: Connection, log: ChangeLog?) throws {
     self.id = id
     self.name = name
     self.indexes = indexes
     self.connection = connection
+    self.log = log
     let local =
       "SELECT EXISTS (SELECT 1 FROM edits WHERE class = ?1) OR EXISTS (SELECT 1 FROM outdated WHERE class = ?1)"
     hasLocalState = try connection.integer(local, .integer(id)) == 1
@@ -69,13 +71,15 @@ final class ClassTable {
     expectsNewObjects = connection.changes > 0
     guard expectsNewObjects else { return nil }
     lastRow = max(lastRow, row)
+    log?.note(objectId: objectId.text, in: name, from: nil, to: document.text)
     try count(document, by: 1)
     for position in indexes.indices { try addTerms(of: document, at: row, toIndexAt: position) }
     return row
   }
 
-  func replace(_ old: Document, with new: Document, at row: Int64) throws {
+  func replace(_ old: Document, with new: Document, objectId: Bytes, at row: Int64) throws {
     try connection.run(updating, isBound: updating.bind(new.text, at: 1) && updating.bind(row, at: 2))
+    log?.note(objectId: objectId.text, in: name, from: old.text, to: new.text)
     try count(old, by: -1)
     try count(new, by: 1)
     for (position, index) in indexes.enumerated() where index.hasTerms {
@@ -90,8 +94,9 @@ final class ClassTable {
 
   /// Removes the objects whose row numbers the SQL in `rows` gives.
   func remove(rows: String, _ bindings: [SQLBinding] = []) throws {
-    try connection.forEachRow("SELECT doc FROM objects_\(id) WHERE id IN (\(rows))", bindings) {
-      try count(Document($0.bytes(0)), by: -1)
+    try connection.forEachRow("SELECT doc, objectId FROM objects_\(id) WHERE id IN (\(rows))", bindings) { row in
+      log?.note(objectId: row.text(1), in: name, from: row.bytes(0), to: nil)
+      try count(Document(row.bytes(0)), by: -1)
     }
     try connection.execute("DELETE FROM objects_\(id) WHERE id IN (\(rows))", bindings)
     for index in indexes {

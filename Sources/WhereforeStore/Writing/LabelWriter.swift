@@ -9,6 +9,7 @@ package final class LabelWriter {
   private static let largeCount = 5000
 
   private let writer: StoreWriter
+  private let label: String?
   private let id: Int64
   private let pinning: String
   /// Rows that follow each other, as those of an import do, are pinned by one statement.
@@ -27,6 +28,7 @@ package final class LabelWriter {
       try connection.execute("INSERT OR IGNORE INTO labels (name, writtenAt, length) VALUES (?, 0, 0)", .text(label))
     }
     self.writer = writer
+    self.label = label
     id = try connection.id(ofLabel: label) ?? 0
     let hasPins = try connection.integer("SELECT 1 FROM pins WHERE label = ? LIMIT 1", .integer(id)) != nil
     let length = try connection.integer("SELECT length FROM labels WHERE id = ?", .integer(id)) ?? 0
@@ -76,6 +78,7 @@ package final class LabelWriter {
 
   func add(_ slot: StoreWriter.Slot?) throws {
     guard let slot, kept?.insert(slot) != false else { return }
+    try noteChange(ofPin: slot)
     if let run, run.first.classId != slot.classId || run.first.row + run.count != slot.row { try pinRun() }
     run = (run?.first ?? slot, (run?.count ?? 0) + 1)
     count += 1
@@ -108,8 +111,22 @@ package final class LabelWriter {
     try writer.connection.execute(
       "DELETE FROM pins WHERE (class, object, label) = (?, ?, ?)", slot.bindings + [.integer(id)])
     guard writer.connection.changes > 0 else { return false }
+    try noteChange(ofPin: slot)
     try writer.suspect("VALUES (?, ?)", slot.bindings)
     return true
+  }
+
+  /// Tells the label's observers that an object may have joined it, left it or moved in it.
+  private func noteChange(ofPin slot: StoreWriter.Slot) throws {
+    guard let log = writer.log, let label else { return }
+    let topic = Topic.label(ExactString(label))
+    try log.note(topic) {
+      let sql = "SELECT name, objectId FROM classes, objects_\(slot.classId) AS o WHERE (classes.id, o.id) = (?, ?)"
+      let found = try writer.connection.rows(sql, slot.bindings) {
+        ObjectPointer(className: $0.text(0), objectId: $0.text(1))
+      }
+      return found.first.map { Change(topic: topic, pointer: $0) }
+    }
   }
 }
 
@@ -174,7 +191,10 @@ extension StoreWriter {
     try suspect("SELECT class, object FROM pins WHERE label = ?", [.integer(labelId)])
     try connection.execute("DELETE FROM pins WHERE label = ?", .integer(labelId))
     let count = connection.changes
-    if label != nil { try connection.execute("DELETE FROM labels WHERE id = ?", .integer(labelId)) }
+    if let label {
+      try connection.execute("DELETE FROM labels WHERE id = ?", .integer(labelId))
+      log?.note(.label(ExactString(label)))
+    }
     return count
   }
 }

@@ -61,7 +61,7 @@ extension StoreWriter {
     _ = try link(slot, to: copy.targets)
     table.ages?[ExactString(copy.objectId.text)] = age
     guard !isSame else { return true }
-    try table.replace(stored, with: copy.document, at: slot.row)
+    try table.replace(stored, with: copy.document, objectId: copy.objectId, at: slot.row)
     try unlink(slot, keeping: try QueryObject(stored: copy.document.text).pointers)
     try removeMembers(ofOwner: copy.objectId.text, in: table) {
       stored.value(of: $0) != nil && copy.document.value(of: $0) == nil

@@ -43,7 +43,7 @@ extension StoreWriter {
       let unheld = "SELECT object FROM suspects WHERE class = \(table.id)"
       let ids = "SELECT objectId FROM objects_\(table.id) WHERE id IN (\(unheld))"
       for relation in directory.relations(of: className).values {
-        try connection.execute("DELETE FROM members_\(relation) WHERE owningId IN (\(ids))")
+        try changeMembers(of: relation, by: "DELETE FROM members_\(relation) WHERE owningId IN (\(ids))")
       }
       try connection.execute("DELETE FROM outdated WHERE class = \(table.id) AND objectId IN (\(ids))")
       try table.remove(rows: unheld)

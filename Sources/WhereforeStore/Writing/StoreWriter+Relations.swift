@@ -9,6 +9,7 @@ extension StoreWriter {
     }
     let sql = "INSERT OR IGNORE INTO members_\(try relationId(of: join)) VALUES (?, ?)"
     for link in links { try connection.execute(sql, .text(link.owner), .text(link.member)) }
+    log?.note(Topic(join))
   }
 
   func setMembers(_ members: [String], key: String, of owner: ObjectPointer) throws {
@@ -18,7 +19,14 @@ extension StoreWriter {
   }
 
   func removeMembers(of owner: String, in relation: Int64) throws {
-    try connection.execute("DELETE FROM members_\(relation) WHERE owningId = ?", .text(owner))
+    try changeMembers(of: relation, by: "DELETE FROM members_\(relation) WHERE owningId = ?", [.text(owner)])
+  }
+
+  /// Runs a statement that deletes or updates some rows of a Relation.
+  func changeMembers(of relation: Int64, by sql: String, _ bindings: [SQLBinding] = []) throws {
+    try connection.execute(sql, bindings)
+    guard let log, connection.changes > 0 else { return }
+    for (join, id) in directory.relations where id == relation { log.note(Topic(join)) }
   }
 
   /// Empties those of an object's Relations whose keys it no longer has.

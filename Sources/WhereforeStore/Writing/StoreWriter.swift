@@ -13,6 +13,8 @@ package final class StoreWriter {
   let connection: Connection
   var directory: Directory
   let limits: QueryLimits
+  /// Is told of every change that a query could see. Nil while nobody observes the store.
+  let log: ChangeLog?
   /// Whether some object has lost a holder, and is listed in the table `suspects`.
   var hasSuspects = false
   /// The classes whose objects must be checked against the catalog when the transaction ends.
@@ -21,10 +23,11 @@ package final class StoreWriter {
   var storedText: [UInt8] = []
   private var tables: [ExactString: ClassTable] = [:]
 
-  init(connection: Connection, directory: Directory, limits: QueryLimits) throws {
+  init(connection: Connection, directory: Directory, limits: QueryLimits, log: ChangeLog? = nil) throws {
     self.connection = connection
     self.directory = directory
     self.limits = limits
+    self.log = log
     // SQLite takes a row that its index has under another value for a sign of damage.
     if directory.hasStaleIndexes { try rebuildIndexes() }
   }
@@ -50,7 +53,7 @@ package final class StoreWriter {
     if let table = tables[name] { return table }
     let table = try ClassTable(
       id: try classId(of: className), name: className, indexes: directory.indexes.filter { $0.className == name },
-      connection: connection)
+      connection: connection, log: log)
     tables[name] = table
     return table
   }
@@ -76,7 +79,10 @@ package final class StoreWriter {
   }
 
   /// Tells other connections to read the directory again. A number that is rolled back is never used twice.
-  func revise() throws { try connection.execute("UPDATE facts SET revision = random()") }
+  func revise() throws {
+    try connection.execute("UPDATE facts SET revision = random()")
+    log?.note(.structure)
+  }
 }
 
 extension ObjectPointer {

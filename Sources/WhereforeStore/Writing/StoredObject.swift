@@ -65,7 +65,7 @@ extension StoreWriter {
         guard try table.insert(Document(text), objectId: id, at: row) == nil else { return }
         _ = try table.find(id, text: &storedText)
         try storedText.withUnsafeBufferPointer { old in
-          if !old.equals(text) { try table.replace(Document(old), with: Document(text), at: row) }
+          if !old.equals(text) { try table.replace(Document(old), with: Document(text), objectId: id, at: row) }
         }
       }
     }

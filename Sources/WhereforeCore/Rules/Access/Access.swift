@@ -13,7 +13,7 @@ package final class Access: Sendable {
 
   private let viewer: Viewer
   /// The ACL entries that apply, or nil if ACLs are ignored.
-  private let readers: [ExactString]?
+  package let readers: [ExactString]?
   private let permissions: [ExactString: ClassPermissions]
   private let catalog: SchemaCatalog?
   private let rules: [ExactString: ResolvedCondition]
@@ -56,9 +56,11 @@ package final class Access: Sendable {
   /// What a readable object passes besides its ACL.
   package func beyondACL(of className: String, for operation: Operation = .find) -> ResolvedCondition {
     let permitted = permission(of: className, for: operation) ?? .constant(false)
-    let rule = rules[ExactString(className)] ?? .constant(true)
-    return .all(of: [permitted, rule])
+    return .all(of: [permitted, rule(of: className)])
   }
+
+  /// What the policy's rules ask of a class's objects. Unlike the permissions, it does not turn on the viewer's roles.
+  package func rule(of className: String) -> ResolvedCondition { rules[ExactString(className)] ?? .constant(true) }
 
   /// The error for a class that is closed to the viewer.
   package func refusal(of className: String, for operation: Operation = .find, at origin: Origin) -> QueryError? {

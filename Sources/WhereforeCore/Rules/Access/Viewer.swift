@@ -25,7 +25,7 @@ public struct Viewer: Hashable, Sendable {
     Viewer(ignoresACLs: false, userId: objectId, roles: roles)
   }
 
-  var isAuthenticated: Bool { userId != nil || !roles.isEmpty }
+  package var isAuthenticated: Bool { userId != nil || !roles.isEmpty }
 
   /// The ACL entries that apply, such as `["*", "u1", "role:admin"]`. Nil if ACLs are ignored.
   package var readers: [ExactString]? {

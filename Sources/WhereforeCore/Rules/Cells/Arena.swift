@@ -13,6 +13,22 @@
     block = borrowed
   }
 
+  /// An arena with just the room that `fill` takes, for small values that are kept long and in great numbers.
+  ///
+  /// `fill` is run once, on memory that is then thrown away. If it takes more than 4 KB, the arena grows as usual.
+  package static func fitting(_ fill: (inout Arena) throws -> Void) rethrows -> Arena {
+    let size = try withUnsafeTemporaryAllocation(byteCount: smallestBlock, alignment: 8) { memory in
+      var trial = Arena(startingIn: memory)
+      try fill(&trial)
+      return trial.newest == nil ? trial.used : 0
+    }
+    var arena = Arena()
+    if size > 0 { arena.addBlock(capacity: size) }
+    return arena
+  }
+
+  private static var smallestBlock: Int { 4 << 10 }
+
   @inlinable deinit { if newest != nil { Self.free(from: newest) } }
 
   /// Uninitialized room for values that need no clean-up.
@@ -96,10 +112,12 @@
   }
 
   @usableFromInline mutating func grow(toFit size: Int) {
-    let smallestBlock = 4 << 10
     let largestUsualBlock = 4 << 20
+    addBlock(capacity: max(size, min(2 * block.count, largestUsualBlock), Self.smallestBlock))
+  }
+
+  private mutating func addBlock(capacity: Int) {
     let linkSize = 8
-    let capacity = max(size, min(2 * block.count, largestUsualBlock), smallestBlock)
     let start = UnsafeMutableRawPointer.allocate(byteCount: linkSize + capacity, alignment: 8)
     start.initializeMemory(as: UnsafeMutableRawPointer?.self, to: newest)
     newest = start

@@ -81,9 +81,11 @@ package struct RegexPattern: Hashable, Sendable {
       default: return nil
       }
     }
-    let folding: TextOptions = options.contains(.caseInsensitive) ? .simplyCaseInsensitive : []
-    return endings.map { TextPattern(pieces + $0, options: folding) }
+    return endings.map { TextPattern(pieces + $0, options: literalFolding) }
   }
+
+  /// How the pattern's literals are compared with text.
+  var literalFolding: TextOptions { options.contains(.caseInsensitive) ? .simplyCaseInsensitive : [] }
 }
 
 extension RegexToken {
