@@ -1,4 +1,5 @@
 import Foundation
+import Testing
 import WhereforeDatabaseSupport
 import WhereforeStore
 
@@ -99,5 +100,18 @@ final class ToolProcess {
     Foundation.kill(process.processIdentifier, SIGKILL)
     process.waitUntilExit()
     return process.terminationReason == .uncaughtSignal
+  }
+}
+
+extension ResultDifference {
+  /// The old results after these steps, taken as the manual says. Only insertions and updates are read from `new`.
+  func followed<Item>(from old: [Item], to new: [Item]) throws -> [Item] {
+    var list = old
+    for offset in (removals + moves.map(\.from)).sorted(by: >) { list.remove(at: offset) }
+    try #require((insertions + updates).allSatisfy(new.indices.contains))
+    let arrivals = insertions.map { ($0, new[$0]) } + moves.map { ($0.to, old[$0.from]) }
+    for (offset, item) in arrivals.sorted(by: { $0.0 < $1.0 }) { list.insert(item, at: offset) }
+    for offset in updates { list[offset] = new[offset] }
+    return list
   }
 }

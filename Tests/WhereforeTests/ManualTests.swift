@@ -8,7 +8,9 @@ import WhereforeTestSupport
   static let overview = "Sources/Wherefore/Wherefore.docc/Wherefore.md"
 
   /// A page's commands run in order in one directory, and each is shown with what a terminal would display.
-  @Test(arguments: ["README.md", "docs/cli.md", "docs/files.md", "docs/language.md", "docs/semantics.md"])
+  @Test(arguments: [
+    "README.md", "docs/cli.md", "docs/files.md", "docs/language.md", "docs/live.md", "docs/semantics.md",
+  ])
   func everyCommandPrintsWhatIsShown(page: String) throws {
     let shell = try Shell(files: ["Examples/players.jsonl": try Project.text("Examples/players.jsonl")])
     let commands = try Page(page).commands

@@ -77,7 +77,14 @@ package struct ScreenIndex: Sendable {
 
   /// The screens that an object does not fail, in the order of their numbers. It throws only for a bad object.
   package func verdicts(for object: QueryObject, className: String) throws(QueryError) -> [(Int, Verdict)] {
-    guard let shelves = classes[ExactString(className)] else { return [] }
+    try withCandidates(for: object, className: className, verdicts(among:for:on:)) ?? []
+  }
+
+  /// Hands on the numbers of the screens that an object must be tried on, in order. Nil if the class has no screens.
+  func withCandidates<Value>(
+    for object: QueryObject, className: String, _ body: ([UInt32], Cell, inout Evaluator) -> Value
+  ) throws(QueryError) -> Value? {
+    guard let shelves = classes[ExactString(className)] else { return nil }
     return try Arena.withTemporary { arena throws(QueryError) in
       let row = try Cell(.object(object), levels: limits.rowNesting, in: &arena).asRow
       return withUnsafeTemporaryAllocation(byteCount: 1024, alignment: 8) { stack in
@@ -88,7 +95,7 @@ package struct ScreenIndex: Sendable {
           shelf.reader.collect(shelf.entries, for: row, into: &candidates, &evaluator.scratch)
         }
         candidates.sort()
-        return verdicts(among: candidates, for: row, on: &evaluator)
+        return body(candidates, row, &evaluator)
       }
     }
   }

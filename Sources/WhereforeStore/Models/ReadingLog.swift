@@ -75,7 +75,9 @@ final class ReadingLog: @unchecked Sendable {
   private func trim() {
     let turns = entries.values.map(\.turn).inOrder()
     let oldest = turns.suffix(Self.objectCapacity).first ?? 0
-    entries = entries.filter { $1.turn >= oldest || $1.readings.contains { !$0.everHidden.isEmpty } }
+    entries = entries.filter { _, entry in
+      entry.turn >= oldest || entry.readings.contains { !$0.everHidden.isEmpty || $0.observer != nil }
+    }
     countAfterTrimming = entries.count
   }
 
@@ -83,7 +85,9 @@ final class ReadingLog: @unchecked Sendable {
     var new = reading
     var readings = earlier
     if let same = readings.firstIndex(where: { $0.view == new.view && $0.object.updatedAt == new.object.updatedAt }) {
-      new.everHidden = new.everHidden.union(readings.remove(at: same).everHidden)
+      let replaced = readings.remove(at: same)
+      new.everHidden = new.everHidden.union(replaced.everHidden)
+      new.observer = new.observer ?? replaced.observer
     }
     readings.append(new)
     guard readings.count > readingCapacity else { return readings }

@@ -8,6 +8,7 @@ struct ResultReadings {
   let view: Reading.View
   let transaction: Int?
   let areCached: Bool
+  let observer: Observer?
 
   /// Adds the readings to the log.
   ///
@@ -29,7 +30,8 @@ struct ResultReadings {
       var view = view
       view.path = shown.path
       let reading = Reading(
-        view: view, shown: shown.object, object: object, hidden: hidden, everHidden: hidden, transaction: transaction)
+        view: view, shown: shown.object, object: object, hidden: hidden, everHidden: hidden, transaction: transaction,
+        observer: observer)
       readings.append((shown.pointer, reading))
     }
     log.add(readings, areCached: areCached)

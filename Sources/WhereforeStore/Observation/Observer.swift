@@ -62,7 +62,8 @@ final class Observer: @unchecked Sendable {
       if let interest = tracker.interest { try store.pool.feed.setInterest(interest, of: inbox, since: version) }
       guard isFirst || !patch.difference.isEmpty || tracker.count != countBefore else { return nil }
       try store.note(
-        patch.inserted + patch.updated, of: tracker.query, model: model, as: tracker.viewer, reader: reader)
+        patch.inserted + patch.updated, of: tracker.query, model: model, as: tracker.viewer, observer: self,
+        reader: reader)
       return Step(patch: patch, count: tracker.count)
     }
   }
