@@ -203,7 +203,7 @@ import WhereforeTestSupport
   }
 
   @MainActor @Test func theObservableWrapperTellsItsView() async throws {
-    let teams = ObservedResults<Team>()
+    let teams = LiveResults<Team>()
     func nextChange(of read: () -> Void) -> AsyncStream<Void> {
       AsyncStream { change in withObservationTracking(read) { change.finish() } }
     }

@@ -1,5 +1,5 @@
 /// One of the four ordering operators: the `>` of `score > 1000`.
-@usableFromInline package enum Inequality: Hashable, Sendable, CaseIterable {
+@usableFromInline package enum Inequality: Hashable, Sendable, CaseIterable, BitwiseCopyable {
   /// The left is below the right: `a < 1`.
   case less
   /// The left is not above the right: `a <= 1`.

@@ -3,18 +3,8 @@ import WhereforeCore
 /// An input of a ``DetachedProgram`` or a ``Facet``, such as `score`. It is a ``KeyIndex/Entry`` in half the room.
 struct RowKey {
   /// Empty for the row itself.
-  private let name: Bytes
-  private let conversion: KeyIndex.Conversion
-
-  init(_ input: Input, in arena: inout Arena) {
-    guard case .key(let key) = input else {
-      name = Bytes(start: nil, count: 0)
-      conversion = .asItIs
-      return
-    }
-    name = arena.store(text: key.text)
-    conversion = KeyIndex.Conversion(for: key)
-  }
+  let name: Bytes
+  let conversion: KeyIndex.Conversion
 
   @inline(__always) func value(in object: Cell, _ scratch: inout Scratch) -> Cell {
     guard !name.isEmpty else { return object }
@@ -22,4 +12,22 @@ struct RowKey {
       step: UnsafeBufferPointer(start: nil, count: 0), name: name, tag: 0, conversion: conversion, isBare: false)
     return entry.settled(object.member(named: name), &scratch)
   }
+}
+
+extension RowKey {
+  init(_ input: Input, in arena: inout Arena) {
+    if case .key(let key) = input {
+      self.init(name: arena.store(text: key.text), conversion: KeyIndex.Conversion(for: key))
+    } else {
+      self.init(name: Bytes(start: nil, count: 0), conversion: .asItIs)
+    }
+  }
+}
+
+/// An object that was decoded once, as each of many programs reads it by its own keys.
+struct KeyedRow: RowReader {
+  let object: Cell
+  let keys: UnsafeBufferPointer<RowKey>
+
+  func input(_ slot: Int, _ scratch: inout Scratch) -> Cell { keys[slot].value(in: object, &scratch) }
 }

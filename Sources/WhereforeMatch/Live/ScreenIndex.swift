@@ -12,30 +12,18 @@ package struct ScreenIndex: Sendable {
     case undecided(QueryError?)
   }
 
+  /// The entries of one signature.
   private struct Shelf {
     let reader: SignatureReader
     var entries = SortedEntries()
-
-    /// Gives the reader, which all the subscriptions on this shelf share.
-    mutating func insert(_ filing: Filing, number: Int) -> SignatureReader {
-      for key in filing.keys {
-        entries.insert(.init(key: key, mark: filing.mark, subscription: UInt32(clamping: number)))
-      }
-      return reader
-    }
-  }
-
-  private struct Subscription {
-    let program: DetachedProgram
-    /// Its entries, so that they can be removed.
-    let places: [(reader: SignatureReader, key: UInt32, mark: UInt32)]
   }
 
   private let limits: QueryLimits
   private let readsPlainJSON: Bool
-  private var classes: [ExactString: [Signature: Shelf]] = [:]
-  private var subscriptions: [Subscription?] = []
-  private var freeNumbers: [Int] = []
+  private var screens = Slots<FiledScreen>()
+  private var shelves = Slots<Shelf>()
+  /// The numbers of each class's shelves.
+  private var classes: [ExactString: [Signature: Int]] = [:]
 
   package init(limits: QueryLimits, readsPlainJSON: Bool = false) {
     self.limits = limits
@@ -44,30 +32,33 @@ package struct ScreenIndex: Sendable {
 
   /// Gives the screen's number: one that was freed, or else the next from 0.
   package mutating func insert(_ screen: Screen, executor: Executor) throws -> Int {
-    let program = try DetachedProgram(screen, executor: executor)
-    let number = freeNumbers.popLast() ?? subscriptions.count
-    if number == subscriptions.count { subscriptions.append(nil) }
-    let filings = Filing.all(for: screen)
-    var places: [(reader: SignatureReader, key: UInt32, mark: UInt32)] = []
-    places.reserveCapacity(filings.reduce(0) { $0 + $1.keys.count })
-    for filing in filings {
-      let signature = filing.signature
-      let reader = classes[signature.className, default: [:]][signature, default: Shelf(reader: .init(signature))]
-        .insert(filing, number: number)
-      places += filing.keys.lazy.map { (reader, $0, filing.mark) }
+    let program = try FiledScreen.Compiled(screen, executor: executor)
+    let number = UInt32(clamping: screens.nextNumber)
+    var places: [FiledScreen.Place] = []
+    for filing in Filing.all(for: screen) {
+      let shelf = shelf(for: filing.signature)
+      for key in filing.keys {
+        shelves[shelf]?.entries.insert(.init(key: key, mark: filing.mark, screen: number))
+        places.append(.init(shelf: UInt32(clamping: shelf), key: key, mark: filing.mark))
+      }
     }
-    subscriptions[number] = Subscription(program: program, places: places)
+    return screens.insert(FiledScreen(program, isExact: screen.isExact, places: places))
+  }
+
+  private mutating func shelf(for signature: Signature) -> Int {
+    if let known = classes[signature.className]?[signature] { return known }
+    let number = shelves.insert(Shelf(reader: SignatureReader(signature)))
+    classes[signature.className, default: [:]][signature] = number
     return number
   }
 
   package mutating func remove(_ number: Int) {
-    guard let subscription = subscriptions[number].take() else { return }
-    freeNumbers.append(number)
-    for (reader, key, mark) in subscription.places {
-      let signature = reader.signature
-      let entry = SortedEntries.Entry(key: key, mark: mark, subscription: UInt32(clamping: number))
-      classes[signature.className]?[signature]?.entries.remove(entry)
-      guard classes[signature.className]?[signature]?.entries.count == 0 else { continue }
+    for place in screens.remove(number)?.places ?? [] {
+      let shelf = Int(clamping: place.shelf)
+      shelves[shelf]?.entries.remove(.init(key: place.key, mark: place.mark, screen: UInt32(clamping: number)))
+      guard shelves[shelf]?.entries.count == 0, let signature = shelves.remove(shelf)?.reader.signature else {
+        continue
+      }
       classes[signature.className]?[signature] = nil
       if classes[signature.className]?.isEmpty == true { classes[signature.className] = nil }
     }
@@ -84,14 +75,15 @@ package struct ScreenIndex: Sendable {
   func withCandidates<Value>(
     for object: QueryObject, className: String, _ body: ([UInt32], Cell, inout Evaluator) -> Value
   ) throws(QueryError) -> Value? {
-    guard let shelves = classes[ExactString(className)] else { return nil }
+    guard let signatures = classes[ExactString(className)] else { return nil }
     return try Arena.withTemporary { arena throws(QueryError) in
       let row = try Cell(.object(object), levels: limits.rowNesting, in: &arena).asRow
       return withUnsafeTemporaryAllocation(byteCount: 1024, alignment: 8) { stack in
         var evaluator = Evaluator(limits: limits, startingIn: stack)
         evaluator.scratch.isPlainRow = readsPlainJSON && object.isPlainJSON
         var candidates: [UInt32] = []
-        for shelf in shelves.values {
+        for number in signatures.values {
+          guard let shelf = shelves[number] else { continue }
           shelf.reader.collect(shelf.entries, for: row, into: &candidates, &evaluator.scratch)
         }
         candidates.sort()
@@ -105,13 +97,8 @@ package struct ScreenIndex: Sendable {
     for (position, candidate) in candidates.enumerated() {
       let number = Int(clamping: candidate)
       let isRepeat = position > 0 && candidates[position - 1] == candidate
-      guard !isRepeat, let program = subscriptions[number]?.program else { continue }
-      do {
-        guard try program.passes(row, on: &evaluator) else { continue }
-        verdicts.append((number, program.isExact ? .matches : .undecided(nil)))
-      } catch {
-        verdicts.append((number, .undecided(error)))
-      }
+      guard !isRepeat, let verdict = screens[number]?.verdict(for: row, on: &evaluator) else { continue }
+      verdicts.append((number, verdict))
     }
     return verdicts
   }

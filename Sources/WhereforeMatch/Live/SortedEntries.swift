@@ -1,13 +1,13 @@
 /// The entries of one signature in order, cut into short runs so that adding or removing one moves few others.
 struct SortedEntries {
-  /// Says that a subscription may match the objects that have this key, and at least this mark.
+  /// Says that the objects with this key, and at least this mark, may pass a screen.
   struct Entry: Comparable {
     let key: UInt32
     let mark: UInt32
-    let subscription: UInt32
+    let screen: UInt32
 
     static func < (left: Entry, right: Entry) -> Bool {
-      (left.key, left.mark, left.subscription) < (right.key, right.mark, right.subscription)
+      (left.key, left.mark, left.screen) < (right.key, right.mark, right.screen)
     }
   }
 
@@ -49,17 +49,17 @@ struct SortedEntries {
     }
   }
 
-  /// Adds the subscriptions under a key whose marks are no higher than `mark`.
+  /// Adds the screens under a key whose marks are no higher than `mark`.
   func collect(key: UInt32, upTo mark: UInt32, into found: inout [UInt32]) {
     for run in runs[lasts.countOfPrefix { $0.key < key }...] {
       for entry in run[run.countOfPrefix { $0.key < key }...] {
         guard entry.key == key, entry.mark <= mark else { return }
-        found.append(entry.subscription)
+        found.append(entry.screen)
       }
     }
   }
 
   func collectAll(into found: inout [UInt32]) {
-    for run in runs { found += run.lazy.map(\.subscription) }
+    for run in runs { found += run.lazy.map(\.screen) }
   }
 }

@@ -10,7 +10,7 @@ struct CellTable {
     var position: Int32 = -1
   }
 
-  private let keys: UnsafeBufferPointer<Cell>
+  let keys: UnsafeBufferPointer<Cell>
   private let buckets: UnsafeBufferPointer<Bucket>
   /// Unknown to whoever wrote the query, who could otherwise choose values that collide.
   private let seed = UInt64.random(in: .min ... .max)

@@ -1,5 +1,5 @@
 /// A place on the globe, in degrees: Oslo is at `Coordinate(latitude: 59.9, longitude: 10.7)`.
-public struct Coordinate: Hashable, Sendable, Codable {
+public struct Coordinate: Hashable, Sendable, Codable, BitwiseCopyable {
   /// Degrees north, from -90 to 90: 59.9 for Oslo.
   public var latitude: Double
 

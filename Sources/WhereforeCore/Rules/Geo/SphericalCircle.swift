@@ -1,5 +1,5 @@
 /// A circle on the globe, such as `circle(geo(1, 2), km(5))`, with what every test against it needs worked out once.
-package struct SphericalCircle: Sendable {
+package struct SphericalCircle: Sendable, BitwiseCopyable {
   package static let radiansPerDegree = Double.pi / 180
 
   package let center: Coordinate

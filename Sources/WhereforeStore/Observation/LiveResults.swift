@@ -2,14 +2,14 @@ import Observation
 
 /// The latest results of an observed query, for a SwiftUI view to show.
 ///
-///     @State private var top = ObservedResults<Player>()
+///     @State private var top = LiveResults<Player>()
 ///
 ///     var body: some View {
 ///       List(top.results, id: \.objectId) { Text($0.name) }
 ///         .task { await top.follow(store.observe(query, as: .user("u1"))) }
 ///     }
 @MainActor @Observable
-public final class ObservedResults<Item> {
+public final class LiveResults<Item> {
   /// The results, which are empty until the first arrive: `top.results.first?.name`.
   public private(set) var results: [Item] = []
 
@@ -25,7 +25,7 @@ public final class ObservedResults<Item> {
   /// How many times `follow` was called. Only the latest call sets anything.
   @ObservationIgnored private var calls = 0
 
-  /// Creates an empty list that follows nothing yet: `ObservedResults<Player>()`.
+  /// Creates an empty list that follows nothing yet: `LiveResults<Player>()`.
   public nonisolated init() {}
 
   /// Keeps the results current until the task is cancelled, or until this is called with another query.
