@@ -116,7 +116,7 @@ fuzz-briefly: dependencies
 	CONFIGURATION=debug Fuzz/run.sh 3 $(TARGETS)
 
 fuzz-differential: test-dependencies
-	WHEREFORE_QUERIES=$(QUERIES) Scripts/with-postgres.sh swift test -c release -Xswiftc -enable-testing --scratch-path .build/differential --filter 'DifferentialTests|generatedQueriesGive|LeakPropertyTests'
+	WHEREFORE_QUERIES=$(QUERIES) Scripts/with-postgres.sh swift test -c release -Xswiftc -enable-testing --scratch-path .build/differential --filter 'DifferentialTests|generatedQueriesGive|LeakPropertyTests|ObserverPropertyTests'
 
 limits: build
 	@$(NEED) time

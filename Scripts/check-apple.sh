@@ -118,7 +118,7 @@ cached install_headers headers $work/zig-version
 for module in Swift SwiftOnoneSupport _StringProcessing; do
   cached build_from_interface $module "$toolchain/linux/$module.swiftmodule/$(uname -m)-unknown-linux-gnu.swiftinterface"
 done
-for module in _Concurrency Darwin Dispatch ObjectiveC os Foundation; do
+for module in _Concurrency Darwin Dispatch ObjectiveC Observation os Foundation; do
   cached build_stub $module $stubs/$module.swift $stubs/Darwin.h $stubs/module.modulemap
 done
 
@@ -128,9 +128,9 @@ expect_failure 'overflows' 'public func planted() -> Int { 3_000_000_000 }'
 expect_failure 'PrivacyInfo' '@_silgen_name("mach_absolute_time") func ticks() -> UInt64; public func planted() { _ = ticks() }'
 
 left_out=$(listed 'Left out')
-on_stubs=$(library_files | xargs grep -lE '^ *(\w+ )?import (Foundation|Dispatch|os)$' | sed 's,.*/,,' | sort -u)
+on_stubs=$(library_files | xargs grep -lE '^ *(\w+ )?import (Foundation|Dispatch|Observation|os)$' | sed 's,.*/,,' | sort -u)
 diff <(sort -u <(listed 'Compiled against stubs') <(echo "$left_out")) <(echo "$on_stubs") >&2 ||
-  fail "$page must list the files that import Foundation, Dispatch or os (>), and no others (<)."
+  fail "$page must list the files that import Foundation, Dispatch, Observation or os (>), and no others (<)."
 if library_files | xargs grep -nE "$undeclared_in_foundation" >&2; then
   fail "PrivacyInfo.xcprivacy gives no reason for that."
 fi

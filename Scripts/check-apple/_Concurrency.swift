@@ -10,9 +10,22 @@ public protocol Actor: AnyObject, Sendable {
   var unownedExecutor: UnownedSerialExecutor { get }
 }
 
+public protocol GlobalActor {
+  associatedtype ActorType: Actor
+  static var shared: ActorType { get }
+  static var sharedUnownedExecutor: UnownedSerialExecutor { get }
+}
+
+@globalActor public final actor MainActor: GlobalActor {
+  public static let shared = MainActor()
+  public static var sharedUnownedExecutor: UnownedSerialExecutor { fatalError() }
+  public nonisolated var unownedExecutor: UnownedSerialExecutor { fatalError() }
+}
+
 public struct Task<Success: Sendable, Failure: Error>: Sendable {}
 
 extension Task where Success == Never, Failure == Never {
+  public static var isCancelled: Bool { fatalError() }
   public static func checkCancellation() throws {}
   public static func sleep(for duration: Duration) async throws {}
 }
@@ -39,9 +52,32 @@ public protocol AsyncSequence {
   func makeAsyncIterator() -> AsyncIterator
 }
 
+public struct AsyncStream<Element>: @unchecked Sendable {
+  public struct Continuation: Sendable {
+    public enum BufferingPolicy {
+      case bufferingNewest(Int)
+    }
+
+    public func yield() where Element == Void {}
+  }
+
+  public struct Iterator {
+    public mutating func next() async -> Element? { fatalError() }
+  }
+
+  public static func makeStream(of element: Element.Type, bufferingPolicy: Continuation.BufferingPolicy)
+    -> (stream: AsyncStream, continuation: Continuation)
+  {
+    fatalError()
+  }
+
+  public func makeAsyncIterator() -> Iterator { fatalError() }
+}
+
 public struct CheckedContinuation<Value, Failure: Error>: Sendable {
   public func resume(returning value: sending Value) {}
   public func resume(throwing error: Failure) {}
+  public func resume(with result: sending Result<Value, Failure>) {}
 }
 
 public func withCheckedThrowingContinuation<Value>(_ body: (CheckedContinuation<Value, any Error>) -> Void) async throws

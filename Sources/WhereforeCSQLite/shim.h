@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // Swift cannot import SQLITE_TRANSIENT.
 static inline int wherefore_bind_text(sqlite3_stmt *statement, int index, const unsigned char *text, size_t length) {

@@ -20,6 +20,10 @@ import WhereforeTestSupport
     try store.update(["objectId": .string(id), key: value], className: "Team")
   }
 
+  private func observer(of query: ObjectQuery) -> Observer {
+    Observer(ResultTracker(query: query, label: nil, viewer: .anonymous), model: nil, checksKeys: false, store: store)
+  }
+
   @Test func anEditIsAMoveAndAnUpdateAndRunsNoQuery() async throws {
     var updates = store.observe(byWins, as: .anonymous).makeAsyncIterator()
     #expect(try await updates.next()?.difference.insertions == [0, 1, 2, 3, 4])
@@ -67,6 +71,51 @@ import WhereforeTestSupport
     #expect(updates.observer?.tracker.runs == 1)
     try store.setMembers(["u1"], ofRelation: "users", in: role)
     #expect(try await updates.next()?.results.map(\.team?.town) == ["Oslo", "Rome"])
+  }
+
+  @Test func aCountBesideResultsIsOfWhatTheViewerMayFind() async throws {
+    let permissions = #"{"find":{"pointerFields":["owner"]},"count":{"*":true}}"#
+    let fields = #"{"owner":{"type":"Pointer","targetClass":"_User"}}"#
+    try store.setCatalog(
+      SchemaCatalog(json: #"[{"className":"Note","fields":\#(fields),"classLevelPermissions":\#(permissions)}]"#))
+    func pin(ownedBy user: String) throws {
+      try store.pin(["owner": link("_User", user)], className: "Note", label: "x")
+    }
+    try pin(ownedBy: "u2")
+    var updates = store.observe(ObjectQuery("Note").withCount(), label: "x", as: .user("u1")).makeAsyncIterator()
+    #expect(try await updates.next()?.count == 0)
+    try pin(ownedBy: "u1")
+    #expect(try await updates.next()?.count == 1)
+  }
+
+  @Test func aQueryThatReadsTheClockIsRunAgainAtAnyCommit() throws {
+    let observers = try ["due < now()", "wins > 0"].map {
+      observer(of: byWins.untyped.where(try Condition(parsing: $0)))
+    }
+    for observer in observers { _ = try observer.catchUp() }
+    try store.pin(["objectId": "o"], className: "Other")
+    for observer in observers { #expect(try observer.catchUp() == nil) }
+    #expect(observers.map(\.tracker.runs) == [2, 1])
+  }
+
+  /// The commit of the other store comes while a local writer waits for it, and so cannot be looked for.
+  @Test func aSnapshotWithAnUnannouncedCommitIsRunInFull() throws {
+    let observer = observer(of: byWins.untyped)
+    var results: [QueryObject] = []
+    try observer.catchUp()?.patch.apply(to: &results)
+    try set("wins", to: 15, in: "t0")
+    let (isHeld, isDone) = (DispatchSemaphore(value: 0), DispatchSemaphore(value: 0))
+    defer { isDone.signal() }
+    Thread.detachNewThread { [pool = store.pool] in
+      pool.writing.holding {
+        isHeld.signal()
+        isDone.wait()
+      }
+    }
+    isHeld.wait()
+    try ObjectStore(path: scratch.directory.path()).update(["objectId": "t4", "wins": 1], className: "Team")
+    try observer.catchUp()?.patch.apply(to: &results)
+    #expect(results.map { $0["wins"] } == [30, 20, 15, 10, 1])
   }
 
   @Test func theNearestComeFirst() async throws {
@@ -124,11 +173,12 @@ import WhereforeTestSupport
     var team = try #require(try await updates.next()?.results.first)
     // So many later readings would push those of a plain fetch out of the store's memory.
     let others = (0..<10_100).map { pointer("Other", "\($0)") }
-    var unobserved = try #require(store.readings[pointer("Team", "t4")].first)
-    unobserved.observer = nil
-    store.readings.add(others.map { ($0, unobserved) }, areCached: false)
+    let reading = try #require(store.readings[pointer("Team", "t4")].first)
+    try store.delete(pointer("Team", "t0"))
+    #expect(try await updates.next()?.difference.removals == [4])
+    store.readings.add(others.map { ($0, reading) }, areCached: false)
     store.readings.add([], areCached: false)
-    #expect(store.readings[others[0]].isEmpty)
+    #expect(store.readings[pointer("Team", "t0")].isEmpty)
     try set("wins", to: 41, in: "t4")
     team.town = "Rome"
     try store.save(team)

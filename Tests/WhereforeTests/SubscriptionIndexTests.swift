@@ -106,6 +106,28 @@ import WhereforeTestSupport
     #expect(try screens.withCandidates(for: object, className: "Player") { numbers, _, _ in numbers } == [7])
   }
 
+  @Test func repeatedElementsDoNotMultiplyTheCandidates() throws {
+    var screens = ScreenIndex(limits: QueryLimits())
+    let query = try quiet.resolve(try players("items.a == 1 AND items.b == 2"))
+    for _ in 0..<10 { _ = try screens.insert(Screen(query, catalog: nil), executor: quiet.executor(on: nil)) }
+    let object: QueryObject = ["items": .array(Array(repeating: ["a": 1, "b": 2], count: 5))]
+    #expect(try screens.withCandidates(for: object, className: "Player") { numbers, _, _ in numbers.count } == 10)
+  }
+
+  @Test(arguments: [
+    "SELF[''] == 1", "SELF[''].a == 'abc'", #"regex(a, '[\\E]a]bc')"#, #"regex(a, '[\\E^]x]bc')"#,
+    "a == 'abc' OR a == '" + String(repeating: "x", count: 300) + "'",
+    "a == 'abc' AND " + (0..<40).map { "k\($0) != 1" }.joined(separator: " AND "),
+  ])
+  func aRareSpellingGivesWhatAMatcherDoes(format: String) throws {
+    var index = SubscriptionIndex<Int>(options: quiet)
+    try index.insert(try players(format), id: 1, as: .ignoringACLs)
+    for object: QueryObject in [["": 1], ["a": "abc"], ["": ["a": "abc"]]] {
+      let isMatch = try players(format).matcher(options: quiet).matches(object)
+      #expect(try index.matches(object, className: "Player") == (isMatch ? [1] : []))
+    }
+  }
+
   @Test func nowMovesWithTheClock() throws {
     let clock = Clock()
     let catalog = SchemaCatalog(["Player": ["due": .date, "level": .number]])

@@ -20,11 +20,7 @@ package final class SubscriptionContext: @unchecked Sendable {
     self.source = source.map { isConstant ? KeptRows($0, limits: options.limits) : $0 }
   }
 
-  func executor(for query: ObjectQuery) -> Executor {
-    var executor = options.executor(on: source, for: query)
-    executor.fetchesById = true
-    return executor
-  }
+  func executor(for query: ObjectQuery) -> Executor { options.executor(on: source, for: query) }
 
   /// The roles as the source has them now. Nil if there is no source.
   func roles() throws -> (any RoleGraph)? {
@@ -47,17 +43,16 @@ package final class SubscriptionContext: @unchecked Sendable {
     let readsOthers = resolved.lackOfSource(catalog: knownTypes)
     if let readsOthers, source == nil { throw readsOthers }
 
-    let movesWithClock = resolved.readsClock && options.now == nil
     let rolesMayChange = !isConstant && viewer.isAuthenticated
     let screen =
-      movesWithClock
+      resolved.readsClock
       ? timelessScreen(of: query, resolved: resolved, as: viewer, rolesMayChange: rolesMayChange)
       : Screen(resolved, catalog: catalog, rolesMayChange: rolesMayChange)
     // What the screen leaves out must still be something that the matcher can run.
     if !screen.isExact { try rehearse(resolved, of: query) }
 
     let needsWhole = !screen.isExact || source != nil || resolved.mayFollowPointers
-    let keepsProgram = isConstant && !movesWithClock && resolved.hasSubqueryOrRelation
+    let keepsProgram = isConstant && !resolved.readsClock && resolved.hasSubqueryOrRelation
     let whole = needsWhole ? WholeQuery(query, viewer: viewer, keepsProgram: keepsProgram) : nil
     return PreparedSubscription(resolved: resolved, screen: screen, whole: whole, executor: executor(for: query))
   }
@@ -73,15 +68,15 @@ package final class SubscriptionContext: @unchecked Sendable {
   {
     var options = options
     options.catalog = options.catalog(for: query)
+    let condition = query.condition
     func resolve(_ node: Node, in query: ObjectQuery) -> ResolvedQuery {
       var log = DiagnosticLog(showsPlaces: false)
       var part = query
-      part.condition = Condition(node, size: whole.size, limits: whole.limits)
+      part.condition = Condition(node, size: condition.size, limits: condition.limits)
       return options.resolve(part, as: viewer, log: &log)
     }
-    let whole = query.condition
     let unruled = ObjectQuery(query.className)
-    let timeless = whole.node.loosened { clause, isNegated in
+    let timeless = condition.node.loosened { clause, isNegated in
       if resolve(clause, in: unruled).readsClock { return nil }
       return isNegated ? .not(clause) : clause
     }

@@ -21,8 +21,8 @@ public struct SubscriptionIndex<ID: Hashable> {
 
   private let context: SubscriptionContext
   private var screens: ScreenIndex
-  /// By the number of each one's screen.
-  private var subscriptions: [Subscription?] = []
+  /// Each has the number of its screen.
+  private var subscriptions = Slots<Subscription>()
   private var numbers: [ID: Int] = [:]
   private var turns: Int64 = 0
 
@@ -61,9 +61,8 @@ public struct SubscriptionIndex<ID: Hashable> {
 
   package mutating func insert(_ prepared: PreparedSubscription, id: ID) throws {
     let number = try screens.insert(prepared.screen, executor: prepared.executor)
+    subscriptions.insert(Subscription(id: id, turn: turns, whole: prepared.whole))
     remove(id: id)
-    if number == subscriptions.count { subscriptions.append(nil) }
-    subscriptions[number] = Subscription(id: id, turn: turns, whole: prepared.whole)
     numbers[id] = number
     turns += 1
   }
@@ -73,7 +72,7 @@ public struct SubscriptionIndex<ID: Hashable> {
   public mutating func remove(id: ID) -> Bool {
     guard let number = numbers.removeValue(forKey: id) else { return false }
     screens.remove(number)
-    subscriptions[number] = nil
+    subscriptions.remove(number)
     return true
   }
 

@@ -24,9 +24,9 @@ final class WholeQuery: @unchecked Sendable {
   }
 
   private func program(in round: inout MatchRound) throws -> Program {
-    guard let lock else { return try round.program(for: query, as: viewer) }
+    guard let lock else { return try round.program(for: query, as: viewer, isKept: false) }
     return try lock.holding {
-      let program = try kept ?? round.program(for: query, as: viewer)
+      let program = try kept ?? round.program(for: query, as: viewer, isKept: true)
       kept = program
       return program
     }
@@ -47,7 +47,7 @@ struct MatchRound {
     return try roles?.addingRoles(to: viewer) ?? viewer
   }
 
-  fileprivate mutating func program(for query: ObjectQuery, as viewer: Viewer) throws -> Program {
+  fileprivate mutating func program(for query: ObjectQuery, as viewer: Viewer, isKept: Bool) throws -> Program {
     var options = context.options
     instant = instant ?? options.now ?? context.clock()
     options.now = instant
@@ -55,6 +55,9 @@ struct MatchRound {
     var log = DiagnosticLog()
     let resolved = options.resolve(query, as: try addingRoles(to: viewer), log: &log)
     try log.finish()
-    return try context.executor(for: query).program(for: resolved)
+    var executor = context.executor(for: query)
+    // A program that is kept would remember every id that it was ever asked for.
+    executor.fetchesById = !isKept
+    return try executor.program(for: resolved)
   }
 }

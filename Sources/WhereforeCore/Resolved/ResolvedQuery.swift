@@ -22,7 +22,7 @@ package struct ResolvedQuery: Hashable, Sendable {
   /// The condition that a row passes if the viewer may read it. It is run with ``Access/forRules``.
   package var visibility: ResolvedCondition
   package var shape = ResultShape<Ordering>()
-  /// Whether `now()` went into the query or a row rule, so that at another instant it may resolve differently.
+  /// Whether the clock was read for a `now()` in the query or a row rule, so that later it may resolve differently.
   package var readsClock = false
 
   package init(className: String, filter: ResolvedCondition, access: Access? = nil, operation: Access.Operation = .find)

@@ -60,7 +60,7 @@ package struct Resolver {
       resolver.report(resolver.access?.refusal(ofUnlisted: query.className))
     }
     var resolved = resolver.resolve(query, at: .unknown)
-    resolved.readsClock = resolver.instant != nil
+    resolved.readsClock = resolver.instant != nil && resolver.environment.now == nil
     if resolver.budget < 0 {
       resolver.log.report(
         .tooManyNodes, "The nested BETWEENs or accessors would make the query more than \(growthFactor) times as large."

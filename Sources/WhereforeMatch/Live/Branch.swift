@@ -39,6 +39,7 @@ struct Branch {
     return multiplying(choices, by: common)
   }
 
+  /// An OR that is left out, like the common tests beside a wide one, only makes the branches fit more objects.
   private static func multiplying(_ choices: [[Branch]], by common: Branch) -> [Branch] {
     var product = [common]
     for choice in choices where product.count * choice.count <= mostBranches {

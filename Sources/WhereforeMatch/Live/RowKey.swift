@@ -2,12 +2,12 @@ import WhereforeCore
 
 /// An input of a ``DetachedProgram`` or a ``Facet``, such as `score`. It is a ``KeyIndex/Entry`` in half the room.
 struct RowKey {
-  /// Empty for the row itself.
   let name: Bytes
-  let conversion: KeyIndex.Conversion
+  /// Nil for the row itself.
+  let conversion: KeyIndex.Conversion?
 
   @inline(__always) func value(in object: Cell, _ scratch: inout Scratch) -> Cell {
-    guard !name.isEmpty else { return object }
+    guard let conversion else { return object }
     let entry = KeyIndex.Entry(
       step: UnsafeBufferPointer(start: nil, count: 0), name: name, tag: 0, conversion: conversion, isBare: false)
     return entry.settled(object.member(named: name), &scratch)
@@ -19,7 +19,7 @@ extension RowKey {
     if case .key(let key) = input {
       self.init(name: arena.store(text: key.text), conversion: KeyIndex.Conversion(for: key))
     } else {
-      self.init(name: Bytes(start: nil, count: 0), conversion: .asItIs)
+      self.init(name: Bytes(start: nil, count: 0), conversion: nil)
     }
   }
 }

@@ -10,6 +10,8 @@ package struct ScreenIndex: Sendable {
     case matches
     /// Only the whole query can tell, since the screen is not exact or has met this fault.
     case undecided(QueryError?)
+
+    package var isSettled: Bool { if case .matches = self { true } else { false } }
   }
 
   /// The entries of one signature.

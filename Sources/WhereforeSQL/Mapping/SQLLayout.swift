@@ -88,6 +88,7 @@ extension SchemaCatalog {
 
 /// The tables of a database that has one, perhaps empty, for every class and Relation: `objects_1` for `Player`.
 package protocol TableDirectory: Sendable {
+  /// A SELECT asks once for its own table, before any other. The store tells by that what else a query reads.
   func table(for className: String) -> String
   func joinTable(key: String, of className: String) -> String
   /// Whether members were ever set for a key.

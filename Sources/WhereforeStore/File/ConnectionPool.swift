@@ -1,4 +1,5 @@
 import Wherefore
+import WhereforeCSQLite
 
 /// Lends each transaction a connection of its own, so that readers run side by side, and beside one writer.
 ///
@@ -30,7 +31,7 @@ package final class ConnectionPool: @unchecked Sendable {
   private let lending = Lock()
   private var idle: [Loan] = []
   /// Writers in this process take turns here. Waiting on SQLite's lock would mean polling.
-  private let writing = Lock()
+  let writing = Lock()
   /// The loan of the transaction that is writing. Only the thread that holds `writing` sees it, and its calls join in.
   private var open: Loan?
   private var transactionCount = 0
@@ -40,6 +41,13 @@ package final class ConnectionPool: @unchecked Sendable {
   private var writerLoan: Loan?
   /// For a store that cannot be written to, how its files last looked.
   private var stamps: [UInt64]?
+  private var holdsWriteLock = false
+
+  /// Whether a transaction has looked for other processes' commits, and since then has held SQLite's write lock.
+  private var isShuttingOthersOut: Bool {
+    get { lending.holding { holdsWriteLock } }
+    set { lending.holding { holdsWriteLock = newValue } }
+  }
 
   /// The number of the transaction that this thread is writing in, if it is.
   var currentTransaction: Int? { writing.ifAvailable { open == nil ? nil : transactionCount } }
@@ -65,17 +73,18 @@ package final class ConnectionPool: @unchecked Sendable {
   }
 
   /// Reads a snapshot, and tells `body` the version of the last commit in it.
-  func readAtKnownVersion<Value>(_ body: (StoreReader, _ version: Int) throws -> Value) throws -> Value {
-    var version = 0
-    lookForOtherWriters()
-    return try read { connection in
-      // SQLite takes the snapshot at a transaction's first read.
-      version = try feed.version { _ = try connection.integer("SELECT revision FROM facts") }
-      // The snapshot may have a commit that came from elsewhere in the last moment.
-      lookForOtherWriters()
-    } _: {
-      try body($0, version)
+  func readAtKnownVersion<Value>(_ body: (StoreReader, ChangeFeed.Version) throws -> Value) throws -> Value {
+    var version = ChangeFeed.Version(number: 0, isCertain: false)
+    func start(on connection: Connection) throws {
+      version = try feed.version {
+        // SQLite takes the snapshot at a transaction's first read.
+        _ = try connection.integer("SELECT revision FROM facts")
+        return hasPublishedOtherWriters()
+      }
     }
+    // What is found now has a version before the snapshot's, and so costs one run of the query and not two.
+    lookForOtherWriters()
+    return try read(starting: start) { try body($0, version) }
   }
 
   private func read<Value>(starting start: (Connection) throws -> Void, _ body: (StoreReader) throws -> Value) throws
@@ -132,15 +141,24 @@ package final class ConnectionPool: @unchecked Sendable {
       defer {
         open = nil
         log = nil
+        isShuttingOthersOut = false
         loan.connection.setBusyTimeout(configuration.busyTimeout)
         writerLoan = loan.connection.isInTransaction ? nil : loan
       }
-      return try loan.connection.transaction(writes: true) { commit in
-        try feed.publish(log, committing: commit)
-      } _: {
+      func publish(commit: () throws -> Void) throws {
+        try feed.publish(log) {
+          isShuttingOthersOut = false
+          try commit()
+        }
+      }
+      return try loan.connection.transaction(writes: true, committing: publish) {
         try lookForOtherWriters(on: loan)
+        isShuttingOthersOut = true
         log = feed.isObserved ? ChangeLog() : nil
-        return try body(loan)
+        do { return try body(loan) } catch {
+          isShuttingOthersOut = false
+          throw error
+        }
       }
     }
   }
@@ -154,9 +172,10 @@ package final class ConnectionPool: @unchecked Sendable {
   }
 
   /// Tells the observers if another process, or another store on this file, has committed since the last look.
-  /// It does not wait for a writer, which looks for itself.
-  func lookForOtherWriters() {
-    writing.ifAvailable {
+  /// False, at once, if another thread has the connection that can tell.
+  @discardableResult
+  func lookForOtherWriters() -> Bool {
+    let hasLooked: Bool? = writing.ifAvailable {
       do {
         let loan = try writerLoan ?? borrow()
         writerLoan = loan
@@ -166,7 +185,19 @@ package final class ConnectionPool: @unchecked Sendable {
         if latest != stamps { feed.publishUnknownChanges() }
         stamps = latest
       }
+      return true
     }
+    return hasLooked == true
+  }
+
+  /// Whether the observers are sure to have been told of all that other processes have committed so far.
+  private func hasPublishedOtherWriters() -> Bool {
+    // A writer is between those two states for microseconds, unless it is itself waiting for another process.
+    for _ in 0..<10 {
+      if isShuttingOthersOut || lookForOtherWriters() { return true }
+      usleep(20)
+    }
+    return false
   }
 
   private func lookForOtherWriters(on loan: Loan) throws {

@@ -34,8 +34,6 @@ struct Reading {
   /// `hidden`, and what was hidden from the earlier readings that this one replaced.
   var everHidden: HiddenParts
   let transaction: Int?
-  /// The observer that gave it. While that runs, its reader still shows the model, so the reading is not forgotten.
-  weak var observer: Observer?
   /// The object as each of its models last saved it, and the last transaction that saved one.
   var saved: [Copy: QueryObject] = [:]
   var savingTransaction: Int?

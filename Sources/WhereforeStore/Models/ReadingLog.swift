@@ -10,6 +10,8 @@ final class ReadingLog: @unchecked Sendable {
   private let lock = Lock()
   /// Each object's readings, the latest last.
   private var entries: [ObjectPointer: (turn: Int, readings: [Reading])] = [:]
+  /// For each observer, how often each object is in its results. Their models may be saved however late.
+  private var shown: [ObjectIdentifier: [ObjectPointer: Int]] = [:]
   private var turn = 0
   private var countAfterTrimming = 0
 
@@ -33,6 +35,18 @@ final class ReadingLog: @unchecked Sendable {
       }
     }
   }
+
+  func noteShown(_ arrived: [ObjectPointer], insteadOf departed: [ObjectPointer], by observer: ObjectIdentifier) {
+    lock.holding {
+      for pointer in arrived { shown[observer, default: [:]][pointer, default: 0] += 1 }
+      for pointer in departed {
+        let count = shown[observer]?[pointer] ?? 0
+        shown[observer]?[pointer] = count > 1 ? count - 1 : nil
+      }
+    }
+  }
+
+  func noteEnd(of observer: ObjectIdentifier) { lock.holding { shown[observer] = nil } }
 
   func noteSave(of object: QueryObject, as copy: Reading.Copy, in pointer: ObjectPointer, transaction: Int?) {
     change(pointer) { reading in
@@ -75,8 +89,9 @@ final class ReadingLog: @unchecked Sendable {
   private func trim() {
     let turns = entries.values.map(\.turn).inOrder()
     let oldest = turns.suffix(Self.objectCapacity).first ?? 0
-    entries = entries.filter { _, entry in
-      entry.turn >= oldest || entry.readings.contains { !$0.everHidden.isEmpty || $0.observer != nil }
+    let inUse = Set(shown.values.lazy.flatMap(\.keys))
+    entries = entries.filter { pointer, entry in
+      entry.turn >= oldest || inUse.contains(pointer) || entry.readings.contains { !$0.everHidden.isEmpty }
     }
     countAfterTrimming = entries.count
   }
@@ -85,9 +100,7 @@ final class ReadingLog: @unchecked Sendable {
     var new = reading
     var readings = earlier
     if let same = readings.firstIndex(where: { $0.view == new.view && $0.object.updatedAt == new.object.updatedAt }) {
-      let replaced = readings.remove(at: same)
-      new.everHidden = new.everHidden.union(replaced.everHidden)
-      new.observer = new.observer ?? replaced.observer
+      new.everHidden = new.everHidden.union(readings.remove(at: same).everHidden)
     }
     readings.append(new)
     guard readings.count > readingCapacity else { return readings }

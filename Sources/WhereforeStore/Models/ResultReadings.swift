@@ -8,7 +8,6 @@ struct ResultReadings {
   let view: Reading.View
   let transaction: Int?
   let areCached: Bool
-  let observer: Observer?
 
   /// Adds the readings to the log.
   ///
@@ -30,8 +29,7 @@ struct ResultReadings {
       var view = view
       view.path = shown.path
       let reading = Reading(
-        view: view, shown: shown.object, object: object, hidden: hidden, everHidden: hidden, transaction: transaction,
-        observer: observer)
+        view: view, shown: shown.object, object: object, hidden: hidden, everHidden: hidden, transaction: transaction)
       readings.append((shown.pointer, reading))
     }
     log.add(readings, areCached: areCached)

@@ -6,6 +6,13 @@ import Wherefore
 /// A writer only adds its changes to a list. A queue then sorts them into the observers' inboxes, and each observer
 /// works through its own when its reader asks for more.
 final class ChangeFeed: @unchecked Sendable {
+  /// The last commit in a snapshot.
+  struct Version {
+    let number: Int
+    /// False if the snapshot may also have a commit by another process, of which no notice has come yet.
+    let isCertain: Bool
+  }
+
   private struct Commit {
     let version: Int
     /// Nil if they are not known, as for another process.
@@ -92,13 +99,12 @@ final class ChangeFeed: @unchecked Sendable {
     }
   }
 
-  /// Gives the version of the snapshot that `start` begins.
-  func version(ofSnapshot start: () throws -> Void) rethrows -> Int {
+  /// Gives the version of the snapshot that `start` begins. That tells whether it is certain.
+  func version(ofSnapshot start: () throws -> Bool) rethrows -> Version {
     try gate.holding {
-      // The version is read first, so that a commit by another process is rather seen twice than missed.
-      let current = listing.holding { version }
-      try start()
-      return current
+      // The number is read first, so that a commit by another process is rather seen twice than missed.
+      let number = listing.holding { version }
+      return Version(number: number, isCertain: try start())
     }
   }
 

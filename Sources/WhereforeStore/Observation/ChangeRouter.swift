@@ -69,24 +69,21 @@ struct ChangeRouter {
   private func route(_ change: Change, toObserversOf className: ExactString) {
     guard screens.hasScreens(for: className.text) else { return }
     // An object that cannot be tested here is left to each query, which reports what is wrong with it.
-    guard let objectId = change.pointer?.objectId, let before = try? matches(change.old, in: className),
-      let after = try? matches(change.new, in: className)
+    guard let objectId = change.pointer?.objectId, let before = try? verdicts(change.old, in: className),
+      let after = try? verdicts(change.new, in: className)
     else { return tell(.unknown) { $0.className == className } }
     for number in Set(before.keys).union(after.keys) {
-      var countChange: Int?
-      if let old = before[number, default: 0], let new = after[number, default: 0] { countChange = new - old }
-      inboxesByScreen[number]?.add(.candidate(objectId: objectId, countChange: countChange), version: routedVersion)
+      let isSettled = [before[number], after[number]].allSatisfy { $0?.isSettled != false }
+      let countChange = (after[number] == nil ? 0 : 1) - (before[number] == nil ? 0 : 1)
+      let notice = Notice.candidate(objectId: objectId, countChange: isSettled ? countChange : nil)
+      inboxesByScreen[number]?.add(notice, version: routedVersion)
     }
   }
 
-  /// What an object adds to the count of each query that does not rule it out: 1, or nil if that is not known.
-  private func matches(_ json: [UInt8]?, in className: ExactString) throws -> [Int: Int?] {
+  /// The verdicts of the screens that do not rule an object out.
+  private func verdicts(_ json: [UInt8]?, in className: ExactString) throws -> [Int: ScreenIndex.Verdict] {
     guard let object = try json?.withUnsafeBufferPointer(QueryObject.init(stored:)) else { return [:] }
-    var matches: [Int: Int?] = [:]
-    for (number, verdict) in try screens.verdicts(for: object, className: className.text) {
-      matches[number] = if case .matches = verdict { .some(1) } else { .some(nil) }
-    }
-    return matches
+    return Dictionary(try screens.verdicts(for: object, className: className.text)) { first, _ in first }
   }
 
   private func tell(_ notice: Notice, under topic: Topic) {

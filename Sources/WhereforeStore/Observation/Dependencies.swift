@@ -31,6 +31,8 @@ struct Dependencies {
   private var holders: [ObjectPointer: Set<ExactString>] = [:]
   /// The objects that were to be included, but are gone or hidden. It is not known which results point to them.
   private var absent: Set<ObjectPointer> = []
+  /// How many more entries those two may take. Only a whole run shows which ones are no longer needed.
+  private var room = 0
 
   init(of query: ObjectQuery, label: String?, compiled: StoreReader.Compiled, directory: Directory) {
     var keys: Set<ExactString> = []
@@ -47,6 +49,16 @@ struct Dependencies {
 
   var topics: Set<Topic> { fixedTopics.union(classes.union(includedClasses).map(Topic.objects)) }
 
+  /// Whether so much has been included since the last whole run that another is due, to forget what has left.
+  var isOvergrown: Bool { room < 0 }
+
+  /// Takes in what a whole run read.
+  mutating func start(with reads: ReadLog, results: [QueryObject]) {
+    add(reads, results: results)
+    let entries = -room
+    room = 1000 + entries
+  }
+
   /// Takes in what a run read to give some results.
   mutating func add(_ reads: ReadLog, results: [QueryObject]) {
     classes.formUnion(reads.classes)
@@ -56,11 +68,11 @@ struct Dependencies {
     for result in results {
       let id = ExactString(result.objectId ?? "")
       QueryValue.object(result).forEachIncludedObject { pointer in
-        holders[pointer, default: []].insert(id)
+        if holders[pointer, default: []].insert(id).inserted { room -= 1 }
         missing.remove(pointer)
       }
     }
-    absent.formUnion(missing)
+    for pointer in missing where absent.insert(pointer).inserted { room -= 1 }
   }
 
   /// The ids of the objects that a change may move, alter, add or remove. Nil if that may be any.
@@ -84,7 +96,7 @@ struct Dependencies {
 }
 
 extension QueryValue {
-  fileprivate func forEachIncludedObject(_ visit: (ObjectPointer) -> Void) {
+  func forEachIncludedObject(_ visit: (ObjectPointer) -> Void) {
     if let includedPointer { visit(includedPointer) }
     for child in children { child.forEachIncludedObject(visit) }
   }

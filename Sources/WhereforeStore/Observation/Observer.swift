@@ -32,7 +32,10 @@ final class Observer: @unchecked Sendable {
     store.pool.feed.add(inbox) { [pool = store.pool] in pool.lookForOtherWriters() }
   }
 
-  deinit { store.pool.feed.remove(inbox) }
+  deinit {
+    store.pool.feed.remove(inbox)
+    store.readings.noteEnd(of: ObjectIdentifier(self))
+  }
 
   /// Waits until the results differ from those last given. Nil once the task is cancelled.
   func next() async throws -> Step? {
@@ -53,18 +56,35 @@ final class Observer: @unchecked Sendable {
     let isFirst = !hasStarted
     hasStarted = true
     return try store.pool.readAtKnownVersion { reader, version in
-      let notices = store.pool.feed.takeNotices(from: inbox, upTo: version)
+      var notices = store.pool.feed.takeNotices(from: inbox, upTo: version.number)
       guard isFirst || !notices.isEmpty else { return nil }
+      if !version.isCertain { notices = [.unknown] }
       var reader = reader
       reader.checksKeys = checksKeys
       let countBefore = tracker.count
       let patch = try tracker.advance(by: notices, to: reader)
-      if let interest = tracker.interest { try store.pool.feed.setInterest(interest, of: inbox, since: version) }
+      if let interest = tracker.interest { try store.pool.feed.setInterest(interest, of: inbox, since: version.number) }
       guard isFirst || !patch.difference.isEmpty || tracker.count != countBefore else { return nil }
-      try store.note(
-        patch.inserted + patch.updated, of: tracker.query, model: model, as: tracker.viewer, observer: self,
-        reader: reader)
+      try noteReadings(in: patch, reader: reader)
       return Step(patch: patch, count: tracker.count)
     }
+  }
+
+  /// Lets `save` tell what was edited in the models that are handed out.
+  private func noteReadings(in patch: Patch<QueryObject>, reader: StoreReader) throws {
+    let arrived = patch.inserted + patch.updated
+    if model != nil {
+      store.readings.noteShown(
+        pointers(in: arrived), insteadOf: pointers(in: patch.departed), by: ObjectIdentifier(self))
+    }
+    try store.note(arrived, of: tracker.query, model: model, as: tracker.viewer, reader: reader)
+  }
+
+  /// Those of some results, and of the objects that they include.
+  private func pointers(in results: [QueryObject]) -> [ObjectPointer] {
+    var pointers = results.map { ObjectPointer(className: tracker.query.className, objectId: $0.id.text) }
+    guard tracker.query.shape.projection != Projection() else { return pointers }
+    for result in results { QueryValue.object(result).forEachIncludedObject { pointers.append($0) } }
+    return pointers
   }
 }

@@ -39,7 +39,11 @@ package final class ReadLog: @unchecked Sendable {
       return directory.joinTable(key: key, of: className)
     }
 
-    func hasRelation(_ join: JoinClass) -> Bool { directory.hasRelation(join) }
+    /// A Relation that has no table yet is never named, though its first member may change the results.
+    func hasRelation(_ join: JoinClass) -> Bool {
+      if !directory.hasRelation(join) { log.note(className: join.name) }
+      return directory.hasRelation(join)
+    }
 
     func candidates(passing test: ValueTest, at path: FieldPath, in className: String) -> Fragment? {
       directory.candidates(passing: test, at: path, in: className)

@@ -45,6 +45,8 @@ struct Patch<Element> {
   var inserted: [Element] = []
   /// One for each of the updates.
   var updated: [Element] = []
+  /// What the removals and the updates take the place of.
+  var departed: [QueryObject] = []
 
   func map<Other>(_ transform: ([Element]) throws -> [Other]) rethrows -> Patch<Other> {
     Patch<Other>(difference: difference, inserted: try transform(inserted), updated: try transform(updated))

@@ -49,6 +49,7 @@ struct ResultList {
       if objects[old.offset] != arrival.object {
         patch.difference.updates.append(offset)
         patch.updated.append(arrival.object)
+        patch.departed.append(objects[old.offset])
       }
       let move = ResultDifference.Move(from: old.offset, to: offset)
       if old.rank == arrival.rank { sameRank.append(move) } else { patch.difference.moves.append(move) }
@@ -57,6 +58,7 @@ struct ResultList {
     let staying = ids.count - gaps.offsets.count
     let pushedOut = (min(limit - arrived, staying)..<staying).map(gaps.offset(ofStaying:))
     patch.difference.removals = (unclaimed.values.map(\.offset) + pushedOut).inOrder()
+    patch.departed += patch.difference.removals.map { objects[$0] }
     patch.apply(to: &objects)
     patch.map { $0.map(\.id) }.apply(to: &ids)
     return patch

@@ -8,20 +8,14 @@ struct ResultOrder {
   /// Only SQLite can tell the order.
   struct Unsettled: Error {}
 
-  private let connection: Connection
-  private let lookUp: BoundSQL
+  private let lookUp: StoredRows.LookUp
   /// Nil for a query with no order.
   private let program: Program?
   private let isByDistance: Bool
 
-  init(of compiled: StoreReader.Compiled, label: String?, reader: StoreReader) throws {
+  init(of compiled: StoreReader.Compiled) throws {
     let query = compiled.query
-    let range = try reader.rows(in: label).range(of: query.className)
-    let table = Fragment.name(reader.directory.table(for: query.className))
-    connection = reader.connection
-    lookUp = BoundSQL(
-      "SELECT \(range.order), doc FROM \(table)\(range.join) WHERE objectId = \(.bound(.text("")))", dialect: .sqlite)
-
+    lookUp = try compiled.rows.lookUp(in: query.className)
     var ordering = ResolvedQuery(className: query.className, filter: .constant(true), access: query.access)
     ordering.visibility = .constant(true)
     ordering.shape.order = query.shape.order
@@ -32,11 +26,12 @@ struct ResultOrder {
   }
 
   func place(of objectId: ExactString) throws -> Place {
-    let places = try connection.rows(lookUp.text, lookUp.bindings.dropLast() + [.text(objectId.text)]) { row in
-      let values = try program?.sortKey(of: row.object(1)) ?? []
-      return withUnsafeBytes(of: row.integer(0).bigEndian) { values + $0 }
+    var place: Place?
+    try lookUp.find(objectId.text) { row, position in
+      let values = try program?.sortKey(of: row.object(0)) ?? []
+      place = withUnsafeBytes(of: position.bigEndian) { values + $0 }
     }
-    guard let place = places.first else { throw Unsettled() }
+    guard let place else { throw Unsettled() }
     return place
   }
 

@@ -5,10 +5,14 @@ import Wherefore
 /// It tries the query on the changed objects alone, and puts those that match into their places among the results in
 /// hand. Where that cannot settle it, it runs the query again.
 struct ResultTracker {
-  /// A page that is not full has no last place, since any object after its first belongs on it.
-  private struct Edges {
+  /// The places between which an object is known to belong among the results.
+  private struct Span {
+    /// Nil if there are no results. It matters only after a skip.
     var first: ResultOrder.Place?
+    /// Nil unless the page is full.
     var last: ResultOrder.Place?
+    /// False if the places could not be found, so that the next change must run the query.
+    var isKnown = true
   }
 
   /// With more changed objects than this, running the query again is about as quick.
@@ -25,7 +29,7 @@ struct ResultTracker {
   private(set) var runs = 0
 
   private var list = ResultList()
-  private var edges: Edges? = Edges()
+  private var span = Span()
   private var dependencies: Dependencies?
 
   init(query: ObjectQuery, label: String?, viewer: Viewer) {
@@ -56,7 +60,7 @@ struct ResultTracker {
     let reads = ReadLog()
     let (compiled, results) = try reader.observing(query, label: label, viewer: viewer, only: nil, reads: reads)
     var dependencies = Dependencies(of: query, label: label, compiled: compiled, directory: reader.directory)
-    dependencies.add(reads, results: results.objects)
+    dependencies.start(with: reads, results: results.objects)
     var screen = Screen(compiled.query, catalog: compiled.catalog)
     if label != nil { screen.isExact = false }
     // Every commit runs such a query again, and its screen would be another each time.
@@ -68,30 +72,33 @@ struct ResultTracker {
     count = results.count
     self.dependencies = dependencies
     interest = Interest(className: ExactString(query.className), screen: screen, topics: dependencies.topics)
-    if query.shape.page.isPartial { findEdges(by: try ResultOrder(of: compiled, label: label, reader: reader)) }
+    if query.shape.page.isPartial { findSpan(by: try ResultOrder(of: compiled)) }
     return patch
   }
 
   /// Nil, with the results as they were, if the query must be run again.
   private mutating func apply(_ notices: [Notice], on reader: StoreReader) throws -> Patch<QueryObject>? {
-    guard let changes = summary(of: notices, directory: reader.directory) else { return nil }
+    guard span.isKnown, dependencies?.isOvergrown == false,
+      let changes = summary(of: notices, directory: reader.directory)
+    else { return nil }
     let ids = limit == 0 ? [] : Array(changes.ids)
     let reads = ReadLog()
     let (compiled, found) = try reader.observing(query, label: label, viewer: viewer, only: ids, reads: reads)
     guard dependencies?.hasSameRoles(as: compiled.viewer) == true else { return nil }
-    let order = try ResultOrder(of: compiled, label: label, reader: reader)
+    let order = try ResultOrder(of: compiled)
     let gaps = list.gaps(for: ids)
     guard let arrivals = try arrivals(found.objects, changedCount: ids.count, gaps: gaps, order: order) else {
       return nil
     }
     if let known = count {
       count =
-        try changes.countChange.map { known + $0 } ?? reader.count(query, label: label, viewer: viewer, reads: reads)
+        try changes.countChange.map { known + $0 }
+        ?? reader.countOfResults(of: query, label: label, viewer: viewer, reads: reads)
     }
     dependencies?.add(reads, results: found.objects)
     if let topics = dependencies?.topics { interest?.topics = topics }
     let patch = list.replace(gaps, with: arrivals, limit: limit)
-    if query.shape.page.isPartial { findEdges(by: order) }
+    if query.shape.page.isPartial { findSpan(by: order) }
     return patch
   }
 
@@ -121,17 +128,16 @@ struct ResultTracker {
   private func arrivals(_ matches: [QueryObject], changedCount: Int, gaps: ResultList.Gaps, order: ResultOrder) throws
     -> [ResultList.Arrival]?
   {
-    guard let edges else { return nil }
     var placed = try matches.map { (object: $0, place: try order.place(of: $0.id)) }
     try placed.sort { try order.precedes($0.place, $1.place) }
     let staying = list.ids.count - gaps.offsets.count
-    if let last = edges.last {
+    if let last = span.last {
       try placed.removeAll { try order.precedes(last, $0.place) }
       guard staying + placed.count >= limit else { return nil }
     }
     if query.skipCount > 0, changedCount > 0 {
       // An object that enters or leaves the part before the page shifts all of it.
-      guard gaps.offsets.count == changedCount, let first = edges.first,
+      guard gaps.offsets.count == changedCount, let first = span.first,
         try !placed.contains(where: { try order.precedes($0.place, first) })
       else { return nil }
     }
@@ -143,13 +149,12 @@ struct ResultTracker {
     }
   }
 
-  private mutating func findEdges(by order: ResultOrder) {
+  private mutating func findSpan(by order: ResultOrder) {
     do {
       let last = list.ids.count == limit ? list.ids.last : nil
-      edges = Edges(first: try list.ids.first.map(order.place), last: try last.map(order.place))
+      span = Span(first: try list.ids.first.map(order.place), last: try last.map(order.place))
     } catch {
-      // With no edges to go by, the next change runs the query again.
-      edges = nil
+      span.isKnown = false
     }
   }
 }

@@ -21,6 +21,8 @@ package struct StoreReader {
     let viewer: Viewer
     let catalog: SchemaCatalog?
     let executor: Executor
+    /// The rows of the query's own class that the matcher would try.
+    let rows: StoredRows
     var statements: (objects: BoundSQL?, count: BoundSQL?)?
   }
 
@@ -42,7 +44,7 @@ package struct StoreReader {
 
   func results(of query: ObjectQuery, label: String?, viewer: Viewer) throws -> QueryResults {
     let compiled = try compile(query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount)
-    return try results(of: compiled, for: query, label: label)
+    return try results(of: compiled, for: query)
   }
 
   /// Runs a query for an observer, on all objects or `only` on some, and notes what else it reads.
@@ -53,12 +55,12 @@ package struct StoreReader {
     let compiled = try compile(
       query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount && ids == nil,
       watch: Watch(reads: reads, ids: ids?.map(\.text)))
-    return (compiled, try results(of: compiled, for: query, label: label))
+    return (compiled, try results(of: compiled, for: query))
   }
 
-  private func results(of compiled: Compiled, for query: ObjectQuery, label: String?) throws -> QueryResults {
+  private func results(of compiled: Compiled, for query: ObjectQuery) throws -> QueryResults {
     var objects: [QueryObject] = []
-    let count = try run(compiled, label: label) { row in
+    let count = try run(compiled) { row in
       switch row {
       case .json(let json): objects.append(try QueryObject(stored: json))
       case .object(let object): objects.append(object)
@@ -70,10 +72,10 @@ package struct StoreReader {
   /// Hands on each result, and gives the number of matches if the query asks for it.
   package func run(_ query: ObjectQuery, label: String?, viewer: Viewer, emit: (Row) throws -> Void) throws -> Int? {
     let compiled = try compile(query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount)
-    return try run(compiled, label: label, emit: emit)
+    return try run(compiled, emit: emit)
   }
 
-  private func run(_ compiled: Compiled, label: String?, emit: (Row) throws -> Void) throws -> Int? {
+  private func run(_ compiled: Compiled, emit: (Row) throws -> Void) throws -> Int? {
     let query = compiled.running
     if let statements = compiled.statements, let sql = statements.objects {
       let hidesKeys = query.access?.protectedKeys(of: query.className).isEmpty == false
@@ -97,17 +99,25 @@ package struct StoreReader {
         return count
       }
     }
-    return try compiled.executor.run(query, in: rows(in: label)) {
+    return try compiled.executor.run(query, in: compiled.rows) {
       for case .object(let object) in try $0.objects(limits: options.limits) { try emit(.object(object)) }
     }
   }
 
-  package func count(_ query: ObjectQuery, label: String?, viewer: Viewer, reads: ReadLog? = nil) throws -> Int {
-    let compiled = try compile(
-      query.countAlone, label: label, viewer: viewer, fetches: false, counts: true,
-      watch: reads.map { Watch(reads: $0) })
+  package func count(_ query: ObjectQuery, label: String?, viewer: Viewer) throws -> Int {
+    try count(try compile(query.countAlone, label: label, viewer: viewer, fetches: false, counts: true))
+  }
+
+  /// The count that comes with a query's results. It is of what the viewer may find, which may be less than they may
+  /// count.
+  func countOfResults(of query: ObjectQuery, label: String?, viewer: Viewer, reads: ReadLog) throws -> Int {
+    let watch = Watch(reads: reads)
+    return try count(try compile(query, label: label, viewer: viewer, fetches: false, counts: true, watch: watch))
+  }
+
+  private func count(_ compiled: Compiled) throws -> Int {
     let count = try compiled.statements?.count.flatMap { sql in try unlessStopped { try number(sql) } }
-    return try count ?? compiled.executor.count(compiled.query, in: rows(in: label))
+    return try count ?? compiled.executor.count(compiled.query, in: compiled.rows)
   }
 
   /// The steps of SQLite's plan for a query.
@@ -140,7 +150,7 @@ package struct StoreReader {
     Access.protectedKeys(of: className, in: directory.catalog)
   }
 
-  func rows(in label: String?, reads: ReadLog? = nil) -> StoredRows {
+  private func rows(in label: String?, reads: ReadLog? = nil) -> StoredRows {
     StoredRows(connection: connection, directory: directory, label: label, reads: reads)
   }
 
@@ -168,7 +178,9 @@ package struct StoreReader {
     options.catalog = try directory.catalog ?? inferredCatalog(for: query)
     // Includes and roles are worked out by the code that does so in memory.
     let executor = options.executor(on: rows(in: nil, reads: watch?.reads), for: query)
-    let range = try rows(in: label).range(of: query.className, ordersEveryQuery: watch != nil)
+    var rows = rows(in: label)
+    rows.onlyIds = watch?.ids
+    let range = try rows.range(of: query.className, ordersEveryQuery: watch != nil)
     let viewer = try executor.addingRoles(to: viewer)
     return try options.compile(query, as: viewer) { resolved, log in
       if checksKeys, directory.catalog == nil, query.restriction == nil {
@@ -177,7 +189,8 @@ package struct StoreReader {
       }
       let running = watch?.ids.map(resolved.narrowed) ?? resolved
       let catalog = options.catalog(for: query)
-      var compiled = Compiled(query: resolved, running: running, viewer: viewer, catalog: catalog, executor: executor)
+      var compiled = Compiled(
+        query: resolved, running: running, viewer: viewer, catalog: catalog, executor: executor, rows: rows)
       // Another SQLite made the indexes and this one could not rebuild them, so they might miss rows.
       guard !directory.hasStaleIndexes else { return compiled }
       var found = DiagnosticLog()

@@ -26,6 +26,8 @@ struct StoredRows: RowSource {
   let label: String?
   /// Is told of each scan.
   var reads: ReadLog?
+  /// If set, a scan passes over all other objects.
+  var onlyIds: [String]?
 
   var form: RowForm { .indexed }
 
@@ -69,15 +71,31 @@ struct StoredRows: RowSource {
       return try connection.forEachRow(sql, []) { try take($0.bytes(0)) }
     }
     let table = directory.table(for: className)
-    guard let ids else {
+    guard let ids = ids ?? onlyIds else {
       let range = try range(of: className)
-      let sql = BoundSQL(
-        "SELECT doc FROM \(.name(table))\(range.join) ORDER BY \(range.order)", dialect: .sqlite)
+      let sql = BoundSQL("SELECT doc FROM \(.name(table))\(range.join) ORDER BY \(range.order)", dialect: .sqlite)
       return try connection.forEachRow(sql.text, sql.bindings) { try take($0.bytes(0)) }
     }
-    for id in ids {
-      try connection.forEachRow("SELECT doc FROM \(table) WHERE objectId = ?", [.text(id)]) { try take($0.bytes(0)) }
+    let lookUp = try lookUp(in: className)
+    for id in ids { try lookUp.find(id) { row, _ in try take(row.bytes(0)) } }
+  }
+
+  /// Finds one of these rows after another by its id.
+  struct LookUp {
+    fileprivate let connection: Connection
+    fileprivate let sql: BoundSQL
+
+    /// Hands on the row, whose first column is its JSON, and its place among the rows. Nothing if there is none.
+    func find(_ objectId: String, _ take: (Statement, _ position: Int64) throws -> Void) throws {
+      try connection.forEachRow(sql.text, sql.bindings.dropLast() + [.text(objectId)]) { try take($0, $0.integer(1)) }
     }
+  }
+
+  func lookUp(in className: String) throws -> LookUp {
+    let range = try range(of: className)
+    let table = Fragment.name(directory.table(for: className))
+    let sql: Fragment = "SELECT doc, \(range.order) FROM \(table)\(range.join) WHERE objectId = \(.bound(.text("")))"
+    return LookUp(connection: connection, sql: BoundSQL(sql, dialect: .sqlite))
   }
 }
 

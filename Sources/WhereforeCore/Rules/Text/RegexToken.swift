@@ -59,7 +59,7 @@ struct RegexTokenizer {
     let start = offset
     let wasInClass = isInClass
     let kind = next()
-    lastKind = kind
+    if kind != .ignored { lastKind = kind }
     return RegexToken(
       kind: kind, text: text(from: start), isInClass: wasInClass, isCaseless: mode.contains(.caseInsensitive))
   }
