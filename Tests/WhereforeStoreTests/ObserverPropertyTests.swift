@@ -8,7 +8,7 @@ import WhereforeTestSupport
 /// Random writes under random observers, each of which is compared with a fresh run of its query.
 @Suite struct ObserverPropertyTests {
   private static let seeds =
-    0..<(ProcessInfo.processInfo.environment["WHEREFORE_QUERIES"].flatMap { Int($0) } ?? 120) / 20
+    0..<(ProcessInfo.processInfo.environment["WHEREFORE_QUERIES"].flatMap { Int($0) } ?? 1200) / 200
 
   @Test(arguments: seeds) func afterEachWriteEveryObserverHasWhatAFreshRunGives(seed: Int) throws {
     var writer = try RandomWriter(seed: seed)
