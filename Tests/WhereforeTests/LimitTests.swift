@@ -54,6 +54,10 @@ import WhereforeTestSupport
       #expect(try Condition(parsing: query.condition.formatString) == query.condition)
       let row: QueryObject = ["objectId": "1", "a": [1], "p": .pointer(ObjectPointer(className: "A", objectId: "1"))]
       _ = try (query.cacheKey(), query.hashValue, query.run(on: ["A": [row]], as: .anonymous, options: options))
+      var index = SubscriptionIndex<Int>(on: ["A": [row]], options: options)
+      try index.insert(query, id: 1, as: .anonymous)
+      let isMatch = try query.matcher(on: ["A": [row]], as: .anonymous, options: options).matches(row)
+      #expect(try index.matches(row, className: "A") == (isMatch ? [1] : []))
       for target in [
         QueryTarget.parseServer, .parse(.iOSSDK), .sql(.sqlite, layout: .document()),
         .sql(.postgres, layout: .columns()),

@@ -106,6 +106,15 @@ import WhereforeTestSupport
     #expect(try screens.withCandidates(for: object, className: "Player") { numbers, _, _ in numbers } == [7])
   }
 
+  @Test func theEntriesStayInProportionToTheQuery() throws {
+    let choices = (0..<8).map { Field("a\($0)").isIn([1, 2, 3]) || Field("b\($0)").isBetween(1, and: 900) }
+    for list in [Field("id").isIn(0..<2000), Field("id").isIn(0..<2000) || Field("x") == 1] {
+      let query = try quiet.resolve(ObjectQuery("Player").where(.all([list] + choices)), as: .user("u1"))
+      let entries = Filing.all(for: Screen(query, catalog: nil)).map(\.keys.count).reduce(0, +)
+      #expect((1...4200).contains(entries))
+    }
+  }
+
   @Test func repeatedElementsDoNotMultiplyTheCandidates() throws {
     var screens = ScreenIndex(limits: QueryLimits())
     let query = try quiet.resolve(try players("items.a == 1 AND items.b == 2"))

@@ -4,11 +4,17 @@ import WhereforeCore
 struct Branch {
   /// The most branches that multiplying out ANDs of ORs may give. An OR past that is left to the program.
   private static let mostBranches = 16
+  /// Nor may it make more copies than this of the values in the tests, so that a long list is never copied.
+  private static let mostCopies = 256
 
   var clues: [Clue] = []
   var bounds: [Bound] = []
 
   private var isEmpty: Bool { clues.isEmpty && bounds.isEmpty }
+
+  private static func size(of branches: [Branch]) -> Int {
+    branches.reduce(0) { $0 + $1.bounds.count + $1.clues.reduce(0) { $0 + $1.tokens.count } }
+  }
 
   private mutating func add(_ other: Branch) {
     clues += other.clues
@@ -42,7 +48,11 @@ struct Branch {
   /// An OR that is left out, like the common tests beside a wide one, only makes the branches fit more objects.
   private static func multiplying(_ choices: [[Branch]], by common: Branch) -> [Branch] {
     var product = [common]
+    var productSize = size(of: product)
     for choice in choices where product.count * choice.count <= mostBranches {
+      let copies = productSize * (choice.count - 1) + size(of: choice) * (product.count - 1)
+      guard copies <= mostCopies else { continue }
+      productSize += size(of: choice) + copies
       product = product.flatMap { branch in
         choice.map { Branch(clues: branch.clues + $0.clues, bounds: branch.bounds + $0.bounds) }
       }

@@ -44,7 +44,7 @@ struct Filing {
 
   /// The best clues, as far as their keys stay in proportion to the query.
   private static func choose(among clues: [Clue]) -> [Clue] {
-    let mostKeys = 16 + 4 * (clues.map(\.tokens.count).max() ?? 0)
+    let mostKeys = 16 + 2 * (clues.map(\.tokens.count).max() ?? 0)
     var chosen: [Clue] = []
     var keyCount = 1
     for clue in clues.inOrder(by: { ($0.kind, $0.tokens.count) < ($1.kind, $1.tokens.count) }) {
