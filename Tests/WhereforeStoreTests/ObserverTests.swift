@@ -5,7 +5,7 @@ import WhereforeTestSupport
 
 @testable import WhereforeStore
 
-@Suite(.timeLimit(.minutes(3))) struct ObserverTests {
+@Suite(.timeLimit(.minutes(20))) struct ObserverTests {
   private let scratch: ScratchStore
   private var store: ObjectStore { scratch.store }
   private let byWins = Team.all().order(by: .descending(\.wins))

@@ -1,5 +1,4 @@
 import Wherefore
-import WhereforeCSQLite
 
 /// Lends each transaction a connection of its own, so that readers run side by side, and beside one writer.
 ///
@@ -11,8 +10,6 @@ package final class ConnectionPool: @unchecked Sendable {
   /// A connection and the directory as it last saw it, which is read again only after a change such as a new class.
   private final class Loan {
     let connection: Connection
-    /// SQLite's count of the commits that other connections made, as it was last read.
-    var dataVersion: Int64?
     private var known: Directory?
 
     init(_ connection: Connection) { self.connection = connection }
@@ -26,6 +23,7 @@ package final class ConnectionPool: @unchecked Sendable {
   }
 
   let feed: ChangeFeed
+  let otherWriters: OtherWriters
   private let file: StoreFile
   private let settledDoubts = SettledDoubts()
   private let lending = Lock()
@@ -39,15 +37,6 @@ package final class ConnectionPool: @unchecked Sendable {
   private var log: ChangeLog?
   /// Every write goes through this one connection, so any commit that it did not make is another process's.
   private var writerLoan: Loan?
-  /// For a store that cannot be written to, how its files last looked.
-  private var stamps: [UInt64]?
-  private var holdsWriteLock = false
-
-  /// Whether a transaction has looked for other processes' commits, and since then has held SQLite's write lock.
-  private var isShuttingOthersOut: Bool {
-    get { lending.holding { holdsWriteLock } }
-    set { lending.holding { holdsWriteLock = newValue } }
-  }
 
   /// The number of the transaction that this thread is writing in, if it is.
   var currentTransaction: Int? { writing.ifAvailable { open == nil ? nil : transactionCount } }
@@ -57,6 +46,7 @@ package final class ConnectionPool: @unchecked Sendable {
   init(path: String, configuration: ObjectStore.Configuration) throws {
     file = try StoreFile(path: path, configuration: configuration)
     feed = ChangeFeed(configuration: configuration)
+    otherWriters = OtherWriters(of: file, telling: feed)
     do {
       idle = [Loan(try file.open(mayCreate: configuration.createsFile))]
     } catch let error as QueryError where error.isCaused(by: .storeReadOnly, .storeFull) {
@@ -72,22 +62,8 @@ package final class ConnectionPool: @unchecked Sendable {
     try read(starting: { _ in }, body)
   }
 
-  /// Reads a snapshot, and tells `body` the version of the last commit in it.
-  func readAtKnownVersion<Value>(_ body: (StoreReader, ChangeFeed.Version) throws -> Value) throws -> Value {
-    var version = ChangeFeed.Version(number: 0, isCertain: false)
-    func start(on connection: Connection) throws {
-      version = try feed.version {
-        // SQLite takes the snapshot at a transaction's first read.
-        _ = try connection.integer("SELECT revision FROM facts")
-        return hasPublishedOtherWriters()
-      }
-    }
-    // What is found now has a version before the snapshot's, and so costs one run of the query and not two.
-    lookForOtherWriters()
-    return try read(starting: start) { try body($0, version) }
-  }
-
-  private func read<Value>(starting start: (Connection) throws -> Void, _ body: (StoreReader) throws -> Value) throws
+  /// `start` comes first in the transaction.
+  func read<Value>(starting start: (Connection) throws -> Void, _ body: (StoreReader) throws -> Value) throws
     -> Value
   {
     func read(on loan: Loan) throws -> Value {
@@ -141,22 +117,22 @@ package final class ConnectionPool: @unchecked Sendable {
       defer {
         open = nil
         log = nil
-        isShuttingOthersOut = false
+        otherWriters.areShutOut = false
         loan.connection.setBusyTimeout(configuration.busyTimeout)
         writerLoan = loan.connection.isInTransaction ? nil : loan
       }
       func publish(commit: () throws -> Void) throws {
         try feed.publish(log) {
-          isShuttingOthersOut = false
+          otherWriters.areShutOut = false
           try commit()
         }
       }
       return try loan.connection.transaction(writes: true, committing: publish) {
-        try lookForOtherWriters(on: loan)
-        isShuttingOthersOut = true
+        otherWriters.look(through: loan.connection)
+        otherWriters.areShutOut = true
         log = feed.isObserved ? ChangeLog() : nil
         do { return try body(loan) } catch {
-          isShuttingOthersOut = false
+          otherWriters.areShutOut = false
           throw error
         }
       }
@@ -176,34 +152,11 @@ package final class ConnectionPool: @unchecked Sendable {
   @discardableResult
   func lookForOtherWriters() -> Bool {
     let hasLooked: Bool? = writing.ifAvailable {
-      do {
-        let loan = try writerLoan ?? borrow()
-        writerLoan = loan
-        try lookForOtherWriters(on: loan)
-      } catch {
-        let latest = file.stamps
-        if latest != stamps { feed.publishUnknownChanges() }
-        stamps = latest
-      }
+      writerLoan = writerLoan ?? (try? borrow())
+      otherWriters.look(through: writerLoan?.connection)
       return true
     }
     return hasLooked == true
-  }
-
-  /// Whether the observers are sure to have been told of all that other processes have committed so far.
-  private func hasPublishedOtherWriters() -> Bool {
-    // A writer is between those two states for microseconds, unless it is itself waiting for another process.
-    for _ in 0..<10 {
-      if isShuttingOthersOut || lookForOtherWriters() { return true }
-      usleep(20)
-    }
-    return false
-  }
-
-  private func lookForOtherWriters(on loan: Loan) throws {
-    let latest = try loan.connection.integer("PRAGMA data_version")
-    if latest != loan.dataVersion { feed.publishUnknownChanges() }
-    loan.dataVersion = latest
   }
 
   private func borrow() throws -> Loan { try lending.holding { idle.popLast() } ?? Loan(try file.open()) }

@@ -19,7 +19,7 @@ struct Dependencies {
   private static let roleTopics: Set<Topic> = [.objects("_Role"), Topic(.usersOfRole), Topic(.rolesOfRole)]
 
   /// Every key that the query names, at any depth.
-  private var keys: Set<ExactString> = []
+  private let keys: Set<ExactString>
   private let structure: Structure
   private let viewer: Viewer
   /// What is followed whatever the runs read.
@@ -55,8 +55,7 @@ struct Dependencies {
   /// Takes in what a whole run read.
   mutating func start(with reads: ReadLog, results: [QueryObject]) {
     add(reads, results: results)
-    let entries = -room
-    room = 1000 + entries
+    room = 1000 + absent.count + holders.values.reduce(0) { $0 + $1.count }
   }
 
   /// Takes in what a run read to give some results.
@@ -66,7 +65,7 @@ struct Dependencies {
     includedClasses.formUnion(reads.objects.map { ExactString($0.className) })
     var missing = reads.objects
     for result in results {
-      let id = ExactString(result.objectId ?? "")
+      let id = result.id
       QueryValue.object(result).forEachIncludedObject { pointer in
         if holders[pointer, default: []].insert(id).inserted { room -= 1 }
         missing.remove(pointer)

@@ -3,7 +3,7 @@ import Wherefore
 /// What one run of a query read besides its own rows: the class `Team` for `team.town`, or the team `t1` to include it.
 ///
 /// It is filled as SQL names tables and as the matcher scans, so no second set of rules says what a query depends on.
-package final class ReadLog: @unchecked Sendable {
+final class ReadLog: @unchecked Sendable {
   /// The classes and Relations that any row of may count.
   private(set) var classes: Set<ExactString> = []
   /// The objects that were asked for by id, whether or not they were found.

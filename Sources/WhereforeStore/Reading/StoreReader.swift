@@ -26,13 +26,6 @@ package struct StoreReader {
     var statements: (objects: BoundSQL?, count: BoundSQL?)?
   }
 
-  /// What an observer asks of a run, such as trying only the player that was just edited.
-  private struct Watch {
-    let reads: ReadLog
-    /// If set, the run gives the matches among these objects, with no page, no count and in any order.
-    var ids: [String]?
-  }
-
   package let connection: Connection
   let directory: Directory
   var options: CompileOptions
@@ -47,18 +40,7 @@ package struct StoreReader {
     return try results(of: compiled, for: query)
   }
 
-  /// Runs a query for an observer, on all objects or `only` on some, and notes what else it reads.
-  /// Objects that the order does not tell apart always come as they were stored or pinned.
-  func observing(_ query: ObjectQuery, label: String?, viewer: Viewer, only ids: [ExactString]?, reads: ReadLog) throws
-    -> (Compiled, QueryResults)
-  {
-    let compiled = try compile(
-      query, label: label, viewer: viewer, fetches: true, counts: query.asksForCount && ids == nil,
-      watch: Watch(reads: reads, ids: ids?.map(\.text)))
-    return (compiled, try results(of: compiled, for: query))
-  }
-
-  private func results(of compiled: Compiled, for query: ObjectQuery) throws -> QueryResults {
+  func results(of compiled: Compiled, for query: ObjectQuery) throws -> QueryResults {
     var objects: [QueryObject] = []
     let count = try run(compiled) { row in
       switch row {
@@ -108,14 +90,7 @@ package struct StoreReader {
     try count(try compile(query.countAlone, label: label, viewer: viewer, fetches: false, counts: true))
   }
 
-  /// The count that comes with a query's results. It is of what the viewer may find, which may be less than they may
-  /// count.
-  func countOfResults(of query: ObjectQuery, label: String?, viewer: Viewer, reads: ReadLog) throws -> Int {
-    let watch = Watch(reads: reads)
-    return try count(try compile(query, label: label, viewer: viewer, fetches: false, counts: true, watch: watch))
-  }
-
-  private func count(_ compiled: Compiled) throws -> Int {
+  func count(_ compiled: Compiled) throws -> Int {
     let count = try compiled.statements?.count.flatMap { sql in try unlessStopped { try number(sql) } }
     return try count ?? compiled.executor.count(compiled.query, in: compiled.rows)
   }
@@ -163,7 +138,7 @@ package struct StoreReader {
     try connection.rows(sql.text, sql.bindings) { Int(clamping: $0.integer(0)) }.first ?? 0
   }
 
-  private func compile(
+  func compile(
     _ query: ObjectQuery, label: String?, viewer: Viewer, fetches: Bool, counts: Bool, watch: Watch? = nil
   ) throws
     -> Compiled
@@ -208,20 +183,6 @@ package struct StoreReader {
       }
       return compiled
     }
-  }
-}
-
-extension ResolvedQuery {
-  /// The query for those of some objects that match and come after the cursor.
-  fileprivate func narrowed(to ids: [String]) -> ResolvedQuery {
-    var query = self
-    query.filter = .all(of: [ids.isEmpty ? .constant(false) : .hasId(among: ids), filter])
-    query.shape.page.skip = 0
-    query.shape.page.limit = nil
-    query.shape.asksForCount = false
-    // An order could make SQLite walk its index, and not look the ids up.
-    if shape.page.cursor == nil { query.shape.order = [] }
-    return query
   }
 }
 
