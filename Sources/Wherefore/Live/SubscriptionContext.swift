@@ -40,8 +40,7 @@ package final class SubscriptionContext: @unchecked Sendable {
     let resolved = try options.resolve(query, as: try round.addingRoles(to: viewer))
     let catalog = options.catalog(for: query)
     let knownTypes = catalog ?? (representable as? any TypedQuery)?.modelTypes
-    let readsOthers = resolved.lackOfSource(catalog: knownTypes)
-    if let readsOthers, source == nil { throw readsOthers }
+    if source == nil, let refusal = resolved.lackOfSource(catalog: knownTypes) { throw refusal }
 
     let rolesMayChange = !isConstant && viewer.isAuthenticated
     let screen =

@@ -113,12 +113,9 @@ final class Importer {
     settings.respellsRows = true
     settings.dropsNulls = true
     settings.didCloseContainer = { isContainer = true }
-    let options = CompileOptions()
-    let everyRow = try options.resolve(ObjectQuery(""))
-    let program = try options.executor(on: nil).orderingProgram(for: everyRow)
     let input: any ByteInput = if let spool = file.spool { spool } else { try file.data.open() }
     // Storing takes far longer than scanning, so the scan stays on the transaction's thread.
-    try RowStream.scan(input, with: program, settings: settings) { hits in
+    try RowStream.scan(input, with: .everyRow(), settings: settings) { hits in
       try take(hits)
       hasRows = true
       return true

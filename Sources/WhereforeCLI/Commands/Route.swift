@@ -65,11 +65,9 @@ private struct Router {
 
   mutating func readSubscriptions() throws {
     var rowsById: [ExactString: Int] = [:]
-    let everyRow = try CompileOptions().executor(on: nil).orderingProgram(
-      for: .init(className: "", filter: .constant(true)))
     var settings = ScanSettings()
     settings.dropsNulls = true
-    try RowStream.scan(try file.open(), with: everyRow, settings: settings) { hits in
+    try RowStream.scan(try file.open(), with: .everyRow(), settings: settings) { hits in
       try hits.lines.forEach { line in
         warnings.row += 1
         do {

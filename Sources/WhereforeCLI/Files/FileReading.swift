@@ -78,3 +78,11 @@ final class FileReading {
     console.report([QueryDiagnostic(.malformedRow, "Skipped \(rows) that could not be read.", severity: .warning)])
   }
 }
+
+extension Program {
+  /// The program that hands on each row of a file, as text.
+  static func everyRow() throws -> Program {
+    let options = CompileOptions()
+    return try options.executor(on: nil).orderingProgram(for: try options.resolve(ObjectQuery("")))
+  }
+}

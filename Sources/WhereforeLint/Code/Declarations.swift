@@ -49,7 +49,7 @@ final class Declarations {
         continue
       }
       let locals = candidates[.block(block)] ?? []
-      let earlier = locals[..<locals.partitionPoint { $0.name <= index }].suffix(3)
+      let earlier = locals[..<locals.countOfPrefix { $0.name <= index }].suffix(3)
       let latest = Array(earlier.reversed().filter { isVisible($0, at: index) }.prefix(2))
       // A later declaration hides an earlier one, but two constants can only be the branches of an `#if`.
       if let found = latest.allSatisfy(\.isConstant) ? Self.only(of: latest) : latest.first { return found }
@@ -62,7 +62,7 @@ final class Declarations {
     guard code.language == .swift, !code.hasOtherBranches else { return nil }
     let uses = uses(of: name)
     let blocks = Array(code.blocks(around: index).prefix { self.typeName(ofBlock: $0) == nil })
-    let near = uses[..<uses.partitionPoint { $0 < index }].suffix(4).reversed().lazy.compactMap(code.swiftDeclaration)
+    let near = uses[..<uses.countOfPrefix { $0 < index }].suffix(4).reversed().lazy.compactMap(code.swiftDeclaration)
     return near.first { $0.block.map(blocks.contains) == true && isVisible($0, at: index) }
   }
 

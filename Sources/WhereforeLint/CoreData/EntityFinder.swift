@@ -92,7 +92,7 @@ struct EntityFinder {
     let text = code.spelling(name)
     let statementEnd = max(name + 1, code.initializer(at: name + 1).upperBound)
     let uses = declarations.uses(of: text)
-    let later = uses[uses.partitionPoint { $0 < statementEnd }...].prefix(Self.mostSteps)
+    let later = uses[uses.countOfPrefix { $0 < statementEnd }...].prefix(Self.mostSteps)
     guard code.isWord(at: name), !code.isSymbol(".", at: name - 1),
       let declared = later.lazy.compactMap({ declarations.declaration(of: text, seenFrom: $0) }).first,
       declared.name <= name, let end = declared.block.flatMap(code.closer) ?? code.tokens.indices.last

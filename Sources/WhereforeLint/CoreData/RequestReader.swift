@@ -62,7 +62,7 @@ final class RequestReader {
     let scope = isLocal ? request.name..<(request.block.flatMap(code.closer) ?? code.tokens.count) : code.tokens.indices
     var assigned: [EntityName?] = []
     var described: [EntityName?] = []
-    for use in uses[uses.partitionPoint { $0 < scope.lowerBound }...].prefix(while: scope.contains) {
+    for use in uses[uses.countOfPrefix { $0 < scope.lowerBound }...].prefix(while: scope.contains) {
       guard use != request.name, code.swiftDeclaration(at: use) == nil, declaration(ofUse: use)?.name == request.name,
         code.language == .swift || !code.isSymbol("*", at: use - 1)
       else { continue }

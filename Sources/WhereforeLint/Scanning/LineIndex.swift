@@ -19,7 +19,7 @@ struct LineIndex {
   }
 
   /// The number of the line that an offset is in, counting from 1.
-  func line(at offset: Int) -> Int { max(1, starts.partitionPoint { $0 <= offset }) }
+  func line(at offset: Int) -> Int { max(1, starts.countOfPrefix { $0 <= offset }) }
 
   /// The numbers of the lines that a range touches.
   func lines(of range: Range<Int>) -> ClosedRange<Int> {

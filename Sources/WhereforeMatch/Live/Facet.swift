@@ -81,7 +81,3 @@ extension Token {
     }
   }
 }
-
-extension TextOptions {
-  func foldIfNeeded(_ text: Bytes, in arena: inout Arena) -> Bytes { isEmpty ? text : fold(text, in: &arena) }
-}

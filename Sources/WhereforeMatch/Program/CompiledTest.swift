@@ -160,17 +160,17 @@ extension UnsafePointer<CompiledTest> {
       return table.contains(value) || subquery.takeUnretainedValue().selects(value, &scratch)
 
     case (.text(let patterns, let options), .string(let text)):
-      let folded = options.isEmpty ? text : options.fold(text, in: &scratch.arena)
+      let folded = options.foldIfNeeded(text, in: &scratch.arena)
       return patterns.contains { $0.matches(text, folded: folded, in: &scratch.arena) ?? scratch.giveUpOnPattern() }
     case (.regex(let search, let options), .string(let text)):
-      let folded = options.isEmpty ? text : options.fold(text, in: &scratch.arena)
+      let folded = options.foldIfNeeded(text, in: &scratch.arena)
       return search.takeUnretainedValue().finds(in: folded, &scratch)
     case (.contains(let needle, let options), .array(let elements)):
       for element in elements where element.is(needle, options, &scratch) { return true }
       return false
     case (.contains(.string(let needle), let options), .string(let text)):
       guard !needle.isEmpty else { return false }
-      let folded = options.isEmpty ? text : options.fold(text, in: &scratch.arena)
+      let folded = options.foldIfNeeded(text, in: &scratch.arena)
       return folded.offset(of: needle) != nil
     case (.hasElementOutside(let allowed), .array(let elements)):
       return elements.contains { !$0.isIn(allowed, [], &scratch) }
@@ -198,5 +198,12 @@ extension Cell {
   @inline(__always) fileprivate func isIn(_ table: CellTable, _ options: TextOptions, _ scratch: inout Scratch) -> Bool
   {
     table.contains(options.fold(self, in: &scratch.arena))
+  }
+}
+
+extension TextOptions {
+  /// With no options, this gives the text itself and not a copy.
+  @inline(__always) func foldIfNeeded(_ text: Bytes, in arena: inout Arena) -> Bytes {
+    isEmpty ? text : fold(text, in: &arena)
   }
 }

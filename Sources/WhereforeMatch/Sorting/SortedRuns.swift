@@ -89,13 +89,7 @@ final class SortedRuns {
 
   private func enqueue(_ run: Run) throws(QueryError) {
     guard try run.advance(in: spool) else { return }
-    var low = 0
-    var high = queue.count
-    while low < high {
-      let middle = (low + high) / 2
-      if run.precedes(queue[middle]) { low = middle + 1 } else { high = middle }
-    }
-    queue.insert(run, at: low)
+    queue.insert(run, at: queue.countOfPrefix { run.precedes($0) })
   }
 
   private static func append(_ piece: Bytes, to block: inout [UInt8]) {

@@ -82,8 +82,7 @@ final class ChangeFeed: @unchecked Sendable {
   // What observers call.
 
   /// `look` is called from time to time for as long as there are observers.
-  func add(_ inbox: Inbox, lookingForOtherWritersBy look: @escaping @Sendable () -> Void) {
-    routing.holding { router.add(inbox) }
+  func addObserver(lookingForOtherWritersBy look: @escaping @Sendable () -> Void) {
     listing.holding {
       observerCount += 1
       lookForOtherWriters = look
@@ -91,7 +90,7 @@ final class ChangeFeed: @unchecked Sendable {
     }
   }
 
-  func remove(_ inbox: Inbox) {
+  func removeObserver(with inbox: Inbox) {
     routing.holding { router.remove(inbox) }
     listing.holding {
       observerCount -= 1

@@ -4,9 +4,9 @@ import Wherefore
 struct ChangeRouter {
   private struct Observer {
     let inbox: Inbox
-    var interest: Interest?
+    let interest: Interest
     /// The number of its screen in the index.
-    var number: Int?
+    let number: Int
   }
 
   private let options: CompileOptions
@@ -21,15 +21,11 @@ struct ChangeRouter {
     screens = ScreenIndex(limits: options.limits)
   }
 
-  mutating func add(_ inbox: Inbox) { observers[ObjectIdentifier(inbox)] = Observer(inbox: inbox) }
-
   mutating func remove(_ inbox: Inbox) {
     guard let observer = observers.removeValue(forKey: ObjectIdentifier(inbox)) else { return }
-    if let number = observer.number {
-      screens.remove(number)
-      inboxesByScreen[number] = nil
-    }
-    for topic in observer.interest?.topics ?? [] {
+    screens.remove(observer.number)
+    inboxesByScreen[observer.number] = nil
+    for topic in observer.interest.topics {
       inboxesByTopic[topic]?[ObjectIdentifier(inbox)] = nil
       if inboxesByTopic[topic]?.isEmpty == true { inboxesByTopic[topic] = nil }
     }
@@ -91,7 +87,7 @@ struct ChangeRouter {
   }
 
   private func tell(_ notice: Notice, toThose isConcerned: (Interest) -> Bool) {
-    for observer in observers.values where observer.interest.map(isConcerned) == true {
+    for observer in observers.values where isConcerned(observer.interest) {
       observer.inbox.add(notice, version: routedVersion)
     }
   }

@@ -21,7 +21,8 @@ final class Observer: @unchecked Sendable {
   private let inbox = Inbox()
   private var signals: AsyncStream<Void>.Iterator
   private(set) var tracker: ResultTracker
-  private var hasStarted = false
+
+  private var hasStarted: Bool { tracker.runs > 0 }
 
   init(_ tracker: ResultTracker, model: Any.Type?, checksKeys: Bool, store: ObjectStore) {
     self.store = store
@@ -29,11 +30,11 @@ final class Observer: @unchecked Sendable {
     self.checksKeys = checksKeys
     self.tracker = tracker
     signals = inbox.signals.makeAsyncIterator()
-    store.pool.feed.add(inbox) { [pool = store.pool] in pool.lookForOtherWriters() }
+    store.pool.feed.addObserver { [pool = store.pool] in pool.lookForOtherWriters() }
   }
 
   deinit {
-    store.pool.feed.remove(inbox)
+    store.pool.feed.removeObserver(with: inbox)
     store.readings.noteEnd(of: ObjectIdentifier(self))
   }
 
@@ -54,7 +55,6 @@ final class Observer: @unchecked Sendable {
   /// Takes in every commit so far. Nil if none of them changed the results.
   func catchUp() throws -> Step? {
     let isFirst = !hasStarted
-    hasStarted = true
     return try store.pool.readAtKnownVersion { reader, version in
       var notices = store.pool.feed.takeNotices(from: inbox, upTo: version.number)
       guard isFirst || !notices.isEmpty else { return nil }

@@ -21,10 +21,10 @@ struct ResultList {
   private var objects: [QueryObject] = []
 
   func gaps(for wanted: [ExactString]) -> Gaps {
+    if let only = wanted.only { return Gaps(offsets: ids.firstIndex(of: only).map { [$0] } ?? []) }
     var set = SmallSet<ExactString>()
     for id in wanted { set.insert(id) }
-    guard let only = wanted.only else { return Gaps(offsets: ids.indices.filter { set.contains(ids[$0]) }) }
-    return Gaps(offsets: ids.firstIndex(of: only).map { [$0] } ?? [])
+    return Gaps(offsets: ids.indices.filter { set.contains(ids[$0]) })
   }
 
   mutating func replaceAll(with results: [QueryObject]) -> Patch<QueryObject> {

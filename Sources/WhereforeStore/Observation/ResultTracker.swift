@@ -25,7 +25,7 @@ struct ResultTracker {
   private(set) var count: Int?
   /// Set after the first run.
   private(set) var interest: Interest?
-  /// How often the whole query was run, which tests read.
+  /// How often the whole query was run.
   private(set) var runs = 0
 
   private var list = ResultList()
