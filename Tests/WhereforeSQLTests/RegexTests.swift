@@ -8,7 +8,7 @@ import WhereforeTestSupport
   private static let atoms = #"""
     a b A é É ſ K 1 _ \x20 \n . \. \\ \d \D \w \W \s \S \h \R \N \x41 \x{e9} \Qa.\E \p{Lu} \P{L} \p{Nd} \t ] } - [ab] [^a]
     [a-z] [^a-z] []a] [a\-z] [\d_] [^\W1] [[:upper:]] [[:^alpha:]] [[:punct:]] [é-ü] [\b] [\s\S] [.] [^\n] [a-] \0 \e #
-    [a-z&&[^b]] [\w--\d] [\p{L}-[a]] [[:graph:]] [[:cntrl:]] ß ss
+    [a-z&&[^b]] [\w--\d] [\p{L}-[a]] [[:graph:]] [[:cntrl:]] ß ss [\E^a] [\E]a]
     """#.split(whereSeparator: \.isWhitespace).map(String.init)
   private static let marks = [
     "^", "$", #"\b"#, #"\B"#, #"\A"#, #"\Z"#, #"\z"#, "|", "(?i)", "(?-i)", "(?s)", "(?m)", " ", "[[:<:]]", "[[:>:]]",

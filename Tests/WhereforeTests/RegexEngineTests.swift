@@ -17,6 +17,7 @@ import WhereforeTestSupport
     (#"(?P<a_b>.)(?P=a_b)"#, "😀😀", "😀😁"), (#"(a)|b\1"#, "a", "b"), (#"^(.)\g{-1}0"#, "aa0", "ab0"),
     (#"a+\0b"#, "a\0b", "a"), ("\0+b", "\0b", "b"), ("^[a]", "a", "\u{FEFF}a"), ("\u{FEFF}[a]", "\u{FEFF}a", "a"),
     (#"^\p{Han}\P{L&}"#, "漢1", "漢a"), (#"^(?:a?)*?b"#, "aab", "aac"), ("^a++b", "aab", "aa"), ("^[e]", "e\u{301}", "é"),
+    (#"[\E^a]"#, "b", "a"), (#"[\Q\E^]a]"#, "b", "]"), (#"^[\E]a]b"#, "ab", "b"),
   ]
 
   /// The same, for what is written out with a look-behind.

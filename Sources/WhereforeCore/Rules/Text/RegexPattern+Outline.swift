@@ -3,10 +3,8 @@ extension RegexPattern {
   ///
   /// It keeps the text that every match must have. Nil for a pattern with a choice, a repeated group or anything rare.
   package var outline: TextPattern? {
-    let all = tokens
-    // A `^` after `[\E` still negates the class, and so changes where it ends.
-    guard !dropsDiacritics, !all.contains(where: { $0.kind == .ignored && $0.isInClass }) else { return nil }
-    var tokens = all.filter { $0.kind != .ignored && !$0.isInClass }[...]
+    guard !dropsDiacritics else { return nil }
+    var tokens = tokens.filter { $0.kind != .ignored && !$0.isInClass }[...]
     let isAtStart =
       tokens.first?.kind == .escape("A") || tokens.first?.kind == .symbol("^") && !options.contains(.multiline)
     if isAtStart { tokens.removeFirst() }

@@ -11,7 +11,7 @@ package struct RegexToken: Hashable, Sendable {
     case group
     /// `*`, `+`, `?` or `{m,n}`, with any `?` or `+` after it.
     case quantifier
-    /// `[` or `[^`.
+    /// `[` or `[^`, with any empty quotation around the `^`.
     case classStart
     case classEnd
     /// `[:alpha:]`, inside a class.
@@ -26,6 +26,8 @@ package struct RegexToken: Hashable, Sendable {
   package let text: String
   package let isInClass: Bool
   var isCaseless = false
+
+  var startsInvertedClass: Bool { kind == .classStart && text.utf8.contains(UInt8(ascii: "^")) }
 }
 
 /// Splits a pattern into tokens whose texts join up to it. It accepts anything; PCRE2 judges what is valid.
@@ -59,7 +61,7 @@ struct RegexTokenizer {
     let start = offset
     let wasInClass = isInClass
     let kind = next()
-    if kind != .ignored { lastKind = kind }
+    lastKind = kind
     return RegexToken(
       kind: kind, text: text(from: start), isInClass: wasInClass, isCaseless: mode.contains(.caseInsensitive))
   }
@@ -89,7 +91,8 @@ struct RegexTokenizer {
     case "[":
       for edge in "<>".unicodeScalars where take("[:\(edge):]]") { return .wordEdge(isStart: edge == "<") }
       isInClass = true
-      _ = take("^")
+      skipEmptyQuotes()
+      if take("^") { skipEmptyQuotes() }
       return .classStart
     case "(":
       return group()
@@ -105,6 +108,11 @@ struct RegexTokenizer {
     default:
       return .literal(scalar)
     }
+  }
+
+  /// PCRE2 looks past these for the `^` or the `]` that starts a class.
+  private mutating func skipEmptyQuotes() {
+    while take(#"\E"#) || take(#"\Q\E"#) {}
   }
 
   private mutating func classMember(_ scalar: Unicode.Scalar) -> RegexToken.Kind {

@@ -45,7 +45,7 @@ extension PortableRegexWriter {
       ranges.append(first...last)
     }
     let set = ICUSet.union(of: sets + [ICUSet(cased(ScalarSet(ranges)))])
-    return start.text == "[^" ? set.inverted : set
+    return start.startsInvertedClass ? set.inverted : set
   }
 
   private mutating func classMembers() throws(QueryError) -> [Member] {
@@ -71,7 +71,7 @@ extension PortableRegexWriter {
     throw invalid("a class is not closed")
   }
 
-  /// PCRE2 looks past a `\E` for the `^` or `]` that starts a class, and not always past one for a range.
+  /// PCRE2 does not always look past a `\E` for a range.
   private func checkQuoteEnd(after members: [Member]) throws(QueryError) {
     let followsScalar = members.last?.scalar != nil
     var followsSetAndHyphen = false

@@ -75,7 +75,7 @@ package struct RegexTranslator {
     case .symbol(")"): try closeGroup()
     case .group: try openGroup(token.text)
     case .quantifier: try repeatAtom(token.text)
-    case .classStart: add(atom: syntax.atom(try characterClass(isInverted: token.text == "[^")))
+    case .classStart: add(atom: syntax.atom(try characterClass(isInverted: token.startsInvertedClass)))
     default: add(atom: syntax.atom(try namedSet(token)))
     }
   }
