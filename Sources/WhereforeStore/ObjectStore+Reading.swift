@@ -58,12 +58,12 @@ extension ObjectStore {
   /// Records which objects were handed out and how, so that `save` can tell what was edited since.
   func note(
     _ results: [QueryObject], of query: ObjectQuery, model: Any.Type?, as viewer: Viewer, areCached: Bool = false,
-    reader: StoreReader
+    areObserved: Bool = false, reader: StoreReader
   ) throws {
     let view = Reading.View(model: model.map(ObjectIdentifier.init), viewer: viewer, projection: query.shape.projection)
     let source = ResultReadings(
       reader: reader, log: readings, className: query.className, view: view, transaction: pool.currentTransaction,
-      areCached: areCached)
+      areCached: areCached, areObserved: areObserved)
     try source.note(results)
   }
 

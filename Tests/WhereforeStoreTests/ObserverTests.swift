@@ -185,6 +185,28 @@ import WhereforeTestSupport
     #expect(try await updates.next()?.results.first == Team(objectId: "t4", town: "Rome", wins: 41))
   }
 
+  @Test func aModelFromBeforeAnUpdateDoesNotSilentlyUndoIt() async throws {
+    var updates = store.observe(byWins.limit(1), as: .anonymous).makeAsyncIterator()
+    var held = try #require(try await updates.next()?.results.first)
+    var latest = held
+    for wins in 41...43 {
+      try set("wins", to: wins.queryValue, in: "t4")
+      latest = try #require(try await updates.next()?.results.first)
+    }
+    held.town = "Rome"
+    let error = #expect(throws: QueryError.self) { try store.save(held) }
+    #expect(error?.diagnostics.map(\.code) == ["unstorable-object"])
+    #expect(try store.object("Team", "t4")?["wins"] == 43)
+
+    // The latest model can be edited, set back to what it was, and have its own saves undone.
+    for (town, wins) in [("Oslo", 40), ("Rome", 50), ("Bern", 60), ("Rome", 61)] {
+      (latest.town, latest.wins) = (town, wins)
+      try store.save(latest)
+      latest = try #require(try await updates.next()?.results.first)
+      #expect(latest == Team(objectId: "t4", town: town, wins: wins))
+    }
+  }
+
   @Test func endingTheLoopFreesEverything() async throws {
     weak var weakStore: ObjectStore?
     let feed: ChangeFeed

@@ -10,7 +10,9 @@ struct Baseline {
   /// The object as it was stored at that fetch.
   let fetched: QueryObject
   /// The same, with what this model has saved since.
-  let object: QueryObject
+  private(set) var object: QueryObject
+  /// What the object was before an observer's updates, if the model may be from then.
+  private let superseded: [QueryObject]
   /// Whether the model's `updatedAt` is that of the fetch.
   let isDated: Bool
   let isDeleted: Bool
@@ -45,6 +47,7 @@ struct Baseline {
     let aclAlone = all.last { $0.object["ACL"] != nil }?.object.keeping { key, _ in key == "ACL" }
     fetched = (aclAlone ?? [:]).overwritten(by: latest.object)
     object = latest.saved[copy] ?? latest.object
+    superseded = latest.superseded.filter { stamp == nil || $0.updatedAt == stamp }
     isDated = stamp != nil && stamp == latest.object.updatedAt
     isDeleted = latest.isDeleted
     // A model of another date is from none of the fetches.
@@ -66,6 +69,20 @@ struct Baseline {
     guard EditedKeys(from: object, to: edited).filter(\.isEditable) != .nothing else { return .nothing }
     let unedited = try rule.apply(fieldsAsDecoded(like: fields, of: type, levels: levels), to: object)
     return EditedKeys(from: unedited, to: edited).filter(\.isEditable)
+  }
+
+  /// Whether the model is an edit of a superseded version, with fewer than these changed keys. Writing all of them
+  /// might then undo an update that the model never had.
+  func mayPredateUpdate(
+    changed: EditedKeys, in fields: [(key: ExactString, value: ModelValue)], of type: Any.Type, by rule: ModelWrite,
+    levels: Int
+  ) throws -> Bool {
+    try superseded.contains { version in
+      var earlier = self
+      earlier.object = version
+      let edits = try earlier.changedKeys(in: fields, of: type, by: rule, levels: levels)
+      return edits != .nothing && edits != changed && edits.union(changed) == changed
+    }
   }
 
   /// The first key where the model lacks something that one fetch showed and another hid, so that it may be an edit or

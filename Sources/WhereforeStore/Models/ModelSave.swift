@@ -124,7 +124,12 @@ struct ModelSave {
     among differing: EditedKeys, in fields: Fields, of model: ModelObject, from baseline: Baseline,
     over stored: QueryObject, by rule: ModelWrite
   ) throws -> EditedKeys {
-    let changed = try baseline.changedKeys(in: fields, of: model.type, by: rule, levels: writer.limits.rowNesting)
+    let levels = writer.limits.rowNesting
+    let changed = try baseline.changedKeys(in: fields, of: model.type, by: rule, levels: levels)
+    if try baseline.mayPredateUpdate(changed: changed, in: fields, of: model.type, by: rule, levels: levels) {
+      throw model.unclear(
+        "It is unclear whether this model undoes an update of \(model.pointer.phrase) or is from before it")
+    }
     if let key = try baseline.unclearKey(in: fields, by: rule, hasOtherChanges: changed != .nothing) {
       throw model.unclearRemoval(from: key, since: "one fetch showed it and another left it out")
     }
@@ -157,7 +162,10 @@ struct ModelSave {
 
 extension ModelObject {
   fileprivate func unclearRemoval(from key: ExactString, since reason: String) -> QueryError {
-    let doubt = "It is unclear whether something was removed from \(key.text.quoted) of \(pointer.phrase)"
-    return QueryError(.unstorableObject, "\(doubt), since \(reason); fetch the model and save it in one transaction.")
+    unclear("It is unclear whether something was removed from \(key.text.quoted) of \(pointer.phrase), since \(reason)")
+  }
+
+  fileprivate func unclear(_ doubt: String) -> QueryError {
+    QueryError(.unstorableObject, "\(doubt); fetch the model and save it in one transaction.")
   }
 }

@@ -39,6 +39,9 @@ struct Reading {
   var savingTransaction: Int?
   /// The keys that a model may have begun with other values for, and that are therefore always written.
   var disputed = EditedKeys.nothing
+  /// The object as it was before each update that an observer gave since the last fetch or save, the latest last.
+  /// Nobody asked for those updates, so a model from before them may still be being edited.
+  var superseded: [QueryObject] = []
   /// Whether the server has deleted the object since.
   var isDeleted = false
 }

@@ -6,6 +6,7 @@ import Wherefore
 final class ReadingLog: @unchecked Sendable {
   private static let objectCapacity = 10_000
   private static let readingCapacity = 16
+  private static let supersededCapacity = 100
 
   private let lock = Lock()
   /// Each object's readings, the latest last.
@@ -19,7 +20,7 @@ final class ReadingLog: @unchecked Sendable {
 
   subscript(pointer: ObjectPointer) -> [Reading] { lock.holding { entries[pointer]?.readings ?? [] } }
 
-  func add(_ readings: [(ObjectPointer, Reading)], areCached: Bool) {
+  func add(_ readings: [(ObjectPointer, Reading)], areCached: Bool, areObserved: Bool = false) {
     lock.holding {
       // Trimming comes first, so that one fetch is remembered whole, however large.
       if entries.count > countAfterTrimming + Self.objectCapacity { trim() }
@@ -29,6 +30,9 @@ final class ReadingLog: @unchecked Sendable {
         if areCached, let last = earlier.last(where: { $0.object.updatedAt == reading.object.updatedAt }) {
           let edited = EditedKeys(from: last.saved[.anyValue] ?? last.object, to: reading.object)
           reading.disputed = last.disputed.union(edited)
+        }
+        if areObserved, let last = earlier.last {
+          reading.superseded = Self.superseded(after: last, by: reading.object)
         }
         turn += 1
         entries[pointer] = (turn, Self.adding(reading, to: earlier))
@@ -54,6 +58,7 @@ final class ReadingLog: @unchecked Sendable {
       reading.saved[copy] = object
       reading.saved[.anyValue] = object
       reading.savingTransaction = transaction
+      reading.superseded = []
     }
   }
 
@@ -94,6 +99,11 @@ final class ReadingLog: @unchecked Sendable {
       entry.turn >= oldest || inUse.contains(pointer) || entry.readings.contains { !$0.everHidden.isEmpty }
     }
     countAfterTrimming = entries.count
+  }
+
+  private static func superseded(after last: Reading, by object: QueryObject) -> [QueryObject] {
+    let known = last.saved[.anyValue] ?? last.object
+    return known == object ? last.superseded : last.superseded.suffix(supersededCapacity - 1) + [known]
   }
 
   private static func adding(_ reading: Reading, to earlier: [Reading]) -> [Reading] {

@@ -8,6 +8,7 @@ struct ResultReadings {
   let view: Reading.View
   let transaction: Int?
   let areCached: Bool
+  let areObserved: Bool
 
   /// Adds the readings to the log.
   ///
@@ -32,7 +33,7 @@ struct ResultReadings {
         view: view, shown: shown.object, object: object, hidden: hidden, everHidden: hidden, transaction: transaction)
       readings.append((shown.pointer, reading))
     }
-    log.add(readings, areCached: areCached)
+    log.add(readings, areCached: areCached, areObserved: areObserved)
   }
 
   /// The included objects, each once for each path to it, and then the results.

@@ -77,7 +77,7 @@ final class Observer: @unchecked Sendable {
       store.readings.noteShown(
         pointers(in: arrived), insteadOf: pointers(in: patch.departed), by: ObjectIdentifier(self))
     }
-    try store.note(arrived, of: tracker.query, model: model, as: tracker.viewer, reader: reader)
+    try store.note(arrived, of: tracker.query, model: model, as: tracker.viewer, areObserved: true, reader: reader)
   }
 
   /// Those of some results, and of the objects that they include.
