@@ -23,7 +23,7 @@ SECONDS ?= 60
 QUERIES ?= 200000
 
 .PHONY: demo dependencies test-dependencies static-dependencies build debug lint format unicode docs dist install
-.PHONY: test test-slow test-sqlite test-threads test-portable test-vectors test-foundation-regex
+.PHONY: test test-slow test-sqlite test-mongodb test-threads test-portable test-vectors test-foundation-regex
 .PHONY: conformance conformance-parse examples
 .PHONY: check-apple check-packages api-check fuzz fuzz-briefly fuzz-differential limits bench release-check
 
@@ -60,6 +60,10 @@ test-slow: test-dependencies
 test-sqlite: test-dependencies
 	Scripts/test-sqlite-builds.sh $(LIBRARIES)
 
+# The tests that need MongoDB, alone and on two shards. `make test` skips them.
+test-mongodb: test-dependencies $(PYTHON)/ready
+	@Scripts/with-mongodb.sh Scripts/test.sh $(DEBUG) --filter '$(or $(FILTER),WhereforeMongoTests)'
+
 test-threads: test-dependencies
 	@Scripts/test.sh --scratch-path .build/threads --sanitize=thread --filter '[Tt]asks|StreamingTests|Subscription|Observ'
 
@@ -79,8 +83,10 @@ test-foundation-regex: test-dependencies
 check-apple: dependencies
 	Scripts/check-apple.sh
 
-conformance: test-dependencies $(TOOL)
-	Tests/Conformance/run.py $(TOOL) $(TARGETS)
+# With no TARGETS, the runner's own choice and then MongoDB, which is installed only for a run that needs it.
+conformance: test-dependencies $(TOOL) $(PYTHON)/ready
+	$(if $(findstring mongodb,$(TARGETS)),Scripts/with-mongodb.sh) $(PYTHON)/python Tests/Conformance/run.py $(TOOL) $(TARGETS)
+	$(if $(TARGETS),,Scripts/with-mongodb.sh $(PYTHON)/python Tests/Conformance/run.py $(TOOL) mongodb)
 
 # The runner leaves these out unless they are named.
 conformance-parse:
@@ -88,15 +94,18 @@ conformance-parse:
 
 # What is too slow for every commit. `.ci/run` has the rest.
 release-check: test-threads test-portable test-foundation-regex check-packages
+	$(MAKE) conformance TARGETS=mongodb-sharded
+	$(MAKE) test-mongodb
 	$(MAKE) fuzz-differential QUERIES=10000
 	$(MAKE) fuzz SECONDS=30
 
-$(PYTHON)/ruff:
+$(PYTHON)/ready:
 	@$(NEED) python3-venv
 	python3 -m venv .build/python
-	$(PYTHON)/pip install --quiet ruff mypy duckdb
+	$(PYTHON)/pip install --quiet ruff mypy duckdb pymongo
+	touch $@
 
-lint: $(PYTHON)/ruff
+lint: $(PYTHON)/ready
 	@swift format lint --strict --parallel $(SWIFT_FILES)
 	$(PYTHON)/ruff check --quiet .
 	$(PYTHON)/mypy --strict Benchmarks/*.py
@@ -140,7 +149,7 @@ $(BENCH)/peers:
 	@command -v micromamba >/dev/null || { echo "The benchmarks need micromamba, to get simdjson and jq." >&2; exit 2; }
 	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge simdjson=4 jq=1.8
 
-bench: dist $(PYTHON)/ruff $(BENCH_DATA) $(BENCH)/peers
+bench: dist $(PYTHON)/ready $(BENCH_DATA) $(BENCH)/peers
 	@$(NEED) postgresql libpq-dev time g++ gobjc gnustep-make libgnustep-base-dev
 	g++ -O3 -march=native -std=c++17 -DNDEBUG Benchmarks/simdjson.cpp -o $(BENCH)/simdjson -I $(BENCH)/peers/include \
 		-L $(BENCH)/peers/lib -Wl,-rpath,$(abspath $(BENCH))/peers/lib -lsimdjson

@@ -4,8 +4,8 @@ import PackageDescription
 
 /// The modules that `import Wherefore` brings.
 let parts = [
-  "WhereforeCore", "WhereforeSyntax", "WhereforeREST", "WhereforeSQL", "WhereforeMatch", "WhereforeAnalysis",
-  "WhereforeModels",
+  "WhereforeCore", "WhereforeSyntax", "WhereforeREST", "WhereforeSQL", "WhereforeMongo", "WhereforeMatch",
+  "WhereforeAnalysis", "WhereforeModels",
 ]
 
 // These conditions are about the machine that builds, and not the one that the build is for.
@@ -55,6 +55,7 @@ let package = Package(
     .target(name: "WhereforeSyntax", dependencies: ["WhereforeCore"]),
     .target(name: "WhereforeREST", dependencies: ["WhereforeCore"]),
     .target(name: "WhereforeSQL", dependencies: ["WhereforeCore"]),
+    .target(name: "WhereforeMongo", dependencies: ["WhereforeCore"]),
     .target(
       name: "WhereforeMatch",
       dependencies: [
@@ -93,6 +94,7 @@ let package = Package(
       name: "WhereforeClientTests",
       dependencies: ["WhereforeClient", "WhereforeDatabaseSupport", "WhereforeTestSupport", "WhereforeCLI"],
       exclude: ["scripted_server.py"]),
+    .testTarget(name: "WhereforeMongoTests", dependencies: ["WhereforeTestSupport"], exclude: ["driver.py"]),
     .testTarget(name: "WhereforeCheckTests", dependencies: ["WhereforeDatabaseSupport", "WhereforeTestSupport"]),
     .testTarget(
       name: "WhereforeLintTests",

@@ -73,6 +73,27 @@ extension QueryRepresentable {
       dialect, layout: layout, alias: alias, firstPlaceholder: firstPlaceholder, as: viewer, options: options)
   }
 
+  /// The MongoDB command that gives the query's objects: `try query.mongoCommand(as: .user("u1"), options: options)`.
+  public func mongoCommand(layout: MongoLayout? = nil, as viewer: Viewer, options: CompileOptions = CompileOptions())
+    throws -> MongoCommand
+  {
+    try untyped.mongoCommand(layout: layout, as: viewer, options: addingTypes(to: options, for: .mongodb()))
+  }
+
+  /// The MongoDB command that counts the matches: `try query.mongoCount(as: .user("u1"), options: options)`.
+  public func mongoCount(layout: MongoLayout? = nil, as viewer: Viewer, options: CompileOptions = CompileOptions())
+    throws -> MongoValue
+  {
+    try untyped.mongoCount(layout: layout, as: viewer, options: addingTypes(to: options, for: .mongodb()))
+  }
+
+  /// The condition and the viewer's rights as a MongoDB filter: `try query.mongoFilter(as: .anonymous)`.
+  public func mongoFilter(layout: MongoLayout? = nil, as viewer: Viewer, options: CompileOptions = CompileOptions())
+    throws -> MongoValue
+  {
+    try untyped.mongoFilter(layout: layout, as: viewer, options: addingTypes(to: options, for: .mongodb()))
+  }
+
   /// Compiles the query for objects in memory, without regard to their ACLs: `try objects.filter(query.matcher())`.
   public func matcher(options: CompileOptions = CompileOptions()) throws -> QueryMatcher {
     try untyped.matcher(options: options)

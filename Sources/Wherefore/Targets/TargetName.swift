@@ -11,6 +11,8 @@ package enum TargetName: String, Sendable, CaseIterable {
   case sqlite
   /// SQL for PostgreSQL: `"score" > $1::bigint`.
   case postgres
+  /// A filter or a command for MongoDB: `{"score":{"$gt":1000}}`.
+  case mongodb
   /// The matcher, which `wherefore filter` runs. Nothing is written for it.
   case memory
 
@@ -19,11 +21,14 @@ package enum TargetName: String, Sendable, CaseIterable {
     package let profile: ParseProfile
     package let database: ParseDatabase
     package let layout: SQLLayout
+    /// Nil to go by whether there is a schema.
+    package let mongoLayout: MongoLayout?
 
-    package init(profile: ParseProfile, database: ParseDatabase, layout: SQLLayout) {
+    package init(profile: ParseProfile, database: ParseDatabase, layout: SQLLayout, mongoLayout: MongoLayout?) {
       self.profile = profile
       self.database = database
       self.layout = layout
+      self.mongoLayout = mongoLayout
     }
   }
 
@@ -32,6 +37,7 @@ package enum TargetName: String, Sendable, CaseIterable {
     case .parse, .rest: .parse(settings.profile, database: settings.database)
     case .sqlite: .sql(.sqlite, layout: settings.layout)
     case .postgres: .sql(.postgres, layout: settings.layout)
+    case .mongodb: .mongodb(layout: settings.mongoLayout)
     case .memory: .memory
     }
   }

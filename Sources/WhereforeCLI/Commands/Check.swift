@@ -63,7 +63,7 @@ extension Invocation {
     checker.rules.profile = try profile()
     checker.rules.database = try parseDatabase()
     checker.rules.targets = has(.target) ? try targetNames() : nil
-    if has(.layout) { checker.rules.layout = try sqlLayout() }
+    checker.rules.use(try layoutNames())
     return checker
   }
 

@@ -7,18 +7,20 @@ extension Option {
   static let to = Option(
     "to", outputNames.joined(separator: "|"), repeats: true, "What to write; each of them by default.")
   static let json = Option("json", "Print a request's parameters, or SQL and its bindings, as JSON.")
+  fileprivate static let countAlone = Option("count", "Write what counts the matches, whatever the skip and limit.")
 }
 
 extension Command {
   static let convert = Command(
     name: "convert", operands: "[QUERY] [--to TARGET] [OPTION...]",
-    summary: "Write a query as Parse where JSON, a REST request, SQL or a format string.",
-    options: [.to, .json, .database, .layout] + Option.query,
+    summary: "Write a query as Parse where JSON, a REST request, SQL, a MongoDB command or a format string.",
+    options: [.to, .json, .countAlone, .database, .layout, .collectionPrefix] + Option.query,
     examples: [
       #"wherefore convert "score > 1000 AND cheatMode == NO" --to parse"#,
       #"wherefore convert "level IN {3, 5}" --class Player"#,
       #"wherefore convert "name BEGINSWITH[c] %@" --arg se --class Player --order -score --limit 10 --to rest"#,
       #"wherefore convert "level IN {3, 5} OR wins < 5" --class Player --to sqlite"#,
+      #"wherefore convert "age > 30" --to mongodb"#,
       #"echo '{"score":{"$gt":1000}}' | wherefore convert --to predicate"#,
     ], run: runConvert)
 
@@ -27,7 +29,11 @@ extension Command {
     guard invocation.all(.to).count == 1 || output == nil && !invocation.has(.json) else {
       throw UsageError("convert takes one --to, and needs it with --json: \(outputNames.joined(separator: ", ")).")
     }
-    let input = try QueryInput(soleOperandOf: "convert", invocation, console)
+    var input = try QueryInput(soleOperandOf: "convert", invocation, console)
+    if invocation.has(.countAlone) {
+      guard !input.query.className.isEmpty else { throw UsageError("--count needs a --class.") }
+      input.query = input.query.countAlone
+    }
     guard let output else { return try showEveryOutput(of: input, invocation, console) }
     try console.write(line: try text(of: input, as: output, invocation))
   }
@@ -35,7 +41,8 @@ extension Command {
   private static func text(of input: QueryInput, as output: String, _ invocation: Invocation) throws -> String {
     guard let name = TargetName(rawValue: output) else { return try formatString(of: input) }
     let target = try invocation.target(name, for: input)
-    let written = try target.write(name.form, of: input.query, as: input.viewer, options: input.options)
+    let form = invocation.has(.countAlone) && name.form == .query ? .count : name.form
+    let written = try target.write(form, of: input.query, as: input.viewer, options: input.options)
     return (invocation.has(.json) ? written?.jsonText : written?.plainText) ?? ""
   }
 

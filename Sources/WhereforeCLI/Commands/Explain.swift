@@ -4,7 +4,7 @@ extension Command {
   static let explain = Command(
     name: "explain", operands: "QUERY --to TARGET [OPTION...]",
     summary: "Show a query's tree, the part that a target runs, the rest, and what is assumed.",
-    options: [.target, .database, .layout] + Option.query,
+    options: [.target, .database, .layout, .collectionPrefix] + Option.query,
     examples: [
       #"wherefore explain "level > 3 AND wins > losses" --class Player --limit 10 --to parse"#,
       #"wherefore explain "score > 1000 AND name MATCHES 'S.*n'" --class Player --to sqlite"#,

@@ -6,7 +6,7 @@ import WhereforeLint
 ///     "score > %@" --argjson 1000 --class Player --limit 10 --schema schema.json --user u01
 struct QueryInput {
   let text: QueryText
-  let query: ObjectQuery
+  var query: ObjectQuery
   let viewer: Viewer
   let profile: ParseProfile
   /// The tables that `--schema` describes, if it is a mapping.

@@ -55,3 +55,14 @@ extension Cell {
     return .string(arena.store(text: groups.joined(separator: "-")))
   }
 }
+
+extension QueryValue {
+  /// What a wrapper stands for, by the rules of ``Cell/init(extendedJSON:in:)``.
+  package init(extendedJSON wrapper: QueryObject) throws(ValueFault) {
+    self = try Arena.withTemporary { arena throws(ValueFault) in
+      guard case .object(let members) = Cell(constant: .object(wrapper), in: &arena) else { return .object(wrapper) }
+      return QueryValue(try Cell(extendedJSON: members, in: &arena))
+    }
+    if let fault { throw fault }
+  }
+}

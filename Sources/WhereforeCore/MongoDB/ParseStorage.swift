@@ -6,7 +6,7 @@ package struct ParseStorage: Sendable {
   /// The keys that REST has under other names.
   private static let renamed: [(stored: StaticString, name: StaticString)] = [
     ("_id", "objectId"), ("_created_at", "createdAt"), ("_updated_at", "updatedAt"), ("_expiresAt", "expiresAt"),
-    ("_last_used", "lastUsed"),
+    ("_last_used", "lastUsed"), ("times_used", "timesUsed"),
   ]
 
   /// How the keys start that hold secrets.
@@ -35,8 +35,11 @@ package struct ParseStorage: Sendable {
   /// Whether a row with this top-level key may be in the storage form. It spares other rows a closer look.
   package func isHinted(by key: Bytes) -> Bool {
     if key.equals(Bytes(literal: "_id")) { return isDescribed }
-    return Self.marks.contains(where: key.startsWith) || Self.secrets.contains(where: key.startsWith)
+    return Self.marks.contains(where: key.startsWith) || Self.isSecret(key)
   }
+
+  /// Whether a top-level key is one that Parse Server keeps a secret under.
+  package static func isSecret(_ key: Bytes) -> Bool { secrets.contains(where: key.startsWith) }
 
   /// Whether some text may show a secret, so that no diagnostic may quote it.
   package static func mayHoldSecret(_ text: Bytes) -> Bool {
@@ -58,7 +61,7 @@ package struct ParseStorage: Sendable {
     var members = ArenaList<Cell.Member>()
     var pointers = ArenaList<Cell.Member>()
     for member in stored {
-      if member.key.first != UInt8(ascii: "_") {
+      if member.key.first != UInt8(ascii: "_"), !member.key.equals(Bytes(literal: "times_used")) {
         members.append(Cell.Member(key: member.key, value: try value(of: member, in: &arena)), in: &arena)
       } else if let name = Self.renamed.first(where: { member.key.equals(Bytes(literal: $0.stored)) })?.name {
         members.append(Cell.Member(key: Bytes(literal: name), value: member.value), in: &arena)
@@ -81,6 +84,14 @@ package struct ParseStorage: Sendable {
       members.append(Cell.Member(key: Bytes(literal: "ACL"), value: acl), in: &arena)
     }
     return .object(members.elements)
+  }
+
+  /// The object that REST gives for a document, once its Extended JSON is read.
+  package func restObject(from document: QueryObject, limits: QueryLimits) throws(QueryError) -> QueryObject {
+    try Arena.withTemporary { arena throws(QueryError) in
+      let stored = try Cell(.object(document), levels: limits.rowNesting, in: &arena).asRow
+      return Self.restValue(of: try object(from: stored, in: &arena)).object ?? [:]
+    }
   }
 
   /// An object from ``object(from:in:)`` as REST spells it, where a timestamp is plain text.

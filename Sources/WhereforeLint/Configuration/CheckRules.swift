@@ -11,7 +11,8 @@ package struct CheckRules: Sendable {
   package var targets: [TargetName]?
   package var profile: ParseProfile?
   package var database: ParseDatabase?
-  package var layout: SQLLayout?
+  private var layout: SQLLayout?
+  private var mongoLayout: MongoLayout?
   /// A severity of nil turns a code off.
   var severities: [DiagnosticCode: QueryDiagnostic.Severity?] = [:]
 
@@ -21,6 +22,11 @@ package struct CheckRules: Sendable {
     catalog = schema.catalog
     models = schema.models
     layout = schema.layout ?? layout
+  }
+
+  package mutating func use(_ layouts: [LayoutName]) {
+    layout = layouts.sql ?? layout
+    mongoLayout = layouts.mongo ?? mongoLayout
   }
 
   /// The rules for one query. `found` are the models among the files that are checked.
@@ -48,6 +54,7 @@ package struct CheckRules: Sendable {
     rules.profile = other.profile ?? profile
     rules.database = other.database ?? database
     rules.layout = other.layout ?? layout
+    rules.mongoLayout = other.mongoLayout ?? mongoLayout
     rules.severities.merge(severities) { newer, _ in newer }
     return rules
   }
@@ -56,7 +63,8 @@ package struct CheckRules: Sendable {
   var activeTargets: [QueryTarget] {
     let impliedTargets: [TargetName] = profile == nil && database == nil ? [] : [.parse]
     let settings = TargetName.Settings(
-      profile: profile ?? .server, database: database ?? .mongodb, layout: layout ?? .columns())
+      profile: profile ?? .server, database: database ?? .mongodb, layout: layout ?? .columns(),
+      mongoLayout: mongoLayout)
     return (targets ?? impliedTargets).map { $0.target(settings) }
   }
 

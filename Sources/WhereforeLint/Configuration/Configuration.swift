@@ -102,7 +102,7 @@ struct Configuration: Sendable {
     case "profile": rules.profile = try value.choice(of: ParseProfile.self)
     case "database": rules.database = try value.choice(of: ParseDatabase.self)
     case "layout":
-      rules.layout = try value.choice(among: ["columns", "document"]) == "columns" ? .columns() : .document()
+      rules.use(try value.items.map { name throws(QueryError) in try name.choice(of: LayoutName.self) })
     default:
       for entry in try value.settings(among: DiagnosticCode.allCases.map(\.rawValue)) {
         let level = try entry.value.choice(among: ["error", "warning", "note", "off"])

@@ -13,12 +13,17 @@ extension TextPattern {
     }
     // PCRE2 has no flag for diacritics, and its flag for case does not know that ß is ss.
     if options.contains(.diacriticInsensitive) || (!options.isEmpty && !expandingScalars.isEmpty) {
-      return spellings.map { SpellingWriter.regex(for: $0, joinsMarks: options.contains(.diacriticInsensitive)) }
+      return asSpelledRegex
     }
     let search = WildcardSearch(segments: plainSegments)
     var flags: RegexOptions = options.isEmpty ? [] : .caseInsensitive
     if search.usesDot || pieces.contains(.anyScalar) { flags.insert(.dotMatchesNewline) }
     return RegexPattern(search.source, options: flags)
+  }
+
+  /// The same with every spelling written out, so that it needs nothing of the engine's own idea of case.
+  package var asSpelledRegex: RegexPattern? {
+    spellings.map { SpellingWriter.regex(for: $0, joinsMarks: options.contains(.diacriticInsensitive)) }
   }
 
   /// The pattern for each of the ``segments``: `ab` is `\Qab\E`, and `?` is a dot.

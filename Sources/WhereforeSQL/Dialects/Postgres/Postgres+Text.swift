@@ -14,8 +14,7 @@ extension Postgres {
     guard options.contains(.caseInsensitive) else { return text }
     let options = options.subtracting(.diacriticInsensitive)
     if let alphabet { return foldingCase(of: text, options, alphabet: alphabet) }
-    let table = Self.table(among: FoldingSources.of(options).affected) { options.parts(of: $0.value) }
-    return replacingScalars(of: text, by: table)
+    return replacingScalars(of: text, by: .folding(options))
   }
 
   private func droppingDiacritics(of text: Fragment, alphabet: Set<UInt32>?) -> Fragment {
@@ -54,34 +53,12 @@ extension Postgres {
   }
 
   func changeCase(of text: Fragment, toUpper: Bool) -> Fragment {
-    replacingScalars(of: text, by: toUpper ? Self.uppercaseTable : Self.lowercaseTable)
-  }
-
-  // Each takes a pass over all of Unicode, so it is made once.
-  private static let uppercaseTable = caseTable(\.uppercaseMapping)
-  private static let lowercaseTable = caseTable(\.lowercaseMapping)
-
-  private static func caseTable(_ mapping: (Unicode.Scalar.Properties) -> String) -> String {
-    table(among: ScalarSet.assignedPlanes.joined()) { scalar in
-      let properties = scalar.properties
-      guard properties.changesWhenCaseMapped else { return [scalar.value] }
-      return mapping(properties).unicodeScalars.map(\.value)
-    }
-  }
-
-  /// The scalars that `image` changes, as JSON: `{"A":"a","B":"b"}`.
-  private static func table(among scalars: some Sequence<UInt32>, by image: (Unicode.Scalar) -> [UInt32]) -> String {
-    var changes: [(String, QueryValue)] = []
-    for value in scalars {
-      guard let scalar = Unicode.Scalar(value) else { continue }
-      let replacement = image(scalar)
-      if replacement != [value] { changes.append((String(scalar), .string(String(scalars: replacement)))) }
-    }
-    return QueryObject(changes).json
+    replacingScalars(of: text, by: toUpper ? .uppercase : .lowercase)
   }
 
   /// Looks each scalar up in a table.
-  private func replacingScalars(of text: Fragment, by json: String) -> Fragment {
+  private func replacingScalars(of text: Fragment, by map: ScalarMap) -> Fragment {
+    let json = QueryObject(map.changes.map { (String($0.scalar), .string($0.replacement)) }).json
     // The sub-query converts the bound text once, and not for every scalar.
     let table: Fragment = "(SELECT \(bind(Constant(.text(json), .json))))"
     let replaced: Fragment = """

@@ -1,0 +1,94 @@
+import WhereforeCore
+
+/// What all the writers of one command share: the layout, the diagnostics, fresh names and the sub-queries.
+final class MongoContext {
+  let storage: Storage
+  var log: DiagnosticLog
+  /// The clause that is being written, at which a refusal is reported.
+  var origin = Origin.unknown
+  /// How many expressions so far can fail the command on some document.
+  private(set) var fallibleExpressions = 0
+  var subqueries = SubqueryList()
+  private var names = 0
+
+  init(storage: Storage, log: DiagnosticLog) {
+    self.storage = storage
+    self.log = log
+  }
+
+  /// Runs a step, and reports its refusal.
+  @discardableResult
+  func attempt<Value>(_ step: () throws(Refusal) -> Value) -> Value? {
+    do { return try step() } catch { log.report(error.code, error.message, at: origin, severity: .error) }
+    return nil
+  }
+
+  func refuse(_ message: String, code: DiagnosticCode = .unsupportedClause) {
+    log.report(code, message, at: origin, severity: .error)
+  }
+
+  /// Writes a clause, with its place as that of any refusal.
+  func at<Value>(_ place: Origin, _ write: () -> Value) -> Value {
+    let outer = origin
+    origin = place
+    defer { origin = outer }
+    return write()
+  }
+
+  func collection(of className: String) -> MongoValue {
+    .string(attempt { () throws(Refusal) in try storage.collection(of: className) } ?? "")
+  }
+
+  func field(_ key: ExactString, of className: String) -> StoredField? {
+    attempt { () throws(Refusal) in try storage.field(key, of: className) }
+  }
+
+  /// A name that nothing else in the command has, such as `v3`.
+  func freshName(_ stem: String) -> String {
+    names += 1
+    return stem + String(names)
+  }
+
+  /// Marks an expression that some document can make fail.
+  func fallible(_ expression: MongoValue) -> MongoValue {
+    fallibleExpressions += 1
+    return expression
+  }
+
+  /// Fails the command on a document for which there is no exact answer. The error quotes the reason.
+  func stop(because reason: String) -> MongoValue {
+    // MongoDB would work a constant out, and fail, before it read any document.
+    let nothing = MongoValue.op("$substrCP", .op("$type", "$_id"), 0, 0)
+    let message = MongoValue(literal: .string("Wherefore stops, because \(reason)."))
+    return fallible(.op("$toInt", .op("$concat", message, nothing)))
+  }
+}
+
+// Expressions that bind a variable. A value that is used twice is bound, so that a command grows only as its query does.
+extension MongoContext {
+  func bind(_ value: MongoValue, _ body: (MongoValue) -> MongoValue) -> MongoValue {
+    guard value.reference == nil else { return body(value) }
+    let name = freshName("v")
+    let result = body(.string("$$" + name))
+    return result.truth != nil ? result : ["$let": ["vars": [name: value], "in": result]]
+  }
+
+  func bind(_ first: MongoValue, _ second: MongoValue, _ body: (MongoValue, MongoValue) -> MongoValue) -> MongoValue {
+    bind(first) { first in bind(second) { body(first, $0) } }
+  }
+
+  func map(_ list: MongoValue, _ each: (MongoValue) -> MongoValue) -> MongoValue {
+    let name = freshName("v")
+    return ["$map": ["input": list, "as": .string(name), "in": each(.string("$$" + name))]]
+  }
+
+  func filter(_ list: MongoValue, _ test: (MongoValue) -> MongoValue) -> MongoValue {
+    let name = freshName("v")
+    let passes = test(.string("$$" + name))
+    return passes.truth == true ? list : ["$filter": ["input": list, "as": .string(name), "cond": passes]]
+  }
+
+  func some(_ list: MongoValue, _ test: (MongoValue) -> MongoValue) -> MongoValue {
+    .op("$anyElementTrue", map(list, test))
+  }
+}

@@ -1,0 +1,85 @@
+import WhereforeCore
+
+/// A filter of `find` or `$match`, before it is laid out as a document.
+enum Filter: Junction {
+  case constant(Bool)
+  case all([Filter])
+  case any([Filter])
+  indirect case not(Filter)
+  /// An operator on a dotted path: `.test("score", "$gt", 1000)`. A pattern is tested by `$eq`.
+  case test(String, String, MongoValue)
+  /// A test for which MongoDB is to use no index.
+  indirect case unindexed(Filter)
+  /// An aggregation expression, which no index serves.
+  case expression(MongoValue)
+
+  var truth: Bool? { if case .constant(let truth) = self { truth } else { nil } }
+  var partsOfAll: [Filter]? { if case .all(let parts) = self { parts } else { nil } }
+  var partsOfAny: [Filter]? { if case .any(let parts) = self { parts } else { nil } }
+
+  /// The test that a path has one of some values, or fits one that is a pattern.
+  static func path(_ path: String, isAmong values: [MongoValue]) -> Filter {
+    if let only = values.only { return .test(path, "$eq", only) }
+    return values.isEmpty ? .constant(false) : .test(path, "$in", .array(values))
+  }
+
+  var negated: Filter {
+    switch self {
+    case .constant(let truth): .constant(!truth)
+    case .not(let inner): inner
+    case .all, .any, .test, .unindexed, .expression: .not(self)
+    }
+  }
+
+  /// The filter as a person would write it: `{"score":{"$gt":1,"$lt":9},"name":"Kim"}`.
+  var document: MongoValue {
+    var fields: [MongoValue.Field] = []
+    var positions: [ExactString: Int] = [:]
+    var clashing: [MongoValue] = []
+    for part in partsOfAll ?? [self] {
+      guard let field = part.field else { continue }
+      guard let position = positions[ExactString(field.name)] else {
+        positions[ExactString(field.name)] = fields.count
+        fields.append(field)
+        continue
+      }
+      if let merged = Self.merging(fields[position], field) {
+        fields[position].value = merged
+      } else {
+        clashing.append(.document([field]))
+      }
+    }
+    return .document(clashing.isEmpty ? fields : fields + [.init("$and", .array(clashing))])
+  }
+
+  /// The one field that says this. Nil for what is always true.
+  private var field: MongoValue.Field? {
+    switch self {
+    case .constant(true): nil
+    // This reads no document.
+    case .constant(false): .init("_id", ["$in": []])
+    case .all(let parts): .init("$and", .array(parts.map(\.document)))
+    // The planner does not see through a double negative.
+    case .unindexed(let inner): .init("$nor", [["$nor": [inner.document]]])
+    case .any(let parts): .init("$or", .array(parts.map(\.document)))
+    case .expression(let expression): .init("$expr", expression)
+    // A bare document could be read as operators.
+    case .test(let path, "$eq", let value) where value.fields == nil: .init(path, value)
+    case .test(let path, let name, let value): .init(path, [name: value])
+    case .not(.test(let path, "$eq", let value)): .init(path, [value.isRegex ? "$not" : "$ne": value])
+    case .not(.test(let path, "$in", let values)): .init(path, ["$nin": values])
+    case .not(.test(let path, "$exists", _)): .init(path, ["$exists": false])
+    case .not(let inner): .init("$nor", .array((inner.partsOfAny ?? [inner]).map(\.document)))
+    }
+  }
+
+  /// The operators of two tests on one path, side by side. Nil if they cannot stand so.
+  private static func merging(_ first: MongoValue.Field, _ second: MongoValue.Field) -> MongoValue? {
+    guard first.name.utf8.first != UInt8(ascii: "$"), let operators = first.value.fields,
+      let added = second.value.fields?.only,
+      first.value[added.name] == nil, first.value["$geoWithin"] == nil, !added.name.hasPrefix("$geo"),
+      first.value["$geoIntersects"] == nil
+    else { return nil }
+    return .document(operators + [added])
+  }
+}

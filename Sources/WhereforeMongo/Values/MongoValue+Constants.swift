@@ -1,0 +1,119 @@
+import WhereforeCore
+
+// A query's constants as BSON, in the form that they have inside an Array or an Object.
+extension MongoValue {
+  /// A constant with more ``spellings(of:in:)`` than this is compared by a computation.
+  private static let mostSpellings = 24
+
+  /// Dates and bytes are BSON's own, and a pointer, a file or a place keeps its REST form.
+  init(nested value: QueryValue) {
+    switch value {
+    case .null: self = .null
+    case .bool(let truth): self = .bool(truth)
+    case .integer(let number): self = .integer(number)
+    case .double(let number): self.init(number: number)
+    case .string(let text): self = .string(text)
+    case .date(let date): self = .date(date)
+    case .bytes(let bytes): self = .binary(bytes, subtype: 0)
+    case .array(let elements): self = .array(elements.map(Self.init(nested:)))
+    default: self = .document((value.restObject ?? [:]).map { Field($0.key, Self(nested: $0.value)) })
+    }
+  }
+
+  /// A whole number goes as an integer, which every driver reads exactly.
+  init(number: Double) { self = Int64(exactly: number).map(Self.integer) ?? .double(number) }
+
+  /// A point as MongoDB has it, with the longitude first.
+  init(pair point: Coordinate) { self = [Self(number: point.longitude), Self(number: point.latitude)] }
+
+  /// The expression for a constant, in which nothing is taken for a field or an operator: `{"$literal":"$genre"}`.
+  init(literal value: QueryValue) {
+    guard value.holds(where: \.hasOddKey) else {
+      let isInert =
+        value.restObject == nil && !value.holds { $0.restObject != nil || $0.string?.utf8.first == UInt8(ascii: "$") }
+      self = isInert ? Self(nested: value) : ["$literal": Self(nested: value)]
+      return
+    }
+    guard let object = value.object else {
+      self = .array(value.children.map(Self.init(literal:)))
+      return
+    }
+    // Even under `$literal`, a driver would read the key `$date` as Extended JSON.
+    let entries = object.map { key, value -> MongoValue in
+      ["k": Self(literal: .string(key)), "v": Self(literal: value)]
+    }
+    self = .op("$arrayToObject", .array(entries))
+  }
+
+  /// Every stored value that equals a constant, to which MongoDB's own equality can then be trusted.
+  /// An object has one for each order of its keys. Nil if there are too many, or they cannot be listed.
+  static func spellings(of value: QueryValue, in storage: Storage) -> [MongoValue]? {
+    switch value {
+    case .string(let text): return [.string(text)] + (storage.isParse ? [] : identifiers(spelled: text))
+    case .null, .bool, .integer, .double, .date, .bytes, .pointer: return [Self(nested: value)]
+    case .array(let elements): return combinations(of: elements, in: storage)?.map(Self.array)
+    case .object, .point:
+      guard let object = value.restObject, object.count <= 4, !value.hasOddKey,
+        let values = combinations(of: object.map(\.value), in: storage)
+      else { return nil }
+      let documents = values.flatMap { orders(of: zip(object, $0).map { Field($0.key, $1) }) }
+      return documents.count <= mostSpellings ? documents.map(Self.document) : nil
+    // A file may have any URL, and a ring may be closed or open.
+    default: return nil
+    }
+  }
+
+  /// The spellings of all of a list's values. Nil if one has none.
+  static func spellings(ofAll values: [QueryValue], in storage: Storage) -> [MongoValue]? {
+    let lists = values.compactMap { spellings(of: $0, in: storage) }
+    return lists.count == values.count ? lists.flatMap(\.self) : nil
+  }
+
+  /// The ObjectId or the UUID that is read as this text.
+  static func identifiers(spelled text: String) -> [MongoValue] {
+    guard [24, 36].contains(text.utf8.count), text == text.lowercased() else { return [] }
+    let groups = text.parts(separatedBy: "-")
+    guard let bytes = [UInt8](hex: groups.joined()) else { return [] }
+    if groups.map(\.utf8.count) == [24] { return [.objectId(text)] }
+    return groups.map(\.utf8.count) == [8, 4, 4, 4, 12] ? [.binary(bytes, subtype: 4)] : []
+  }
+
+  private static func combinations(of values: [QueryValue], in storage: Storage) -> [[MongoValue]]? {
+    var combinations: [[MongoValue]] = [[]]
+    for value in values {
+      guard let ways = spellings(of: value, in: storage), ways.count * combinations.count <= mostSpellings else {
+        return nil
+      }
+      if let way = ways.only {
+        for index in combinations.indices { combinations[index].append(way) }
+      } else {
+        combinations = combinations.flatMap { start in ways.map { start + [$0] } }
+      }
+    }
+    return combinations
+  }
+
+  private static func orders(of fields: [Field]) -> [[Field]] {
+    guard fields.count > 1 else { return [fields] }
+    return fields.indices.flatMap { first in
+      var others = fields
+      let field = others.remove(at: first)
+      return orders(of: others).map { [field] + $0 }
+    }
+  }
+}
+
+extension QueryValue {
+  /// Whether this object has a key that MongoDB or a driver would take for more than a name.
+  fileprivate var hasOddKey: Bool {
+    // JavaScript moves a key of digits to the front.
+    object?.members.contains { !$0.key.isFieldName || $0.key.arrayIndex != nil } ?? false
+  }
+}
+
+extension ExactString {
+  /// Whether this key can stand in a dotted path: `qty` can, and `$qty` and `a.b` cannot.
+  var isFieldName: Bool {
+    !text.isEmpty && text.utf8.first != UInt8(ascii: "$") && !text.utf8.contains { $0 == "." || $0 == 0 }
+  }
+}
