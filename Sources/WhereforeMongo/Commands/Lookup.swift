@@ -43,12 +43,14 @@ extension Lookup: Hashable {
   func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }
 
-/// A declared field that pointers come from, which says what to look up: `coach` of the teams that were found.
+/// A field that pointers come from, which says what to look up: `coach` of the teams that were found.
 struct PointerSource: Hashable {
   /// The objects that have the field. Nil for the document itself.
   let holder: Lookup?
   let holderClass: String
   let key: ExactString
+  /// The embedded keys that lead on from the field to the pointers: `ref` for `meta.ref`.
+  let below: [ExactString]
   /// The class that the pointers lead to.
   let target: String
 }
@@ -66,8 +68,8 @@ struct Row {
     return document?.field(ExactString(field)) ?? .string("$" + field)
   }
 
-  func sources(of key: ExactString, leadingTo target: String) -> [PointerSource] {
+  func sources(of key: ExactString, below: [ExactString] = [], leadingTo target: String) -> [PointerSource] {
     let holders: [Lookup?] = document == nil ? [nil] : lookups
-    return holders.map { PointerSource(holder: $0, holderClass: className, key: key, target: target) }
+    return holders.map { PointerSource(holder: $0, holderClass: className, key: key, below: below, target: target) }
   }
 }

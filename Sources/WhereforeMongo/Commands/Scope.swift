@@ -35,6 +35,8 @@ final class Scope {
 
   var row: Row { Row(className: className) }
   var hasStages: Bool { !steps.isEmpty }
+  /// Once this is false the command will be refused, and writing more of it would only take time.
+  var hasRoom: Bool { steps.count <= CommandLimits.stages }
 
   var stages: [MongoValue] {
     steps.flatMap { step in
@@ -96,11 +98,19 @@ final class Scope {
     func ids(in row: Row) -> MongoValue {
       let stored = row.value(of: field.name)
       if case .pointer = field.form { return [.id(inStoredPointer: stored, to: source.target)] }
-      return .when(.op("$isArray", stored), stored.field("objectId"), else: [])
+      let values = source.below.reduce(opened([stored])) { values, key in opened(context.map(values) { $0.field(key) })
+      }
+      let className = MongoValue(literal: .string(source.target))
+      return context.map(context.filter(values) { $0.field("className").equals(className) }) { $0.field("objectId") }
     }
     guard let holder = source.holder else { return ids(in: row) }
     return .joined(
       context.map(holder.objects) { ids(in: Row(className: source.holderClass, document: $0, lookups: [holder])) })
+  }
+
+  /// Some values, with each array among them replaced by its elements.
+  private func opened(_ values: MongoValue) -> MongoValue {
+    .joined(context.map(values) { .when(.op("$isArray", $0), $0, else: [$0]) })
   }
 }
 

@@ -1,8 +1,6 @@
 import WhereforeCore
 
 /// Writes what each result carries: the keys that are asked for and may be seen, and the objects that are included.
-///
-/// An included object takes the place of its pointer, as a document of its own class that is marked as REST marks it.
 struct ShapeWriter {
   /// The fields of a result.
   struct Shape {
@@ -14,12 +12,12 @@ struct ShapeWriter {
     var listsWhatIsKept = false
   }
 
-  private let expressions: ExpressionWriter
+  let expressions: ExpressionWriter
   private let tree: ProjectionTree
   private let isConfidential: Bool
 
-  private var context: MongoContext { expressions.context }
-  private var storage: Storage { context.storage }
+  var context: MongoContext { expressions.context }
+  var storage: Storage { context.storage }
 
   init(expressions: ExpressionWriter, of query: ResolvedQuery) {
     self.expressions = expressions
@@ -44,6 +42,17 @@ struct ShapeWriter {
     let mark: MongoValue = shape.listsWhatIsKept ? 1 : 0
     shape.projection = names.map { ExactString($0) }.uniqued().map { MongoValue.Field($0.text, mark) }
     return shape
+  }
+
+  /// A looked-up object as a document of its own class, marked as REST marks what it includes.
+  func document(of row: Row, by tree: ProjectionTree) -> MongoValue {
+    let className = MongoValue(literal: .string(row.className))
+    var fields: [MongoValue.Field] = [.init("__type", "Object"), .init("className", className)]
+    for key in keys(of: row.className, for: tree).kept where key != "className" {
+      let computed = MongoValue.document(computedFields(for: key, of: row, tree: tree))
+      fields += storage.names(of: key, in: row.className).map { .init($0, computed[$0] ?? row.value(of: $0)) }
+    }
+    return .document(fields)
   }
 
   /// The keys of a class that the schema or the query names, by whether a result has them.
@@ -81,80 +90,5 @@ struct ShapeWriter {
       let value = (name == first ? expanded : nil) ?? row.value(of: name)
       return MongoValue.Field(name, .when(isShown, value, else: .missing))
     }
-  }
-
-  /// The value of a key that is included or narrowed. Nil if that does not change it.
-  private func expansion(of key: ExactString, in row: Row, by tree: ProjectionTree) -> MongoValue? {
-    if key == "ACL", tree.leavesKeysOut { _ = context.field(key, of: row.className) }
-    guard let field = try? storage.field(key, of: row.className) else { return nil }
-    let stored = row.value(of: field.name)
-    switch field.type {
-    case .pointer(let target):
-      let id = MongoValue.id(inStoredPointer: stored, to: target)
-      return included(id, from: row.sources(of: key, leadingTo: target), by: tree)
-    case .pointers(let target):
-      let objects = context.map(stored) { element in
-        let found = included(element.field("objectId"), from: row.sources(of: key, leadingTo: target), by: tree)
-        let other = MongoValue.when(element.isNotNil, expressions.undeclaredPointerStop, else: [.null])
-        let kept = context.bind(found) { .when($0.isNotNil, [$0], else: []) }
-        return .when(expressions.isPointer(Term(element), to: target), kept, else: other)
-      }
-      return .when(.op("$isArray", stored), .joined(objects), else: stored)
-    case .array, .object, nil:
-      if storage.isParse, field.type != .object || !tree.below.isEmpty {
-        let subject = "Any pointers in \(key.text.quoted) are not included"
-        context.log.report(.partsLeftOut, "\(subject), since the schema does not say which class they lead to.")
-      }
-      return tree.leavesKeysOut ? narrowed(stored, by: tree) : nil
-    default: return nil
-    }
-  }
-
-  /// The object with an id, or missing if it is gone or hidden.
-  private func included(_ id: MongoValue, from sources: [PointerSource], by tree: ProjectionTree) -> MongoValue {
-    expressions.withObject(id, from: sources, for: .get) { row in
-      var fields: [MongoValue.Field] = [
-        .init("__type", "Object"), .init("className", MongoValue(literal: .string(row.className))),
-      ]
-      for key in keys(of: row.className, for: tree).kept where key != "className" {
-        let computed = MongoValue.document(computedFields(for: key, of: row, tree: tree))
-        fields += storage.names(of: key, in: row.className).map { .init($0, computed[$0] ?? row.value(of: $0)) }
-      }
-      return .when(row.value(of: "_id").isNotNil, .document(fields), else: .missing)
-    }
-  }
-
-  /// An embedded object, or each of an array of them, with only some keys.
-  private func narrowed(_ value: MongoValue, by tree: ProjectionTree) -> MongoValue {
-    let isArray = MongoValue.op("$isArray", value)
-    let elements = context.map(.when(isArray, value, else: [value])) { element in
-      let entries = context.filter(.op("$objectToArray", element)) { tree.keepsKey(named: $0.field("k")) }
-      let object = MongoValue.op(
-        "$arrayToObject", tree.below.isEmpty ? entries : context.map(entries) { narrowed(entry: $0, by: tree) })
-      let stop = context.stop(because: "a dotted key of the projection meets an array in an array")
-      let other = MongoValue.when(.op("$isArray", element), stop, else: element)
-      return .when(expressions.isOfType(.object, Term(element)), object, else: other)
-    }
-    return .when(value.isNotNil, context.bind(elements) { .when(isArray, $0, else: .op("$first", $0)) }, else: value)
-  }
-
-  private func narrowed(entry: MongoValue, by tree: ProjectionTree) -> MongoValue {
-    let value = entry.field("v")
-    let branches = tree.below.filter(\.value.leavesKeysOut).inOrder { $0.key < $1.key }.map {
-      key, below -> MongoValue in
-      ["case": entry.field("k").equals(MongoValue(literal: .string(key.text))), "then": narrowed(value, by: below)]
-    }
-    guard !branches.isEmpty else { return entry }
-    return ["k": entry.field("k"), "v": ["$switch": ["branches": .array(branches), "default": value]]]
-  }
-}
-
-extension ProjectionTree {
-  /// ``keeps(_:)`` for a key that is known only when the command runs.
-  fileprivate func keepsKey(named name: MongoValue) -> MongoValue {
-    func isAmong(_ keys: Set<ExactString>) -> MongoValue {
-      keys.isEmpty ? false : .op("$in", name, MongoValue(literal: .array(keys.inOrder().map { .string($0.text) })))
-    }
-    return .and([selected.map(isAmong) ?? true, .not(isAmong(excluded))])
   }
 }

@@ -3,7 +3,7 @@ import WhereforeCore
 // One key of a document, of an embedded object, or of the object that a pointer leads to.
 extension ExpressionWriter {
   var undeclaredPointerStop: MongoValue {
-    context.stop(because: "a path meets a pointer where the schema declares none to that class")
+    context.stop(because: "a path meets a pointer whose class the schema does not give as a targetClass")
   }
 
   /// A top-level key, out of its stored form.

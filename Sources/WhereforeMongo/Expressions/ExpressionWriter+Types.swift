@@ -82,15 +82,13 @@ extension ExpressionWriter {
   /// A document that MongoDB orders as Wherefore orders values: by the rank of the type, and then by the value.
   func rank(of term: Term) -> MongoValue {
     bind(term) { term in
-      let branches = ValueType.allCases.filter { $0 != .null && term.mayBe($0) }.compactMap { type -> MongoValue? in
-        let isOfType = isOfType(type, term)
-        guard isOfType.truth != false else { return nil }
-        return ["case": isOfType, "then": .rank(type.sortRank, orderedPart(of: term.value, as: type))]
+      let branches = ValueType.allCases.filter { $0 != .null }.map { type in
+        (isOfType(type, term), MongoValue.rank(type.sortRank, orderedPart(of: term.value, as: type)))
       }
       let ofNil = MongoValue.rank(ValueType.null.sortRank, .null)
       // Any other type of BSON, such as an ObjectId, is ordered as MongoDB orders it.
       let other = MongoValue.when(term.value.isNotNil, .rank(ValueType.string.sortRank, term.value), else: ofNil)
-      return branches.isEmpty ? ofNil : ["$switch": ["branches": .array(branches), "default": other]]
+      return .first(of: branches, else: other)
     }
   }
 

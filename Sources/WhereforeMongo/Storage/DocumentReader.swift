@@ -47,13 +47,11 @@ struct DocumentReader: Sendable {
     let fields = storage.catalog?.fields(of: className) ?? [:]
     var stored = document
     var included: [(key: String, value: QueryValue)] = []
-    for (key, _) in fields.inOrder(by: { $0.key < $1.key }) {
-      guard let below = shape.below[key] ?? (shape.includesAll ? .whole : nil),
-        let target = storage.type(of: key, in: className)?.targetClass,
-        let name = storage.names(of: key, in: className).first, let value = stored[name], value.isContainer
-      else { continue }
+    for (name, value) in document where value.holds(where: \.isIncludedDocument) {
+      let key = name.hasPrefix("_p_") ? String(name.dropFirst("_p_".count)) : name
+      // The rest of the document is read without it, since it is no longer in the form in which it is stored.
       stored[name] = nil
-      included.append((key.text, try includedValue(value, of: target, shape: below)))
+      included.append((key, try readingIncluded(in: value, shape: shape.below[ExactString(key)] ?? .whole)))
     }
     var object = try ParseStorage(fields: fields).restObject(from: stored, limits: limits)
     for (key, value) in included { object[key] = value }
@@ -63,17 +61,24 @@ struct DocumentReader: Sendable {
     return object
   }
 
-  /// Included objects are documents of their own class, marked as REST marks them.
-  private func includedValue(_ value: QueryValue, of className: String, shape: ProjectionTree) throws(QueryError)
-    -> QueryValue
-  {
+  private func readingIncluded(in value: QueryValue, shape: ProjectionTree) throws(QueryError) -> QueryValue {
     if let elements = value.array {
-      return .array(
-        try elements.map { element throws(QueryError) in try includedValue(element, of: className, shape: shape) })
+      return .array(try elements.map { element throws(QueryError) in try readingIncluded(in: element, shape: shape) })
     }
-    guard let document = value.object, value.includedClass != nil else { return value }
-    var object = try parseObject(from: document, of: className, shape: shape)
-    object["__type"] = "Object"
-    return .object(object)
+    guard let document = value.object else { return value }
+    if value.isIncludedDocument, let className = value.includedClass {
+      var object = try parseObject(from: document, of: className, shape: shape)
+      object["__type"] = "Object"
+      return .object(object)
+    }
+    let fields = try document.members.map { member throws(QueryError) in
+      (member.key.text, try readingIncluded(in: member.value, shape: shape.below[member.key] ?? .whole))
+    }
+    return .object(QueryObject(fields))
   }
+}
+
+extension QueryValue {
+  /// Whether this is a stored document that the command has put in the place of a pointer.
+  fileprivate var isIncludedDocument: Bool { includedClass != nil && object?["_id"] != nil }
 }

@@ -19,6 +19,12 @@ extension MongoValue {
     return truth ? value() : other()
   }
 
+  /// The value of the first branch whose test holds.
+  static func first(of branches: [(test: MongoValue, value: MongoValue)], else other: MongoValue) -> MongoValue {
+    let open = branches.filter { $0.test.truth != false }.map { ["case": $0.test, "then": $0.value] as MongoValue }
+    return open.isEmpty ? other : ["$switch": ["branches": .array(open), "default": other]]
+  }
+
   static func and(_ parts: [MongoValue]) -> MongoValue { joining(parts, by: "$and", settledBy: false) }
   static func or(_ parts: [MongoValue]) -> MongoValue { joining(parts, by: "$or", settledBy: true) }
   static func not(_ test: MongoValue) -> MongoValue { test.truth.map { .bool(!$0) } ?? op("$not", test) }
