@@ -108,7 +108,7 @@ $(PYTHON)/ready:
 lint: $(PYTHON)/ready
 	@swift format lint --strict --parallel $(SWIFT_FILES)
 	$(PYTHON)/ruff check --quiet .
-	$(PYTHON)/mypy --strict Benchmarks/*.py
+	MYPYPATH=Tests/Conformance $(PYTHON)/mypy --strict --follow-imports=silent Benchmarks/*.py
 
 format:
 	@swift format --in-place --parallel $(SWIFT_FILES)
@@ -156,7 +156,7 @@ bench: dist $(PYTHON)/ready $(BENCH_DATA) $(BENCH)/peers
 	gcc -O2 -std=gnu11 $$(gnustep-config --objc-flags) Benchmarks/gnustep.m -o $(BENCH)/gnustep $$(gnustep-config --base-libs)
 	gcc -O2 Benchmarks/by_hand.c -o $(BENCH)/by_hand $$(pkg-config --cflags --libs sqlite3)
 	swift build -c release --package-path Benchmarks $(STRICT)
-	$(PYTHON)/python Benchmarks/run.py $(BENCH) $(TARGETS)
+	Scripts/with-mongodb.sh $(PYTHON)/python Benchmarks/run.py $(BENCH) $(TARGETS)
 
 examples: dependencies
 	@Scripts/check-examples.sh $(DEBUG)

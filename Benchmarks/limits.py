@@ -22,6 +22,7 @@ COMMANDS = [
     ["convert", "--to=predicate"],
     ["convert", "--to=sqlite", "--layout=document"],
     ["convert", "--to=postgres", "--layout=document"],
+    ["convert", "--to=mongodb"],
     ["explain", "--to=parse"],
     *(["convert", "--to=parse", f"--profile={profile}"] for profile in ("server", "ios-sdk", "las")),
 ]

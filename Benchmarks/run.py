@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time Wherefore beside its peers, after checking that they agree. `make bench` builds what this runs.
 
-    run.py WORK_DIRECTORY [filter] [convert] [library] [store] [sql] [live]
+    run.py WORK_DIRECTORY [filter] [convert] [library] [store] [sql] [live] [mongodb]
 
 Exits 1 if answers differ or a ratio falls short of its floor.
 """
@@ -15,6 +15,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+from cluster import mongodb
 from filtering import Q1, filtering
 from live import live
 from measuring import ROOT, TOOL, agree, command, medians, row
@@ -127,7 +128,7 @@ def sql(work: Path) -> list[bool]:
 
 
 def main() -> int:
-    parts = {"filter": filtering, "convert": start_up, "library": library, "store": store, "sql": sql, "live": live}
+    parts = {"filter": filtering, "convert": start_up, "library": library, "store": store, "sql": sql, "live": live, "mongodb": mongodb}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Work | Wherefore | Peer | Its time | Peer ÷ Wherefore |\n|---|---|---|---|---|")

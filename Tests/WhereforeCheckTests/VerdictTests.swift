@@ -6,7 +6,7 @@ import WhereforeTestSupport
 @Suite struct VerdictTests {
   private static let targets: [QueryTarget] = [
     .memory, .parseServer, .parse(.server, database: .postgres), .parse(.iOSSDK), .parse(.las), .sql(.sqlite),
-    .sql(.postgres),
+    .sql(.postgres), .mongodb(),
   ]
 
   @Test func theDocumentedTableIsTrue() throws {

@@ -111,10 +111,9 @@ struct MongoCommandTests {
       everyone.order(by: (0...32).map { .ascending("k\($0)") }),
       try players("regex(name, '\(String(repeating: "a|", count: 9000))b')"),
       try players((0..<55).reduce("score") { inner, _ in "sqrt(\(inner))" } + " > 1"),
-      try players(Array(repeating: "tags", count: 300).joined(separator: ".") + " == 1"),
       try players((0..<600).map { "team IN query('Team', town == '\($0)')" }.joined(separator: " OR ")),
       try players((0..<3000).map { "lowercase(name) > '\($0)'" }.joined(separator: " OR ")),
-      everyone.include(Array(repeating: "tags", count: 300).joined(separator: ".")),
+      everyone.include(Array(repeating: "tags", count: 60).joined(separator: ".")),
     ]
     for (position, query) in queries.enumerated() {
       #expect(code { try query.mongoCommand(as: .anonymous, options: options) } == "target-limit", "query \(position)")

@@ -69,8 +69,10 @@ import WhereforeTestSupport
 
   @Test func aPolicyLeavesOnlyItsKeys() throws {
     let database = try database()
-    let policy = try AccessPolicy(json: #"{"keys":{"Post":["title","meta.shown"]}}"#, catalog: catalog)
-    let query = try ObjectQuery("Post").restricted(by: policy)
+    let policy = try AccessPolicy(json: #"{"keys":{"Post":["title","meta"]}}"#, catalog: catalog)
+    let query = try ObjectQuery("Post").select("title", "meta.shown").restricted(by: policy)
+    let whole = try documents(ObjectQuery("Post").restricted(by: policy), as: .anonymous, in: database)
+    #expect(whole.contains("Hi") && !["draft", "_rperm", "_acl", "u2"].contains(where: whole.contains), "\(whole)")
     let text = try documents(query, as: .anonymous, in: database)
     #expect(!["DRAFT", "_rperm", "_acl", "u2"].contains(where: text.contains), "\(text)")
     #expect(try database.objects(query, as: .anonymous) == [["objectId": "p1", "title": "Hi", "meta": ["shown": 1]]])

@@ -42,7 +42,7 @@ def load(database, request, is_sharded):
 def run(database, text):
     command = json_util.loads(text, json_options=mongodb.EXTENDED_JSON)
     if next(iter(command)) in ("find", "aggregate"):
-        return list(database.cursor_command(command))
+        return list(database.cursor_command({**command, "maxTimeMS": 60_000}))
     return [database.command(command)]
 
 

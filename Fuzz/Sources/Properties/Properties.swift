@@ -59,6 +59,6 @@ public func requireSound(_ query: ObjectQuery) {
       "the request for \(printed) cannot be read: \(request.parameters)")
   }
   // One target for each input keeps the fuzzer quick.
-  let targets = [QueryTarget.parse(.iOSSDK), .sql(.sqlite, layout: .document()), .sql(.postgres)]
-  _ = attempt { try query.plan(for: targets[printed.utf8.count % 3], options: options) }
+  let targets = [QueryTarget.parse(.iOSSDK), .sql(.sqlite, layout: .document()), .sql(.postgres), .mongodb()]
+  _ = attempt { try query.plan(for: targets[printed.utf8.count / 2 % targets.count], options: options) }
 }

@@ -2,6 +2,16 @@ import WhereforeCore
 
 /// What all the writers of one command share: the layout, the diagnostics, fresh names and the sub-queries.
 final class MongoContext {
+  /// A step of writing that may hold others, with about how many kilobytes of stack it takes in a debug build.
+  enum Step: Int {
+    case clause = 5
+    case include = 21
+    case subquery = 26
+  }
+
+  /// With what comes before and after the steps, this many kilobytes fit a stack of 512.
+  private static let greatestDepth = 360
+
   let storage: Storage
   var log: DiagnosticLog
   /// The clause that is being written, at which a refusal is reported.
@@ -10,6 +20,7 @@ final class MongoContext {
   private(set) var fallibleExpressions = 0
   var subqueries = SubqueryList()
   private var names = 0
+  private var depth = 0
 
   init(storage: Storage, log: DiagnosticLog) {
     self.storage = storage
@@ -32,6 +43,18 @@ final class MongoContext {
     let outer = origin
     origin = place
     defer { origin = outer }
+    return write()
+  }
+
+  /// Writes a step inside the present one. Nil if the query is refused for its depth, or has too many errors.
+  func nested<Value>(_ step: Step, _ write: () -> Value) -> Value? {
+    guard !log.isFull else { return nil }
+    guard depth + step.rawValue <= Self.greatestDepth else {
+      refuse("The query nests too deeply to be written for MongoDB.", code: .targetLimit)
+      return nil
+    }
+    depth += step.rawValue
+    defer { depth -= step.rawValue }
     return write()
   }
 

@@ -42,7 +42,8 @@ extension ShapeWriter {
   {
     guard expressions.scope.hasRoom else { return .missing }
     return expressions.withObject(id, from: place.sources(leadingTo: className), for: .get) { row in
-      .when(row.value(of: "_id").isNotNil, document(of: row, by: tree), else: .missing)
+      let document = context.nested(.include) { self.document(of: row, by: tree) }
+      return .when(row.value(of: "_id").isNotNil, document ?? .missing, else: .missing)
     }
   }
 
@@ -93,8 +94,10 @@ extension ShapeWriter {
     let branches = tree.below.inOrder { $0.key < $1.key }.map { key, below in
       var inner = place
       inner.below.append(key)
-      let value = expanded(entry.field("v"), at: inner, pointingTo: likelyClasses(for: below), by: below)
-      return (entry.field("k").equals(MongoValue(literal: .string(key.text))), value)
+      let value = context.nested(.include) {
+        expanded(entry.field("v"), at: inner, pointingTo: likelyClasses(for: below), by: below)
+      }
+      return (entry.field("k").equals(MongoValue(literal: .string(key.text))), value ?? .missing)
     }
     return .first(of: branches, else: entry.field("v"))
   }

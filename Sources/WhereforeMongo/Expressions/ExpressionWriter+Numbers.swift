@@ -60,7 +60,7 @@ extension ExpressionWriter {
     let keepsOverflow = [.add, .subtract, .multiply, .negate, .absolute].contains(function)
     let numbers = arguments.map { argument -> MongoValue in
       if keepsOverflow, case .call(.math(let inner), let innerArguments) = argument {
-        return unchecked(inner, innerArguments)
+        return context.nested(.clause) { unchecked(inner, innerArguments) } ?? .null
       }
       return argument.constant?.double.map(MongoValue.double) ?? number(in: term(argument))
     }

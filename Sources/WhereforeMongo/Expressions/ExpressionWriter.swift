@@ -22,17 +22,25 @@ struct ExpressionWriter {
   }
 
   func truth(of condition: ResolvedCondition) -> MongoValue {
-    guard !context.log.isFull else { return false }
-    switch askingJoinRows(condition) {
+    context.nested(.clause) { outermostTruth(of: askingJoinRows(condition)) } ?? false
+  }
+
+  func term(_ operand: ResolvedOperand) -> Term { context.nested(.clause) { outermostTerm(of: operand) } ?? .null }
+
+  private func outermostTruth(of condition: ResolvedCondition) -> MongoValue {
+    switch condition {
     case .constant(let truth): return .bool(truth)
     case .all(let parts): return .and(parts.map(truth(of:)))
     case .any(let parts): return .or(parts.map(truth(of:)))
     case .not(let inner): return .not(truth(of: inner))
-    case let clause: return context.at(clause.origin ?? context.origin) { truth(ofClause: clause) }
+    case let clause:
+      return context.at(clause.origin ?? context.origin) {
+        context.nested(.clause) { truth(ofClause: clause) } ?? false
+      }
     }
   }
 
-  func term(_ operand: ResolvedOperand) -> Term {
+  private func outermostTerm(of operand: ResolvedOperand) -> Term {
     switch operand {
     case .constant(let value): return isStorable(value) ? Term(constant: value) : .null
     case .path(let path): return value(of: reach(path, for: .value), skipsNil: path.skipsNil)

@@ -10,8 +10,11 @@ struct FilterWriter {
   var storage: Storage { context.storage }
 
   func filter(for condition: ResolvedCondition) -> Filter {
-    guard !context.log.isFull else { return .constant(false) }
-    switch expressions.askingJoinRows(condition) {
+    context.nested(.clause) { outermostFilter(for: expressions.askingJoinRows(condition)) } ?? .constant(false)
+  }
+
+  private func outermostFilter(for condition: ResolvedCondition) -> Filter {
+    switch condition {
     case .constant(let truth): return .constant(truth)
     case .all(let parts): return .all(of: parts.map(filter(for:)))
     case .any(let parts): return .any(of: parts.map(filter(for:)))
