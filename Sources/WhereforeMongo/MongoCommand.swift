@@ -17,7 +17,7 @@ public struct MongoCommand: Sendable, CustomStringConvertible {
   public var description: String { json }
 
   /// The object that REST would give for a returned document: `try command.object(from: ["_id": "p1"]).objectId`.
-  public func object(from document: MongoValue) throws -> QueryObject { try object(fromJSON: document.json) }
+  public func object(from document: MongoValue) throws -> QueryObject { try reader.object(from: document) }
 
   /// The same for a document in Extended JSON, relaxed or canonical: `try command.object(fromJSON: #"{"_id":"p1"}"#)`.
   public func object(fromJSON text: String) throws -> QueryObject { try reader.object(fromJSON: text) }

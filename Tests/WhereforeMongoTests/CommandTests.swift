@@ -84,9 +84,31 @@ struct MongoCommandTests {
        "rivals":{"__type":"Relation","className":"Player"}}
       """
     #expect(try command.object(from: document) == QueryObject(json: rest))
-    for text in ["", "[]", "{}", #"{"_id":"a","score":{"$numberDouble":"NaN"}}"#, #"{"_id":"a","_p_team":5}"#] {
+    for text in ["", "[]", "{}", #"{"_id":"a","at":{"$date":"soon"}}"#, #"{"_id":"a","_p_team":5}"#] {
       #expect(throws: QueryError.self, "\(text)") { try command.object(fromJSON: text) }
     }
+  }
+
+  @Test func aNumberThatJSONLacksIsNullOnlyInParsesForm() throws {
+    let parse = try ObjectQuery("Team").mongoCommand(as: .ignoringACLs, options: options)
+    let plain = try ObjectQuery("Team").mongoCommand(as: .ignoringACLs)
+    let document: MongoValue = ["_id": "t1", "n": .double(.nan)]
+    #expect(try parse.object(from: document) == ["objectId": "t1", "n": .null])
+    #expect(try parse.object(fromJSON: document.json) == ["objectId": "t1", "n": .null])
+    #expect(code { try plain.object(from: document) } == "malformed-row")
+  }
+
+  @Test func aStoredKeyIsNeverTakenForExtendedJSON() throws {
+    let command = try ObjectQuery("Team").mongoCommand(as: .ignoringACLs)
+    #expect(try command.object(from: ["a": ["$date": "soon"]]) == ["a": ["$date": "soon"]])
+  }
+
+  @Test func aParseDocumentIsNotReadAsPlainUnlessThatWasAsked() throws {
+    let document: MongoValue = ["_id": "t1", "_created_at": .date(Timestamp(milliseconds: 0)), "_p_coach": "Coach$c1"]
+    let withoutSchema = try ObjectQuery("Team").mongoCommand(as: .ignoringACLs)
+    #expect(code { try withoutSchema.object(from: document) } == "schema-needed")
+    let plain = try ObjectQuery("Team").mongoCommand(layout: .plain(id: "_id"), as: .ignoringACLs)
+    #expect(try plain.object(from: document).objectId == "t1")
   }
 
   @Test(arguments: [
@@ -126,8 +148,10 @@ struct MongoCommandTests {
     #expect(plan.remainder?.condition.formatString.contains("LIKE") == true)
   }
 
-  @Test func aDeepValuePrintsWithoutRecursion() {
+  @Test func aDeepValueIsPrintedButNotRead() throws {
     let deep = (0..<500).reduce(MongoValue.null) { inner, _ in [inner] }
     #expect(deep.json.count == 1004)
+    let command = try ObjectQuery("Team").mongoCommand(as: .ignoringACLs)
+    #expect(code { try command.object(from: ["a": deep]) } == "too-deep")
   }
 }

@@ -69,13 +69,19 @@ import WhereforeTestSupport
 
   @Test func aPolicyLeavesOnlyItsKeys() throws {
     let database = try database()
-    let policy = try AccessPolicy(json: #"{"keys":{"Post":["title","meta"]}}"#, catalog: catalog)
-    let query = try ObjectQuery("Post").select("title", "meta.shown").restricted(by: policy)
-    let whole = try documents(ObjectQuery("Post").restricted(by: policy), as: .anonymous, in: database)
-    #expect(whole.contains("Hi") && !["draft", "_rperm", "_acl", "u2"].contains(where: whole.contains), "\(whole)")
+    let policy = try AccessPolicy(json: #"{"keys":{"Post":["title"]}}"#, catalog: catalog)
+    let query = try ObjectQuery("Post").restricted(by: policy)
     let text = try documents(query, as: .anonymous, in: database)
     #expect(!["DRAFT", "_rperm", "_acl", "u2"].contains(where: text.contains), "\(text)")
-    #expect(try database.objects(query, as: .anonymous) == [["objectId": "p1", "title": "Hi", "meta": ["shown": 1]]])
+    #expect(try database.objects(query, as: .anonymous) == [["objectId": "p1", "title": "Hi"]])
+  }
+
+  @Test func aProjectionLooksIntoAnObject() throws {
+    let database = try database()
+    for query in [ObjectQuery("Post").select("meta.shown"), ObjectQuery("Post").exclude("draft", "meta.hidden")] {
+      #expect(try !documents(query, as: .anonymous, in: database).contains("DRAFT"))
+      #expect(try database.objects(query, as: .anonymous).first?["meta"] == ["shown": 1])
+    }
   }
 
   @Test func aParseCollectionThatIsTakenForPlainKeepsItsACLs() throws {

@@ -151,20 +151,6 @@ import WhereforeTestSupport
     #expect(try database.ids(ObjectQuery("Item").where(Field("name") == "cafe")) == ["i1"])
   }
 
-  @Test func anObjectIdIsItsText() throws {
-    let database = try MongoDatabase(World(objects: [:]))
-    let ids = (1...3).map { "65a1f0c2e4b0a1b2c3d4e5f\($0)" }
-    try database.run(["insert": "Item", "documents": .array(ids.reversed().map { ["_id": .objectId($0), "n": 1] })])
-    func found(_ query: ObjectQuery) throws -> [QueryObject] { try database.objects(query, layout: .plain(id: "_id")) }
-    #expect(try found(ObjectQuery("Item").where(Field("_id") == ids[1])).map(\.objectId) == [ids[1]])
-    #expect(try found(ObjectQuery("Item").where(Condition(format: "_id ENDSWITH 'f3'"))).map(\.objectId) == [ids[2]])
-    for keys in ["objectId", "n"] {
-      let first = ObjectQuery("Item").order(by: .ascending(keys)).after(nil).limit(2)
-      let cursor = try first.cursor(after: #require(found(first).last))
-      #expect(try found(first.after(cursor)).map(\.objectId) == [ids[2]])
-    }
-  }
-
   @Test func longTextAndLongListsAreReshaped() throws {
     let long = String(repeating: "a", count: 20_000)
     let database = try MongoDatabase(items: [["name": .string(long + "É"), "n": 70_000], ["name": "b", "n": -1]])

@@ -55,6 +55,14 @@ package struct ParseStorage: Sendable {
     return signs.count > 1 || signs.contains { !$0.key.hasSuffix(Bytes(literal: "_at")) || $0.value.type == .date }
   }
 
+  /// The same for a document that is already a value.
+  package func holds(_ document: QueryObject, limits: QueryLimits) throws(QueryError) -> Bool {
+    guard document.contains(where: { $0.key.withBytes(isHinted) }) else { return false }
+    return try Arena.withTemporary { arena throws(QueryError) in
+      holds(try Cell(.object(document), levels: limits.rowNesting, in: &arena))
+    }
+  }
+
   /// The object that a document stands for, once its Extended JSON is read. Its timestamps stay dates.
   package func object(from document: Cell, in arena: inout Arena) throws(QueryError) -> Cell {
     guard case .object(let stored) = document else { return document }

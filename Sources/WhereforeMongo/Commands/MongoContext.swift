@@ -86,32 +86,3 @@ final class MongoContext {
     return fallible(.op("$toInt", .op("$concat", message, nothing)))
   }
 }
-
-// Expressions that bind a variable. A value that is used twice is bound, so that a command grows only as its query does.
-extension MongoContext {
-  func bind(_ value: MongoValue, _ body: (MongoValue) -> MongoValue) -> MongoValue {
-    guard value.reference == nil else { return body(value) }
-    let name = freshName("v")
-    let result = body(.string("$$" + name))
-    return result.truth != nil ? result : ["$let": ["vars": [name: value], "in": result]]
-  }
-
-  func bind(_ first: MongoValue, _ second: MongoValue, _ body: (MongoValue, MongoValue) -> MongoValue) -> MongoValue {
-    bind(first) { first in bind(second) { body(first, $0) } }
-  }
-
-  func map(_ list: MongoValue, _ each: (MongoValue) -> MongoValue) -> MongoValue {
-    let name = freshName("v")
-    return ["$map": ["input": list, "as": .string(name), "in": each(.string("$$" + name))]]
-  }
-
-  func filter(_ list: MongoValue, _ test: (MongoValue) -> MongoValue) -> MongoValue {
-    let name = freshName("v")
-    let passes = test(.string("$$" + name))
-    return passes.truth == true ? list : ["$filter": ["input": list, "as": .string(name), "cond": passes]]
-  }
-
-  func some(_ list: MongoValue, _ test: (MongoValue) -> MongoValue) -> MongoValue {
-    .op("$anyElementTrue", map(list, test))
-  }
-}

@@ -64,7 +64,7 @@ struct OrderWriter {
     var steps: [KeysetStep<Truth>] = []
     for (ordering, value) in zip(order, start) {
       guard case .key(_, let isDescending, _) = ordering else { continue }
-      let place = place(in: ordering)
+      let place = minding(uuid: value, place(in: ordering))
       let bound = expressions.place(of: .one(Term(constant: value)), isDescending: isDescending, options: [])
       // A place is never nil: that of nil is below the others.
       steps.append(
@@ -76,6 +76,17 @@ struct OrderWriter {
     // As a field, it is worked out only for the documents that passed, so that no hidden one can make it fail.
     scope.add(["$set": [name: Truth.following(steps).expression]])
     return .test(name, "$eq", true)
+  }
+
+  /// A cursor has a UUID as its text, and no expression can compare that with the stored bytes.
+  private func minding(uuid value: QueryValue, _ place: MongoValue) -> MongoValue {
+    guard value.type == .string, case .binary = MongoValue.spellings(of: value, in: context.storage)?.last else {
+      return place
+    }
+    let stop = context.stop(because: "a cursor's key holds UUIDs, and no schema or model says that it is text")
+    return context.bind(place) {
+      .when($0.field("rank").equals(.integer(Int64(ValueType.bytes.sortRank))), stop, else: $0)
+    }
   }
 }
 

@@ -65,10 +65,17 @@ struct SubqueryWriter {
     guard let stage else { return name }
     // MongoDB would search for null if `localField` were empty, so each set has a member that equals no value.
     let found = MongoValue.op("$first", .string("$\(name).values")).or([])
-    let values = MongoValue.op("$concatArrays", found, [["__wherefore": "nothing"]])
+    let values = MongoValue.op("$concatArrays", withObjectIds(found), [["__wherefore": "nothing"]])
     context.subqueries.stages += [stage, ["$set": [name: values]]]
     context.subqueries.names[key] = name
     return name
+  }
+
+  /// Some values, and for a plain collection also the ObjectId that each text among them may stand for.
+  private func withObjectIds(_ values: MongoValue) -> MongoValue {
+    guard !context.storage.isParse else { return values }
+    let ids = context.map(values) { ["$convert": ["input": $0, "to": "objectId", "onError": $0]] }
+    return .op("$setUnion", values, ids)
   }
 
   /// Ends a sub-query's pipeline with one document that has all of its values.
@@ -87,6 +94,7 @@ struct SubqueryWriter {
           .when(writer.isOfType(.string, id), .pointer(to: className, id: id.value), else: id.value)
         })
     }
+    value = writer.withIdAsText(value)
     let member: MongoValue =
       switch form {
       case .nested: value.value.orNull
@@ -126,8 +134,8 @@ extension StoredField {
   /// The form of a set that this field is searched for in as it stands. Nil if it must be converted or opened first.
   func setForm(_ key: ExactString, of className: String) -> SubqueryList.Form? {
     switch form {
-    case .pointer, .value: isScalar ? .stored(key, className: className) : nil
-    case .identifier, .renamed, .file, .point, .polygon, .relation: nil
+    case .pointer, .value, .identifier: isScalar ? .stored(key, className: className) : nil
+    case .renamed, .file, .point, .polygon, .relation: nil
     }
   }
 }

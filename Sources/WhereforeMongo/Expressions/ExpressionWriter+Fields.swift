@@ -20,7 +20,7 @@ extension ExpressionWriter {
     let stored = row.value(of: field.name)
     switch field.form {
     case .value, .relation: return term.with(stored)
-    case .identifier: return term.with(.when(stored.hasBSONType("objectId"), .op("$toString", stored), else: stored))
+    case .identifier: return withIdAsText(term.with(stored))
     case .renamed(let original):
       return term.with(.when(stored.hasBSONType("missing"), row.value(of: original), else: stored))
     case .pointer(let target, let nullName):

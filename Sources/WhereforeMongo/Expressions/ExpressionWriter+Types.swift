@@ -56,9 +56,16 @@ extension ExpressionWriter {
 
   func areEqual(_ left: Term, _ right: Term) -> MongoValue {
     if left.type?.hasOneSpelling == true || right.type?.hasOneSpelling == true {
-      return left.value.orNull.equals(right.value.orNull)
+      return withIdAsText(left).value.orNull.equals(withIdAsText(right).value.orNull)
     }
     return identity(of: left).equals(identity(of: right))
+  }
+
+  /// A value with its text in the place of an ObjectId, which a plain collection may have wherever it has text.
+  func withIdAsText(_ term: Term) -> Term {
+    let isConstant = term.value.reference == nil && !term.value.isContainer
+    guard !storage.isParse, term.mayBe(.string), !isConstant else { return term }
+    return term.with(context.bind(term.value) { .when($0.hasBSONType("objectId"), .op("$toString", $0), else: $0) })
   }
 
   /// A value that is the same for equal terms, whatever the order of their keys, and differs for all others.
@@ -66,7 +73,7 @@ extension ExpressionWriter {
   /// An expression cannot recurse, so an array or an object is listed level by level. Each container appears as its
   /// size or its sorted keys, and its children follow in the next level.
   func identity(of term: Term) -> MongoValue {
-    guard term.type?.isScalar != true else { return term.value.orNull }
+    guard term.type?.isScalar != true else { return withIdAsText(term).value.orNull }
     return context.bind(term.value) { value in
       // A level takes at least five bytes.
       let mostLevels = MongoValue.op("$toInt", .op("$divide", .op("$bsonSize", ["v": value]), 5))
@@ -75,18 +82,19 @@ extension ExpressionWriter {
         .when(state.field("next").isEmptyArray, state, else: listingNextLevel(of: state))
       }
       let isContainer = MongoValue.op("$in", .op("$type", value), ["object", "array"])
-      return .when(isContainer, context.bind(listed) { $0.field("levels") }, else: value.orNull)
+      return .when(
+        isContainer, context.bind(listed) { $0.field("levels") }, else: withIdAsText(Term(value)).value.orNull)
     }
   }
 
   /// A document that MongoDB orders as Wherefore orders values: by the rank of the type, and then by the value.
   func rank(of term: Term) -> MongoValue {
-    bind(term) { term in
+    bind(withIdAsText(term)) { term in
       let branches = ValueType.allCases.filter { $0 != .null }.map { type in
         (isOfType(type, term), MongoValue.rank(type.sortRank, orderedPart(of: term.value, as: type)))
       }
       let ofNil = MongoValue.rank(ValueType.null.sortRank, .null)
-      // Any other type of BSON, such as an ObjectId, is ordered as MongoDB orders it.
+      // Any other type of BSON, such as a regular expression, is ordered as MongoDB orders it.
       let other = MongoValue.when(term.value.isNotNil, .rank(ValueType.string.sortRank, term.value), else: ofNil)
       return .first(of: branches, else: other)
     }
@@ -111,7 +119,7 @@ extension ExpressionWriter {
         ["head": ["keys": $0.field("k")], "children": context.map($0) { $0.field("v") }]
       }
       let array: MongoValue = ["head": ["size": .op("$size", value)], "children": value]
-      let scalar: MongoValue = ["head": value, "children": []]
+      let scalar: MongoValue = ["head": withIdAsText(Term(value)).value, "children": []]
       return .when(value.hasBSONType("object"), object, else: .when(.op("$isArray", value), array, else: scalar))
     }
     return context.bind(opened) { opened in

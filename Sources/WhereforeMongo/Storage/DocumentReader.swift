@@ -8,9 +8,17 @@ struct DocumentReader: Sendable {
   let limits: QueryLimits
 
   func object(fromJSON text: String) throws(QueryError) -> QueryObject {
-    let json = try JSONReader.read(data: SourceText(text), limits: limits)
-    guard json.members != nil else { throw QueryError(.malformedRow, "The JSON is no document.", at: json.origin) }
-    let document = try value(of: json).object ?? [:]
+    try object(from: value(of: JSONReader.read(data: SourceText(text), limits: limits)))
+  }
+
+  func object(from document: MongoValue) throws(QueryError) -> QueryObject {
+    try object(from: value(of: document, level: 1))
+  }
+
+  private func object(from value: QueryValue) throws(QueryError) -> QueryObject {
+    guard let document = value.object else {
+      throw QueryError(.malformedRow, "A document is needed, and this is \(value.type.phrase).")
+    }
     guard storage.isParse else { return try plainObject(from: document) }
     return try parseObject(from: document, of: className, shape: ProjectionTree(projection))
   }
@@ -20,17 +28,55 @@ struct DocumentReader: Sendable {
     if let elements = json.elements { return .array(try elements.map(value(of:))) }
     guard let members = json.members else { return json.scalar ?? .null }
     let object = QueryObject(try members.map { member throws(QueryError) in (member.key, try value(of: member.value)) })
+    guard members.contains(where: { $0.key.utf8.first == UInt8(ascii: "$") }) else {
+      return try value(ofEmbedded: object, at: json.origin)
+    }
     do throws(ValueFault) {
-      if members.contains(where: { $0.key.utf8.first == UInt8(ascii: "$") }) {
-        return try QueryValue(extendedJSON: object)
-      }
-      return storage.isParse ? try QueryValue(restObject: object) : .object(object)
+      return try QueryValue(extendedJSON: object)
     } catch {
+      // REST gives null for NaN and infinity.
+      if error == .number, storage.isParse { return .null }
       throw QueryError(.malformedRow, error.message, at: json.origin)
     }
   }
 
+  private func value(of bson: MongoValue, level: Int) throws(QueryError) -> QueryValue {
+    guard level <= limits.rowNesting || !bson.isContainer else { throw QueryLimits.rowTooDeep }
+    switch bson {
+    case .null: return .null
+    case .bool(let truth): return .bool(truth)
+    case .integer(let number): return .integer(number)
+    case .double(let number) where number.isFinite: return .double(number)
+    case .string(let text): return .string(text)
+    case .date(let date) where date.isValid: return .date(date)
+    case .array(let elements):
+      return .array(try elements.map { element throws(QueryError) in try value(of: element, level: level + 1) })
+    case .document(let fields):
+      let members = try fields.map { field throws(QueryError) in
+        (field.name, try value(of: field.value, level: level + 1))
+      }
+      return try value(ofEmbedded: QueryObject(members), at: .unknown)
+    // The rules for the rest are those of their Extended JSON.
+    case .double, .date, .binary, .objectId, .regex:
+      return try value(of: JSONReader.read(data: SourceText(bson.json), limits: limits))
+    }
+  }
+
+  /// An embedded document, which in Parse's form may be a pointer, a file or a place.
+  private func value(ofEmbedded object: QueryObject, at origin: Origin) throws(QueryError) -> QueryValue {
+    guard storage.isParse else { return .object(object) }
+    do throws(ValueFault) {
+      return try QueryValue(restObject: object)
+    } catch {
+      throw QueryError(.malformedRow, error.message, at: origin)
+    }
+  }
+
   private func plainObject(from document: QueryObject) throws(QueryError) -> QueryObject {
+    if storage.isDefault, try ParseStorage().holds(document, limits: limits) {
+      let remedy = "give the schema, or name the plain layout"
+      throw QueryError(.schemaNeeded, "The document is in Parse's storage form, and the command was not; \(remedy).")
+    }
     var object = QueryObject(document.filter { !$0.key.withBytes(ParseStorage.isSecret) }.map { ($0.key, $0.value) })
     guard storage.idField != "objectId", let id = document[storage.idField] else { return object }
     guard id.string != nil else {

@@ -8,10 +8,13 @@ struct Storage: Sendable {
 
   let layout: MongoLayout
   let catalog: SchemaCatalog?
+  /// Whether the layout was chosen by the schema, or by the lack of one.
+  let isDefault: Bool
 
   init(_ layout: MongoLayout?, catalog: SchemaCatalog?) {
     self.layout = layout ?? (catalog?.describesParse == true ? .parse() : .plain())
     self.catalog = catalog
+    isDefault = layout == nil
   }
 
   /// Only Parse's form has pointers, files and Relations. Elsewhere a document with a `__type` is just a document.

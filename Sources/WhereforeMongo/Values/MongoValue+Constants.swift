@@ -69,12 +69,12 @@ extension MongoValue {
     return lists.count == values.count ? lists.flatMap(\.self) : nil
   }
 
-  /// The ObjectId or the UUID that is read as this text.
-  static func identifiers(spelled text: String) -> [MongoValue] {
-    guard [24, 36].contains(text.utf8.count), text == text.lowercased() else { return [] }
+  /// The ObjectId or the UUID that has this text. A UUID is read in lower case, but Foundation writes it in upper.
+  private static func identifiers(spelled text: String) -> [MongoValue] {
+    guard [24, 36].contains(text.utf8.count) else { return [] }
     let groups = text.parts(separatedBy: "-")
     guard let bytes = [UInt8](hex: groups.joined()) else { return [] }
-    if groups.map(\.utf8.count) == [24] { return [.objectId(text)] }
+    if groups.map(\.utf8.count) == [24], text == text.lowercased() { return [.objectId(text)] }
     return groups.map(\.utf8.count) == [8, 4, 4, 4, 12] ? [.binary(bytes, subtype: 4)] : []
   }
 

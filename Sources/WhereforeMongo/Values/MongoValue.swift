@@ -49,6 +49,9 @@ public enum MongoValue: Sendable {
     fields?.last { ExactString($0.name) == ExactString(name) }?.value
   }
 
+  /// The value if it is an integer, such as a count: `documents.first?["count"]?.integer ?? 0`.
+  public var integer: Int64? { if case .integer(let number) = self { number } else { nil } }
+
   var fields: [Field]? { if case .document(let fields) = self { fields } else { nil } }
   var elements: [MongoValue]? { if case .array(let elements) = self { elements } else { nil } }
   var truth: Bool? { if case .bool(let truth) = self { truth } else { nil } }
