@@ -4,8 +4,8 @@ import WhereforeLint
 import WhereforeStore
 import WhereforeTestSupport
 
-/// Runs the examples of the manual's pages on targets, policies, SQL, checking and diagnostics, and the commands of
-/// those on the store and on limits.
+/// Runs the examples of the manual's pages on targets, policies, SQL, MongoDB, checking and diagnostics, and the
+/// commands of those on the store and on limits.
 @Suite struct TopicPageTests {
   private static let schemaJSON = """
     [{"className": "Player", "fields": {
@@ -36,7 +36,7 @@ import WhereforeTestSupport
     ])
   }
 
-  @Test(arguments: ["targets", "policies", "sql", "store", "checking", "limits", "diagnostics"])
+  @Test(arguments: ["targets", "policies", "sql", "mongodb", "store", "checking", "limits", "diagnostics"])
   func everyCommandPrintsWhatIsShown(page: String) throws {
     let shell = try makeShell()
     let commands = try Page("docs/\(page).md").commands
@@ -105,6 +105,27 @@ import WhereforeTestSupport
 
     #expect(try [sql.text] == Page("docs/sql.md").blocks("sql"))
     #expect(sql.bindings == [.real(1000), .integer(10)])
+  }
+
+  @Test func mongoDB() throws {
+    let (page, print) = (try Page("docs/mongodb.md"), PrintRecorder())
+
+    let query = ObjectQuery("Player").where(Field("score") > 1000).order(by: .descending("score")).limit(10)
+    let command = try query.mongoCommand(as: .user("u1"), options: CompileOptions(catalog: schema))
+    print(command.json)
+
+    let player = try command.object(fromJSON: #"{"_id":"p1","score":1337,"_p_team":"Team$t1"}"#)
+    print(player.json)
+
+    // The page's other example needs a driver.
+    #expect(try Page.file(#filePath, holds: page.blocks("swift")[0]))
+    #expect(print.lines == page.printedLines)
+  }
+
+  @Test func mongoDBsFilters() throws {
+    let rows = try Page("docs/mongodb.md").table(under: "Examples")
+    #expect(rows.count > 3)
+    for row in rows { #expect(try Condition(parsing: row[0]).mongoFilter().json == row[1]) }
   }
 
   @Test func functionsForADriversOwnSQLite() throws {

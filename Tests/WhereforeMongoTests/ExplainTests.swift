@@ -53,6 +53,19 @@ import WhereforeTestSupport
     }
   }
 
+  @Test(arguments: [true, false]) func aBoundOnADistanceUsesTheGeoIndex(isParse: Bool) throws {
+    let places = (0..<200).map { Coordinate(latitude: Double($0) / 4, longitude: 10) }
+    let items = places.map { place -> QueryObject in
+      ["at": isParse ? .point(place) : [.double(place.longitude), .double(place.latitude)]]
+    }
+    let database = try MongoDatabase(items: items, fields: isParse ? ["at": .geoPoint] : nil)
+    try database.addIndex(["at": "2d"])
+    for format in ["distance(at, geo(20, 10)) <= km(60)", "within(at, circle(geo(20, 10), km(60)))"] {
+      let explanation = try database.explanation(of: ObjectQuery("Item").where(Condition(parsing: format)))
+      #expect((5...10).contains(total("totalDocsExamined", in: explanation)), "\(format)")
+    }
+  }
+
   @Test func aLookUpByIdReachesOneShard() throws {
     let database = try league(on: .sharded)
     func shards(_ format: String) throws -> Int {

@@ -115,7 +115,9 @@ struct MongoDatabase {
   /// What `explain` says of a query once it has run it.
   func explanation(of query: ObjectQuery, as viewer: Viewer = .ignoringACLs) throws -> QueryValue {
     let command = try query.mongoCommand(as: viewer, options: world.options)
-    return try QueryValue(json: run(["explain": command.document, "verbosity": "executionStats"]).joined())
+    let text = try run(["explain": command.document, "verbosity": "executionStats"]).joined()
+    // It quotes the command, whose expressions only look like REST's values.
+    return try QueryValue(json: text.replacingOccurrences(of: "__type", with: "type"))
   }
 }
 

@@ -39,10 +39,12 @@ import WhereforeTestSupport
       found += try database.ids(
         where: "within(at, circle(\(center), km(\(random.pick([500, 1500, 1590, 4000, 15000])))))"
       ).count
+      found += try database.ids(where: "distance(at, \(center)) \(random.pick(["<", "<=", ">"])) km(1500)").count
       found += try database.ids(where: "within(at, box(\(center), geo(90, \(degrees(upTo: 180)))))").count
     }
     #expect(found > 10_000)
     #expect(try database.ids(where: "within(at, circle(geo(0, 0), km(0)))") == ["i1504"])
+    #expect(try database.ids(where: "distance(at, geo(0, 0)) > km(20000)") == ["i1502", "i1503"])
   }
 
   @Test func aPlainCollectionHasPairsOrGeoJSONForItsPoints() throws {
@@ -51,6 +53,7 @@ import WhereforeTestSupport
     let tests = [
       "within(at, circle(geo(59.9, 10.75), km(5)))", "within(at, box(geo(59, 10), geo(60, 11)))",
       "within(at, polygon(geo(59, 10), geo(61, 10), geo(59, 13)))", "distance(at, geo(59.9, 10.75)) * 2 < km(10)",
+      "distance(at, geo(59.9, 10.75)) < km(5)",
     ]
     for format in tests {
       #expect(
@@ -109,6 +112,23 @@ import WhereforeTestSupport
     for format in ["regex(name, '^(a+)+c|bc')", "list.name == 'x'", "list.other == nil", "list.name[0] == 'x'"] {
       #expect(try database.ids(where: format, as: .anonymous) == ["i1"])
       #expect(throws: MongoFailure.self) { try database.ids(ObjectQuery("Item").where(Condition(parsing: format))) }
+    }
+  }
+
+  @Test func aPathDoesNotSeeHowAFileOrAPolygonIsSpelled() throws {
+    let ring = [(0.0, 0.0), (0, 1), (1, 1)].map { Coordinate(latitude: $0, longitude: $1) }
+    let items: [QueryObject] = [
+      ["list": [.file(name: "a.png", url: nil), .polygon(ring)]], ["list": [["name": "a.png", "coordinates": [1]]]],
+    ]
+    let database = try MongoDatabase(items: items, fields: ["list": .array])
+    #expect(try database.ids(where: "list[0].name == 'a.png'") == ["i1"])
+    #expect(try database.ids(where: "ANY list.name == lowercase(list[0].name) AND list.name.@count == 1") == ["i1"])
+    #expect(try database.ids(where: "SUBQUERY(list, $x, $x.coordinates != nil).@count > 0") == ["i1"])
+    for format in ["list.name == 'a.png'", "list.name != 'a.png'", "list.0.name == nil", "list.1.coordinates != nil"] {
+      let failure = #expect(throws: MongoFailure.self) {
+        try database.ids(ObjectQuery("Item").where(Condition(parsing: format)))
+      }
+      #expect(failure?.isStop == true, "\(format)")
     }
   }
 

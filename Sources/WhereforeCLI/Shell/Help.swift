@@ -8,7 +8,7 @@ enum Help {
 
   static func overview(of commands: [Command]) -> String {
     """
-    Wherefore compiles NSPredicate format strings and Parse queries to Parse JSON or SQL, and runs them on JSON files.
+    Wherefore compiles NSPredicate format strings and Parse queries to Parse JSON, SQL or MongoDB, and runs them on files.
 
     Usage: wherefore COMMAND [OPTION...]
 

@@ -25,6 +25,12 @@
   /// Named values: `object('hp', 10)`.
   case object
 
+  /// The keys by which REST JSON spells the values of some types, and which a path cannot read in those.
+  package static let hiddenKeys: [ExactString: [ValueType]] = [
+    "__type": [.date, .bytes, .pointer, .file, .point, .polygon], "iso": [.date], "base64": [.bytes], "name": [.file],
+    "url": [.file], "coordinates": [.polygon],
+  ]
+
   /// The type as a message names it.
   package var phrase: String {
     switch self {

@@ -48,7 +48,7 @@ extension DiagnosticCode {
     case .sourceNeeded:
       "A query reads other objects, but was given no source for them, or a held model was not fetched."
     case .schemaNeeded:
-      "Only a schema can tell that a value in a file is a point, a polygon, a file or, in an import, a date."
+      "Only a schema can tell the type of a value: in Parse's storage form, or a date in an import."
     case .invalidCursor: "A cursor is damaged, is from another query, or cannot be made from the object."
     case .invalidPaging: "A skip or limit is negative."
     case .invalidUnion:

@@ -96,7 +96,7 @@ extension ExpressionWriter {
     case .pointer where key == "objectId" || key == "className": return Term(value, .string)
     case .point where key == "latitude" || key == "longitude": return Term(value, .number)
     case nil:
-      let hasKey = key == "__type" ? isOfType(.object, term) : term.value.hasBSONType("object")
+      let hasKey = Self.tags(hiding: key).isEmpty ? term.value.hasBSONType("object") : isOfType(.object, term)
       return Term(.when(hasKey, value, else: .missing))
     default: return Term(.missing, .null)
     }

@@ -7,6 +7,11 @@ extension ExpressionWriter {
     (.pointer, "Pointer"), (.file, "File"), (.point, "GeoPoint"), (.polygon, "Polygon"),
   ]
 
+  /// The `__type` of each kind of stored document in which a path cannot read a key: `"File"` for `name`.
+  static func tags(hiding key: ExactString) -> [MongoValue] {
+    tags.filter { ValueType.hiddenKeys[key]?.contains($0.type) == true }.map { .string($0.name) }
+  }
+
   func isOfType(_ type: ValueType, _ term: Term) -> MongoValue {
     if type == .null { return term.type == .null ? true : .not(term.value.isNotNil) }
     if let known = term.type { return known == type ? term.value.isNotNil : false }

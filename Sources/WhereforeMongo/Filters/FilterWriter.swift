@@ -21,6 +21,8 @@ struct FilterWriter {
     case .not(let inner): return filter(for: inner).negated
     case .field(let path, let test, let origin): return context.at(origin) { fieldTest(test, at: path, origin: origin) }
     case .value(_, .grantsRead(let readers), _): return grantsRead(to: readers, condition)
+    case .value(.path(let path), .within(let region, _), let origin) where path.element == nil:
+      return context.at(origin) { onePoint(at: path, passes: .within(region), origin: origin) }
     case let other: return computed(other)
     }
   }
@@ -40,6 +42,13 @@ struct FilterWriter {
   private func grantsRead(to readers: [ExactString], _ condition: ResolvedCondition) -> Filter {
     let isListed = Filter.path("_rperm", isAmong: [.null] + readers.map { .string($0.text) })
     return storage.isParse ? isListed : computed(condition)
+  }
+
+  /// A bound on a distance. The field test finds its documents by an index, but also those with an array of points.
+  private func onePoint(at path: ResolvedPath, passes test: ValueTest, origin: Origin) -> Filter {
+    if path.type == .geoPoint { return fieldTest(test, at: path, origin: origin) }
+    let exact = computed(.value(.path(path), test, origin))
+    return storage.isParse ? exact : .all(of: [fieldTest(test, at: path, origin: origin), exact])
   }
 
   private func fieldTest(_ test: ValueTest, at path: ResolvedPath, origin: Origin) -> Filter {
@@ -63,7 +72,8 @@ struct FilterWriter {
     if let geo = geoFilter(for: test, of: subject) { return geo }
     if case .inSubquery(let subquery) = test { return membership(in: subquery, of: subject) }
     guard isAsNested(subject) else { return convertedFilter(for: test, of: subject) }
-    return nestedFilter(for: test, of: subject).map { minding(pointersIn: subject, $0, for: test) }
+    guard let filter = nestedFilter(for: test, of: subject) else { return nil }
+    return minding(filesIn: subject, minding(pointersIn: subject, filter, for: test), for: test)
   }
 
   /// A test that an index can serve, and that every match of a computed one passes.
@@ -102,6 +112,20 @@ struct FilterWriter {
     let stops = Filter.all(of: [meetsPointer, guarded { expressions.undeclaredPointerStop }])
     // To a filter, the key is missing from the pointer.
     return test.mayPassMissing ? .all(of: [filter, stops.negated]) : .any(of: [filter, stops])
+  }
+
+  /// A filter would read the `name` of a File that lies in an Array or an Object, which a path cannot. The command stops
+  /// there, as it does for the `coordinates` of a Polygon.
+  private func minding(filesIn subject: FilterSubject, _ filter: Filter, for test: ValueTest) -> Filter {
+    guard storage.isParse else { return filter }
+    let meetsOne = Filter.any(
+      of: subject.keysAfterUnknownValues.map { position in
+        let tags = ExpressionWriter.tags(hiding: subject.path.keys[position])
+        return .path(subject.name(ofFirst: position) + ".__type", isAmong: tags)
+      })
+    guard meetsOne.truth == nil else { return filter }
+    let stops = Filter.all(of: [meetsOne, guarded { context.stop(because: "a path leads into a File or a Polygon") }])
+    return test.mayPassMissing ? .any(of: [filter, stops]) : .all(of: [filter, stops.negated])
   }
 }
 

@@ -2,12 +2,6 @@ import WhereforeCore
 
 /// Reads the members of objects and the elements of arrays: `stats.hp`, `tags[0]`, or a row for each of `tags`.
 struct ContainerReader: ContextWriter {
-  /// The keys by which REST JSON spells a value, and which a path cannot read.
-  private static let hiddenKeys: [ExactString: [ValueType]] = [
-    "__type": [.date, .bytes, .pointer, .file, .point, .polygon], "iso": [.date], "base64": [.bytes], "name": [.file],
-    "url": [.file], "coordinates": [.polygon],
-  ]
-
   let context: SQLContext
 
   /// The value of a key in an object, a pointer or a point.
@@ -98,7 +92,7 @@ struct ContainerReader: ContextWriter {
     case nil, .object:
       guard dialect.canSpell(key: key.text) else { return member(named: dialect.bind(key.text), of: node) }
       var member = node.appending(.key(key.text))
-      if let hidingTypes = Self.hiddenKeys[key] {
+      if let hidingTypes = ValueType.hiddenKeys[key] {
         member.presence = node.presence && types.isTagged(node, hidingTypes).negated
       }
       return .json(member)
