@@ -27,6 +27,12 @@ jobs:
       - uses: actions/checkout@v5
       # The checkout belongs to the runner's user, and the container runs as root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - name: Install micromamba, with which the conformance run gets MongoDB
+        if: contains(matrix.goals, 'conformance')
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: make ${{ matrix.goals }}
 
   macos:

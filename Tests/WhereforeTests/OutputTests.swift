@@ -74,7 +74,8 @@ import WhereforeTestSupport
   @Test func convertShowsEveryTargetAndWhatItRefuses() throws {
     let outcome = try Shell().run("wherefore convert 'wins > losses'")
     let lines = outcome.output.split(separator: "\n")
-    #expect(lines.filter { !$0.hasPrefix(" ") } == ["parse:", "rest:", "sqlite:", "postgres:", "predicate:"])
+    #expect(
+      lines.filter { !$0.hasPrefix(" ") } == ["parse:", "rest:", "sqlite:", "postgres:", "mongodb:", "predicate:"])
     #expect(outcome.status == 0 && lines[1].hasSuffix("[unsupported-clause]") && lines.last == "  wins > losses")
   }
 

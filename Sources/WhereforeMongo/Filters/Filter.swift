@@ -75,11 +75,9 @@ enum Filter: Junction {
 
   /// The operators of two tests on one path, side by side. Nil if they cannot stand so.
   private static func merging(_ first: MongoValue.Field, _ second: MongoValue.Field) -> MongoValue? {
-    guard first.name.utf8.first != UInt8(ascii: "$"), let operators = first.value.fields,
-      let added = second.value.fields?.only,
-      first.value[added.name] == nil, first.value["$geoWithin"] == nil, !added.name.hasPrefix("$geo"),
-      first.value["$geoIntersects"] == nil
-    else { return nil }
-    return .document(operators + [added])
+    guard !first.name.hasPrefix("$"), !first.value.isRegex, let added = second.value.fields?.only else { return nil }
+    let operators = (first.value.fields ?? [.init("$eq", first.value)]) + [added]
+    guard first.value[added.name] == nil, !operators.contains(where: { $0.name.hasPrefix("$geo") }) else { return nil }
+    return .document(operators)
   }
 }
