@@ -3,7 +3,7 @@ import WhereforeCore
 /// A `find` or an `aggregate` for MongoDB, and the way to read what it returns.
 ///
 ///     let command = try query.mongoCommand(as: .user("u1"), options: CompileOptions(catalog: schema))
-///     command.json  // {"find":"Player","filter":{"score":{"$gt":1000},"_rperm":{"$in":[null,"*","u1"]}}}
+///     command.json  // {"find":"Player","filter":{"_rperm":{"$in":[null,"*","u1"]},"score":{"$gt":1000}}}
 ///     let players = try documents.map(command.object(from:))
 public struct MongoCommand: Sendable, CustomStringConvertible {
   /// The command, for a driver that takes BSON: `command.document["pipeline"]` is nil for a `find`.

@@ -23,6 +23,7 @@ public struct MongoLayout: Hashable, Sendable {
 
   /// Ordinary collections, where a class is a collection and a key is a field: `.plain(id: "_id")`.
   ///
-  /// - Parameter id: The field that `objectId` stands for, by which cursors settle ties. It holds strings or ObjectIds.
+  /// - Parameter id: The field that `objectId` stands for, by which cursors settle ties. It holds only strings, or
+  ///   only ObjectIds.
   public static func plain(id: String = "objectId") -> MongoLayout { MongoLayout(form: .plain(id: id)) }
 }

@@ -106,6 +106,19 @@ import WhereforeStore
     #expect(try errorCodes { _ = try ObjectQuery("_Session").run(on: data, as: .anonymous) } == ["permission-denied"])
   }
 
+  @Test(arguments: ["_Installation", "_JobStatus", "_PushStatus", "_Hooks", "_GlobalConfig", "_JobSchedule"])
+  func theServersOwnClassesAreClosedToAViewer(className: String) throws {
+    let data: [String: [QueryObject]] = [className: [["objectId": "a", "token": "x"]]]
+    let all = ObjectQuery(className)
+    for query in [all, ObjectQuery("Post").where(Field("about").isIn(all))] {
+      #expect(try errorCodes { _ = try query.run(on: data, as: .user("u1")) } == ["permission-denied"])
+      #expect(try errorCodes { _ = try query.sql(.sqlite, as: .anonymous) } == ["permission-denied"])
+    }
+    #expect(try all.run(on: data, as: .ignoringACLs).objects.count == 1)
+    let byId = try? all.where(Field("objectId") == "a").run(on: data, as: .anonymous)
+    #expect(byId?.objects.count == (className == "_Installation" ? 1 : nil))
+  }
+
   @Test(arguments: ["email", "password"], [nil, "{}", #"{"*": []}"#, #"{"*": ["karma"]}"#])
   func aUsersEmailAndPasswordAreHiddenUnasked(key: String, protectedFields: String?) throws {
     let data: [String: [QueryObject]] = ["_User": [["objectId": "u1", "email": "x", "password": "x"]]]

@@ -34,6 +34,9 @@ struct MongoCommandTests {
     ("at < date('1969-12-31')", #"{"at":{"$lt":{"$date":{"$numberLong":"-86400000"}}}}"#),
     ("n == 9007199254740993", #"{"n":{"$numberLong":"9007199254740993"}}"#),
     ("o == object('a', 1, 'b', 2)", #"{"o":{"$in":[{"a":1,"b":2},{"b":2,"a":1}]}}"#),
+    ("ANY tags IN {'a', 1}", #"{"tags":{"$in":["a",1]}}"#),
+    ("ANY items.qty > 3", #"{"items.qty":{"$gt":3}}"#),
+    ("n == 19.99 OR m == 0.5", #"{"$or":[{"n":{"$in":[19.99,{"$numberDecimal":"19.99"}]}},{"m":0.5}]}"#),
     ("FALSEPREDICATE", #"{"_id":{"$in":[]}}"#),
   ])
   func aPlainFilterIsAsADeveloperWouldWriteIt(format: String, filter: String) throws {
@@ -66,7 +69,7 @@ struct MongoCommandTests {
   @Test(arguments: ["team.town == 'Oslo' AND score > 1", "team IN query('Team', town == 'Oslo') AND score > 1"])
   func plainTestsComeFirstInAPipeline(format: String) throws {
     let command = try players(format).mongoCommand(as: .ignoringACLs, options: options)
-    #expect(command.json.hasPrefix(#"{"aggregate":"Player","pipeline":[{"$match":{"score":{"$gt":1}}},"#))
+    #expect(command.json.contains(#""pipeline":[{"$match":{"score":{"$gt":1}}}"#))
     #expect(code { try players(format).mongoFilter(as: .ignoringACLs, options: options) } == "unsupported-clause")
   }
 
@@ -123,6 +126,7 @@ struct MongoCommandTests {
   @Test func aPlainCollectionRefusesWhatOnlyParseHas() throws {
     #expect(code { try players("team == pointer('Team', 't1')").mongoCommand(as: .anonymous) } == "unsupported-clause")
     #expect(code { try ObjectQuery("_User").mongoCommand(as: .anonymous) } == "unsupported-clause")
+    #expect(code { try ObjectQuery("app__User").mongoCommand(as: .anonymous) } == "unsupported-clause")
     #expect(code { try players("_session_token == 1").mongoCommand(as: .anonymous) } == "unsupported-key")
     #expect(code { try ObjectQuery("Player").mongoCommand(layout: .parse(), as: .anonymous) } == "schema-needed")
   }
@@ -139,6 +143,18 @@ struct MongoCommandTests {
     ]
     for (position, query) in queries.enumerated() {
       #expect(code { try query.mongoCommand(as: .anonymous, options: options) } == "target-limit", "query \(position)")
+    }
+  }
+
+  @Test func aKeyNamedPipelineIsNoPipeline() throws {
+    let list = QueryValue.array((0...1000).map(\.queryValue))
+    #expect(try (Field("pipeline") == list).mongoFilter()["pipeline"]?.json == list.json)
+  }
+
+  @Test func aDeclaredPointInAPlainCollectionIsReadAsOne() throws {
+    let command = try ObjectQuery("Player").mongoCommand(layout: .plain(), as: .ignoringACLs, options: options)
+    for stored: MongoValue in [[2, 1], ["type": "Point", "coordinates": [2, 1]]] {
+      #expect(try command.object(from: ["home": stored]) == ["home": .point(Coordinate(latitude: 1, longitude: 2))])
     }
   }
 

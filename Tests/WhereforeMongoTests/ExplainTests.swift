@@ -10,15 +10,17 @@ import WhereforeTestSupport
       [
         "objectId": .string("p\(number)"), "score": number.queryValue, "name": .string("n\(number)|x"),
         "team": .pointer(ObjectPointer(className: "Team", objectId: "t\(number % 40)")),
+        "tags": [.string("g\(number % 80)"), "all"],
         "ACL": .object(QueryObject([("u\(number % 100)", ["read": true])])),
       ]
     }
     let teams = (0..<40).map { number -> QueryObject in ["objectId": .string("t\(number)"), "wins": number.queryValue] }
     let catalog = SchemaCatalog([
-      "Player": ["score": .number, "name": .string, "team": .pointer(to: "Team")], "Team": ["wins": .number],
+      "Player": ["score": .number, "name": .string, "team": .pointer(to: "Team"), "tags": .array],
+      "Team": ["wins": .number],
     ])
     let database = try MongoDatabase(World(objects: ["Player": players, "Team": teams], catalog: catalog), on: server)
-    for key in ["score", "name", "_p_team", "_rperm"] { try database.addIndex([key: 1], to: "Player") }
+    for key in ["score", "name", "_p_team", "tags", "_rperm"] { try database.addIndex([key: 1], to: "Player") }
     return database
   }
 
@@ -36,6 +38,7 @@ import WhereforeTestSupport
     let tests: [(query: ObjectQuery, viewer: Viewer, index: QueryValue, read: Int)] = [
       (try players("score == 7"), .ignoringACLs, "score1", 1),
       (try players("team == pointer('Team', 't1')"), .ignoringACLs, "pteam1", 10),
+      (try players("ANY tags == 'g7'"), .ignoringACLs, "tags1", 5),
       (try players("score BETWEEN {10, 19}"), .ignoringACLs, "score1", 10),
       (try players("name BEGINSWITH 'n39'"), .ignoringACLs, "name1", 11),
       (try players("name BEGINSWITH 'n39|'"), .ignoringACLs, "name1", 1),

@@ -38,10 +38,12 @@ import WhereforeTestSupport
     #expect(try positions(Condition(format: "_id ENDSWITH 'f3'")) == [2])
     #expect(try positions(Field("uuid") == #require(UUID(uuidString: uuids[1]))) == [1])
     #expect(try positions(Field("uuid") == uuids[1].lowercased()) == [1])
+    #expect(try positions(Condition(format: "uuid.uuidString == %@", uuids[1])) == [1])
   }
 
   @Test(arguments: [
-    ("parent == _id", [0]), ("objectId == parent", [0]), ("objectId IN line", [0]), ("line == {objectId}", [0]),
+    ("parent == _id", [0]), ("objectId == parent", [0]), ("objectId IN line", [0]), ("SELF.parent < SELF._id", [1, 2]),
+    ("line == {objectId}", [0]),
     (#"{"parent":{"$select":{"key":"objectId","query":{"className":"Item","where":{"n":{"$lt":2}}}}}}"#, [0, 1, 2]),
     (#"{"line":{"$select":{"key":"_id","query":{"className":"Item","where":{"n":0}}}}}"#, [0, 1]),
     (#"{"objectId":{"$select":{"key":"parent","query":{"className":"Item","where":{}}}}}"#, [0, 1]),

@@ -84,6 +84,61 @@ import WhereforeTestSupport
     }
   }
 
+  @Test func aPlainCollectionsIdComesBackOnlyIfItIsAskedFor() throws {
+    let database = try MongoDatabase(World(objects: [:]))
+    try database.run(["insert": "Item", "documents": [["_id": "SECRET", "name": "a"]]])
+    let items = ObjectQuery("Item")
+    for query in [items.select("name"), items.exclude("_id"), items.select("name", "_id").exclude("_id")] {
+      #expect(try !documents(query, as: .anonymous, in: database).contains("SECRET"))
+      #expect(try database.objects(query, layout: .plain(id: "_id")) == [["objectId": "SECRET", "name": "a"]])
+    }
+    #expect(try database.objects(items.select("_id")) == [["_id": "SECRET"]])
+  }
+
+  @Test(arguments: ["team.open == YES", "team IN query('Team', open == YES)"])
+  func whetherACommandFailsTellsNothingOfAHiddenObject(rule: String) throws {
+    let catalog = SchemaCatalog([
+      "Player": ["word": .string, "team": .pointer(to: "Team"), "meta": .object],
+      "Team": ["name": .string, "open": .boolean],
+    ])
+    let database = try MongoDatabase(World(objects: [:], catalog: catalog))
+    let hard = MongoValue.string(String(repeating: "a", count: 40) + "bc")
+    let point: MongoValue = ["__type": "GeoPoint", "latitude": "SECRET", "longitude": 0]
+    try database.run(["insert": "Team", "documents": [["_id": "t1", "name": hard, "open": false]]])
+    try database.run([
+      "insert": "Player", "documents": [["_id": "p1", "word": "secret", "_p_team": "Team$t1", "meta": ["at": point]]],
+    ])
+    let policy = AccessPolicy(
+      keys: ["Player": ["word", "team", "meta"], "Team": ["name"]], rows: ["Player": try Condition(parsing: rule)],
+      catalog: catalog, operators: Set(AccessPolicy.Operator.allCases))
+    func fails(_ format: String) throws -> Bool {
+      let query = try ObjectQuery("Player").where(Condition(parsing: format)).restricted(by: policy)
+      return try (try? database.run(query.mongoCommand(as: .anonymous, options: database.world.options).document))
+        == nil
+    }
+    let failing = "team IN query('Team', regex(name, '^(a+)+c|bc'))"
+    #expect(try fails("word BEGINSWITH 'sec' AND \(failing)") == fails("word BEGINSWITH 'sed' AND \(failing)"))
+    #expect(try !fails("distance(meta.at, geo(0, 0)) < km(1)"))
+  }
+
+  @Test func anIncludeOfAClosedClassFailsAsItDoesInMemory() throws {
+    let database = try MongoDatabase(
+      World(objects: [:], catalog: SchemaCatalog(["Log": ["job": .pointer(to: "_JobStatus")]])))
+    let query = ObjectQuery("Log").include("job")
+    try database.run(["insert": "Log", "documents": [["_id": "l1"]]])
+    #expect(try database.ids(query, as: .anonymous) == ["l1"])
+    try database.run(["insert": "Log", "documents": [["_id": "l2", "_p_job": "_JobStatus$j1"]]])
+    #expect { try database.ids(query, as: .anonymous) } throws: { ($0 as? MongoFailure)?.isStop == true }
+  }
+
+  @Test func aViewerGetsNoParseDocumentWithoutTheSchema() throws {
+    let database = try MongoDatabase(World(objects: [:]))
+    try database.run(["insert": "Item", "documents": [["_id": "a", "_created_at": .date(Timestamp(milliseconds: 0))]]])
+    #expect { try documents(ObjectQuery("Item"), as: .user("u1"), in: database) } throws: {
+      ($0 as? MongoFailure)?.isStop == true
+    }
+  }
+
   @Test func aParseCollectionThatIsTakenForPlainKeepsItsACLs() throws {
     let database = try MongoDatabase(items: [["ACL": ["u1": ["read": true]]], [:]], fields: [:])
     let found = try database.objects(ObjectQuery("Item"), as: .user("u2"), layout: .plain(id: "_id"))

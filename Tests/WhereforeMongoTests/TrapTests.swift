@@ -49,7 +49,10 @@ import WhereforeTestSupport
 
   @Test func aPlainCollectionHasPairsOrGeoJSONForItsPoints() throws {
     let points: [QueryValue] = [[10.7, 59.9], ["type": "Point", "coordinates": [10.8, 59.9]], [59.9, 10.7], "Oslo"]
-    let database = try MongoDatabase(items: points.map { ["at": $0] })
+    let others: [QueryValue] = [
+      ["width": 10.7, "height": 59.9], [10.7, 59.9, 3], ["longitude": 10.7, "latitude": 59.9],
+    ]
+    let database = try MongoDatabase(items: (points + others).map { ["at": $0] })
     let tests = [
       "within(at, circle(geo(59.9, 10.75), km(5)))", "within(at, box(geo(59, 10), geo(60, 11)))",
       "within(at, polygon(geo(59, 10), geo(61, 10), geo(59, 13)))", "distance(at, geo(59.9, 10.75)) * 2 < km(10)",
@@ -80,6 +83,34 @@ import WhereforeTestSupport
     for key in ["$ne", "$gt", "$date", "$where"] {
       #expect(try database.ids(where: "meta == object(%@, 5)", key) == [])
     }
+  }
+
+  @Test(arguments: [19.99, 9.99, -0.07, 0.005, 4.5]) func aDecimal128IsItsNearestDouble(number: Double) throws {
+    let digits = DecimalDigits(number)
+    let decimal = MongoValue.decimal(digits.whole, exponent: digits.exponent)
+    let values: [MongoValue] = [decimal, .double(number), .double(number.nextUp), .double(number.nextDown)]
+    let documents = values.enumerated().map { position, value -> MongoValue in
+      ["objectId": .string("i\(position)"), "n": value, "list": [value], "same": .double(number), "exact": decimal]
+    }
+    let database = try MongoDatabase(World(objects: [:]))
+    try database.run(["insert": "Item", "documents": .array(documents)])
+    let objects = try database.objects(ObjectQuery("Item"))
+    #expect(objects.first?["n"] == .double(number))
+    var formats = ["list == {%@}", "n IN select('same', query('Item', TRUEPREDICATE))", "exact IN list"]
+    formats.append("n IN select('exact', query('Item', TRUEPREDICATE))")
+    for sign in ["==", "<", "<=", ">", ">="] {
+      formats += ["n \(sign) %@", "list[0] \(sign) %@", "SELF.n \(sign) SELF.same"]
+    }
+    for format in formats {
+      let query = try ObjectQuery("Item").where(Condition(parsing: format.replacing("%@", with: "\(number)")))
+      let expected = try query.run(on: ["Item": objects], as: .ignoringACLs).objects.compactMap(\.objectId)
+      #expect(try database.ids(query) == expected, "\(format)")
+    }
+    // With a declared type, the sub-query's values are looked for in the field as it is stored.
+    let options = CompileOptions(catalog: SchemaCatalog(["Item": ["n": .number, "same": .number]]))
+    let joined = try ObjectQuery("Item").where(Condition(parsing: formats[1]))
+    #expect(
+      try database.run(joined.mongoCommand(layout: .plain(), as: .ignoringACLs, options: options).document).count == 2)
   }
 
   @Test func sumsAndProductsRoundAsTheMatchersDo() throws {

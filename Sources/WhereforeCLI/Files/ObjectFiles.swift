@@ -38,11 +38,11 @@ struct ObjectFiles {
     files = [DataFile(path: "-")]
   }
 
-  /// Refuses a file of users or sessions when no class is named. What a viewer may not see of those objects depends on
+  /// Refuses a file such as `_User.json` when no class is named. What a viewer may not see of its objects depends on
   /// their class, so without it everything would be shown.
   func requireClassIfPrivate(_ className: String, for viewer: Viewer) throws(UsageError) {
     guard className.isEmpty, !viewer.ignoresACLs else { return }
-    for className in files.compactMap(\.className) where ["_User", "_Session"].contains(className) {
+    for className in files.compactMap(\.className) where Access.guards(className) {
       throw UsageError("A viewer may not read all of \(className.quoted), so --class \(className) is needed.")
     }
   }

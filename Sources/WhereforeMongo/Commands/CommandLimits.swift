@@ -13,6 +13,11 @@ enum CommandLimits {
     Refusal(code: .targetLimit, message: "The command would nest deeper than MongoDB allows.")
   }
 
+  private static var tooLong: Refusal {
+    let remedy = "an include through an Array takes fewer if the schema gives it a targetClass"
+    return Refusal(code: .targetLimit, message: "The pipeline would have over MongoDB's \(stages) stages; \(remedy).")
+  }
+
   static func check(_ command: MongoValue) throws(Refusal) {
     var size = 0
     try measure(command, level: 1, size: &size)
@@ -25,7 +30,7 @@ enum CommandLimits {
       throw Refusal(code: .targetLimit, message: "The command would be larger than the 16 MB that MongoDB allows.")
     }
     switch value {
-    case .null, .bool, .integer, .double, .date, .objectId: size += 12
+    case .null, .bool, .integer, .double, .decimal, .date, .objectId: size += 16
     case .string(let text), .regex(let text, _): size += text.utf8.count + 6
     case .binary(let data, _): size += data.count + 5
     case .array(let elements):
@@ -35,12 +40,17 @@ enum CommandLimits {
     case .document(let fields):
       size += 5
       for field in fields {
-        if field.name == "pipeline", field.value.elements?.count ?? 0 > stages {
-          throw Refusal(code: .targetLimit, message: "The pipeline would have over MongoDB's \(stages) stages.")
-        }
+        if field.isPipeline, field.value.elements?.count ?? 0 > stages { throw tooLong }
         size += field.name.utf8.count + 2
         try measure(field.value, level: level + 1, size: &size)
       }
     }
+  }
+}
+
+extension MongoValue.Field {
+  /// Whether this lists stages, and not the constants that a key named `pipeline` is tested against.
+  fileprivate var isPipeline: Bool {
+    name == "pipeline" && value.elements?.first?.fields?.first?.name.hasPrefix("$") == true
   }
 }

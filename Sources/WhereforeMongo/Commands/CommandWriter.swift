@@ -34,6 +34,7 @@ struct CommandWriter {
 
   /// The filter of a `find`, for a condition that reads no other document.
   func filter(of query: ResolvedQuery) -> MongoValue {
+    // A class that the layout cannot have is refused, though a filter does not name it.
     _ = context.collection(of: query.className)
     let matches = MatchWriter(context: context).matches(of: query)
     if matches.scope.hasStages || !context.subqueries.stages.isEmpty {
@@ -46,11 +47,12 @@ struct CommandWriter {
   private func aggregate(_ matches: Matches, in collection: MongoValue) -> MongoValue {
     var stages = matches.stages
     if !context.subqueries.stages.isEmpty {
-      // If no document passes the plain tests there is no carrier, and no result either.
-      let carrier: [MongoValue] = [["$match": matches.plainFilter.document], ["$limit": 1], ["$project": ["_id": 1]]]
       let results = SubqueryWriter(context: context).lookup(of: matches, into: "result")
       // MongoDB streams a `$lookup` that is unwound at once, so the results need not fit in one document.
-      stages = carrier + context.subqueries.stages + [results, ["$unwind": "$result"], ["$replaceWith": "$result"]]
+      stages =
+        SubqueryList.carrier + context.subqueries.stages + [
+          results, ["$unwind": "$result"], ["$replaceWith": "$result"],
+        ]
     }
     return finished([.init("aggregate", collection), .init("pipeline", .array(stages)), .init("cursor", [:])])
   }

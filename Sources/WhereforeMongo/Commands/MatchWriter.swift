@@ -6,8 +6,6 @@ struct Matches {
   let scope: Scope
   /// The tests that need only the document. They come first, where an index or the shard key can serve them.
   var filter: Filter
-  /// Those of them that need no sub-query either.
-  var plainFilter: Filter
   /// The sub-query by whose values the documents are found.
   var entry: SubqueryWriter.Entry?
   /// The `sort`, `skip` and `limit` of a `find` that gives the same, if the stages do no more than that.
@@ -42,7 +40,7 @@ struct MatchWriter {
   /// The matches in any order. An ``Matches/entry`` needs a `$lookup` of its own to run in.
   func matches(of query: ResolvedQuery, mayUseEntry: Bool = false) -> Matches {
     let scope = Scope(query.className, in: context)
-    var matches = Matches(scope: scope, filter: .constant(true), plainFilter: .constant(true))
+    var matches = Matches(scope: scope, filter: .constant(true))
     guard isDescribed(query) else {
       // A class that does not exist has no objects. One that does exist may have secrets, and types that do not show.
       matches.filter = .expression(context.stop(because: "the schema lacks the class \(query.className.quoted)"))
@@ -52,7 +50,6 @@ struct MatchWriter {
     var tests = FilterWriter(expressions: ExpressionWriter(scope: scope, access: query.access))
     tests.visibility = { rules.expressions.truth(of: query.visibility) }
     var plain: [Filter] = []
-    var withSets: [Filter] = []
     for (writer, condition) in [(rules, query.visibility), (tests, query.filter)] {
       var withLookups: [Filter] = []
       for part in condition.partsOfAll ?? [condition] {
@@ -63,20 +60,14 @@ struct MatchWriter {
           matches.entry = entry
           continue
         }
-        let before = (lookups: scope.reads, sets: context.subqueries.reads.count)
+        let earlierReads = scope.reads
         let filter = writer.filter(for: part)
-        if scope.reads > before.lookups {
-          withLookups.append(filter)
-        } else if context.subqueries.reads.count > before.sets {
-          withSets.append(filter)
-        } else {
-          plain.append(filter)
-        }
+        // A test that has read a looked-up object must follow its `$lookup`.
+        if scope.reads > earlierReads { withLookups.append(filter) } else { plain.append(filter) }
       }
       scope.add(matching: .all(of: withLookups))
     }
-    matches.plainFilter = .all(of: plain)
-    matches.filter = .all(of: plain + withSets)
+    matches.filter = .all(of: plain)
     return matches
   }
 

@@ -95,17 +95,17 @@ final class Scope {
   private func ids(in source: PointerSource) -> MongoValue {
     guard let field = context.field(source.key, of: source.holderClass) else { return [] }
     if field.type?.isRelation == true { return links(of: source).objects.field("relatedId") }
-    func ids(in row: Row) -> MongoValue {
+    func held(by row: Row) -> MongoValue {
       let stored = row.value(of: field.name)
       if case .pointer = field.form { return [.id(inStoredPointer: stored, to: source.target)] }
-      let values = source.below.reduce(opened([stored])) { values, key in opened(context.map(values) { $0.field(key) })
-      }
+      var values = opened([stored])
+      for key in source.below { values = opened(context.map(values) { $0.field(key) }) }
       let className = MongoValue(literal: .string(source.target))
       return context.map(context.filter(values) { $0.field("className").equals(className) }) { $0.field("objectId") }
     }
-    guard let holder = source.holder else { return ids(in: row) }
+    guard let holder = source.holder else { return held(by: row) }
     return .joined(
-      context.map(holder.objects) { ids(in: Row(className: source.holderClass, document: $0, lookups: [holder])) })
+      context.map(holder.objects) { held(by: Row(className: source.holderClass, document: $0, lookups: [holder])) })
   }
 
   /// Some values, with each array among them replaced by its elements.

@@ -13,13 +13,15 @@ extension ShapeWriter {
 
   /// The value of a key that is included or narrowed. Nil if that does not change it.
   func expansion(of key: ExactString, in row: Row, by tree: ProjectionTree) -> MongoValue? {
+    // This refuses `ACL.u1` where the ACL is not stored as such.
     if key == "ACL", tree.leavesKeysOut { _ = context.field(key, of: row.className) }
     guard let field = try? storage.field(key, of: row.className), !context.log.hasErrors else { return nil }
     let place = Place(row: row, key: key)
     let stored = row.value(of: field.name)
     switch field.type {
     case .pointer(let target):
-      return included(.id(inStoredPointer: stored, to: target), of: target, at: place, by: tree)
+      let object = included(.id(inStoredPointer: stored, to: target), of: target, at: place, by: tree)
+      return .when(stored.isNotNil, object, else: .missing)
     case .pointers(let target): return expanded(stored, at: place, pointingTo: [target], by: tree)
     case .array, .object, nil:
       guard tree.leavesKeysOut || storage.isParse && (field.type != .object || !tree.below.isEmpty) else { return nil }
@@ -41,6 +43,10 @@ extension ShapeWriter {
   private func included(_ id: MongoValue, of className: String, at place: Place, by tree: ProjectionTree) -> MongoValue
   {
     guard expressions.scope.hasRoom else { return .missing }
+    guard expressions.access?.refusal(of: className, for: .get, at: .unknown) == nil else {
+      return context.stop(
+        because: "the class permissions of \(className.quoted) do not let this viewer get its objects")
+    }
     return expressions.withObject(id, from: place.sources(leadingTo: className), for: .get) { row in
       let document = context.nested(.include) { self.document(of: row, by: tree) }
       return .when(row.value(of: "_id").isNotNil, document ?? .missing, else: .missing)

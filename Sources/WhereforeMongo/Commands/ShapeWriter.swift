@@ -35,12 +35,16 @@ struct ShapeWriter {
     if !shape.listsWhatIsKept {
       // The legacy copy of the ACL goes with it.
       names += (secrets ?? []) + (storage.isParse && dropped.contains("ACL") ? ["_acl"] : [])
+      // Every result has its `objectId`.
+      names.removeAll { $0 == storage.idField }
     }
     for name in names where !ExactString(name).isFieldName {
       context.refuse("MongoDB cannot select or exclude a key named \(name.quoted).", code: .unsupportedProjection)
     }
     let mark: MongoValue = shape.listsWhatIsKept ? 1 : 0
     shape.projection = names.map { ExactString($0) }.uniqued().map { MongoValue.Field($0.text, mark) }
+    // MongoDB keeps `_id` unless it is told not to.
+    if shape.listsWhatIsKept, !names.contains("_id") { shape.projection.append(.init("_id", 0)) }
     return shape
   }
 
@@ -59,8 +63,8 @@ struct ShapeWriter {
   private func keys(of className: String, for tree: ProjectionTree) -> (kept: [ExactString], dropped: [ExactString]) {
     let protected = expressions.access?.protectedKeys(of: className) ?? []
     let hidden = Set(protected.filter { $0.isShown.truth == false }.map(\.name))
-    let declared = storage.catalog?.fields(of: className) ?? SchemaCatalog.standardFields
-    let named = Set(declared.keys).union(tree.selected ?? []).union(tree.excluded).union(tree.below.keys)
+    let declared = Set(SchemaCatalog.standardFields.keys).union((storage.catalog?.fields(of: className) ?? [:]).keys)
+    let named = declared.union(tree.selected ?? []).union(tree.excluded).union(tree.below.keys)
       .union(protected.map(\.name)).inOrder()
     func isKept(_ key: ExactString) -> Bool {
       if hidden.contains(key) { return false }

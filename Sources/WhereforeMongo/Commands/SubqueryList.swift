@@ -2,7 +2,7 @@ import WhereforeCore
 
 /// The sub-queries of a command, each of which runs once.
 ///
-/// One document of the collection serves as a carrier. A `$lookup` for each sub-query puts the set of its values on
+/// The pipeline starts with one document, its carrier. A `$lookup` for each sub-query puts the set of its values on
 /// that document, inner ones first, and a last `$lookup` runs the query itself with those sets as variables.
 struct SubqueryList {
   /// The form in which a set holds its values.
@@ -18,6 +18,12 @@ struct SubqueryList {
   struct Key: Hashable {
     let subquery: Subquery
     let form: Form
+  }
+
+  /// The stages that make the carrier out of nothing. If it were a stored document, whether a sub-query runs, and can
+  /// fail, would tell of documents that the viewer may not read.
+  static var carrier: [MongoValue] {
+    [["$match": Filter.constant(false).document], ["$facet": ["carrier": [["$limit": 1]]]]]
   }
 
   /// The stages that put the sets on the carrier.

@@ -64,18 +64,22 @@ struct SubqueryWriter {
     }
     guard let stage else { return name }
     // MongoDB would search for null if `localField` were empty, so each set has a member that equals no value.
-    let found = MongoValue.op("$first", .string("$\(name).values")).or([])
-    let values = MongoValue.op("$concatArrays", withObjectIds(found), [["__wherefore": "nothing"]])
+    let found = MongoValue.op("$first", .string("$\(name).values")).ifNil([])
+    let values = MongoValue.op("$concatArrays", withOtherSpellings(found), [["__wherefore": "nothing"]])
     context.subqueries.stages += [stage, ["$set": [name: values]]]
     context.subqueries.names[key] = name
     return name
   }
 
-  /// Some values, and for a plain collection also the ObjectId that each text among them may stand for.
-  private func withObjectIds(_ values: MongoValue) -> MongoValue {
+  /// Some values, and for a plain collection also the ObjectId or the Decimal128 that each of them may stand for.
+  private func withOtherSpellings(_ values: MongoValue) -> MongoValue {
     guard !context.storage.isParse else { return values }
-    let ids = context.map(values) { ["$convert": ["input": $0, "to": "objectId", "onError": $0]] }
-    return .op("$setUnion", values, ids)
+    let others = context.map(values) { value in
+      let decimal = value.converted(to: "decimal")
+      let isShort = MongoValue.and([value.hasBSONType("double"), decimal.converted(to: "double").equals(value)])
+      return .when(isShort, decimal, else: value.converted(to: "objectId").ifNil(value))
+    }
+    return .op("$setUnion", values, others)
   }
 
   /// Ends a sub-query's pipeline with one document that has all of its values.
@@ -94,7 +98,7 @@ struct SubqueryWriter {
           .when(writer.isOfType(.string, id), .pointer(to: className, id: id.value), else: id.value)
         })
     }
-    value = writer.withIdAsText(value)
+    value = writer.asRead(value)
     let member: MongoValue =
       switch form {
       case .nested: value.value.orNull

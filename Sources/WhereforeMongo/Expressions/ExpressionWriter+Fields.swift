@@ -3,7 +3,7 @@ import WhereforeCore
 // One key of a document, of an embedded object, or of the object that a pointer leads to.
 extension ExpressionWriter {
   var undeclaredPointerStop: MongoValue {
-    context.stop(because: "a path meets a pointer whose class the schema does not give as a targetClass")
+    context.stop(because: "a path meets a pointer, and the schema does not give it one targetClass")
   }
 
   /// A top-level key, out of its stored form.
@@ -20,7 +20,7 @@ extension ExpressionWriter {
     let stored = row.value(of: field.name)
     switch field.form {
     case .value, .relation: return term.with(stored)
-    case .identifier: return withIdAsText(term.with(stored))
+    case .identifier: return asRead(term.with(stored))
     case .renamed(let original):
       return term.with(.when(stored.hasBSONType("missing"), row.value(of: original), else: stored))
     case .pointer(let target, let nullName):
@@ -37,7 +37,7 @@ extension ExpressionWriter {
   /// A key of one value, which is missing for an array and for a pointer that leads nowhere.
   func read(_ key: PathKey, from term: Term) -> Term {
     guard !key.name.text.utf8.contains(0) else {
-      context.refuse("MongoDB can hold no key with a NUL in it.", code: .unsupportedKey)
+      refuseKeyWithNUL()
       return .null
     }
     return deriving(from: term) { term in

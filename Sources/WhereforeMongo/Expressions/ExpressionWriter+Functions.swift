@@ -105,6 +105,10 @@ extension ExpressionWriter {
     case .capitalizedString, .floatValue, .stringValue:
       context.refuse("MongoDB has nothing that gives the same as '\(accessor.rawValue)'.")
       return .null
+    case .uuidString where !storage.isParse, .objectiveCUUIDString where !storage.isParse:
+      // A stored UUID already equals its text.
+      return Term(
+        bind(term) { .when(.op("$in", .op("$type", $0.value), ["string", "binData"]), $0.value, else: .null) })
     default:
       let value = bind(term) { term in
         accessor.owners.reduce(MongoValue.null) { other, type in
@@ -141,7 +145,7 @@ extension ExpressionWriter {
     let search: MongoValue = [
       "$regexFind": ["input": text, "regex": .regex(#"^[\x00-\x20]*+([+-]?\#(digits))"#, options: "")]
     ]
-    return context.bind(context.bind(search) { MongoValue.op("$first", $0.field("captures")).or("0") }) { found in
+    return context.bind(context.bind(search) { MongoValue.op("$first", $0.field("captures")).ifNil("0") }) { found in
       let other: MongoValue
       if isWhole {
         other = .when(MongoValue.op("$substrCP", found, 0, 1).equals("-"), .integer(.min), else: .integer(.max))

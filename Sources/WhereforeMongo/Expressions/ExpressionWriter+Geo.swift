@@ -79,7 +79,9 @@ extension ExpressionWriter {
     return bind(point) { point in
       let latitude = MongoValue.op("$toDouble", point.value.field("latitude"))
       let longitude = MongoValue.op("$toDouble", point.value.field("longitude"))
-      return .when(isOfType(.point, point), body(Point(latitude: latitude, longitude: longitude)), else: other)
+      // A malformed point fails the command, with its value in the message.
+      let measured = context.fallible(body(Point(latitude: latitude, longitude: longitude)))
+      return .when(isOfType(.point, point), measured, else: other)
     }
   }
 

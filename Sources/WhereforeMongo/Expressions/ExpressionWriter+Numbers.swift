@@ -44,7 +44,7 @@ extension ExpressionWriter {
   /// A value as a 64-bit integer, or null if it is not exactly one.
   func wholeNumber(in term: Term) -> MongoValue {
     bind(term) { term in
-      let converted: MongoValue = ["$convert": ["input": term.value, "to": "long", "onError": .null]]
+      let converted = term.value.converted(to: "long")
       return .when(.and([isOfType(.number, term), converted.equals(term.value)]), converted, else: .null)
     }
   }

@@ -93,7 +93,7 @@ extension ExpressionWriter {
         let values = MongoValue.when(isOfType(.array, term), term.value, else: [term.value])
         let ranks = context.map(values) { rank(of: folded(term.member($0), by: options)) }
         // An empty array sorts before everything.
-        return best(ranks).or(.rank(0, .null))
+        return best(ranks).ifNil(.rank(0, .null))
       }
     }
     guard case .many(let findings, let each) = reach else { return place(of: reach.term) }

@@ -38,7 +38,7 @@ extension ExpressionWriter {
     case .inSubquery(let subquery):
       let isSpelledOnce = term.type?.hasOneSpelling == true || subquery.valueType?.hasOneSpelling == true
       let set = SubqueryWriter(context: context).variable(for: subquery, form: isSpelledOnce ? .nested : .identities)
-      return .isIn(set, isSpelledOnce ? term.value.orNull : identity(of: term))
+      return .isIn(set, isSpelledOnce ? asRead(term).value.orNull : identity(of: term))
     case .encloses:
       if term.mayBe(.polygon) { context.refuse("MongoDB can test what a polygon encloses only in a field of its own.") }
     case .search: context.refuse("Only Parse Server can run a text search, since it needs the server's index.")
@@ -54,7 +54,7 @@ extension ExpressionWriter {
     switch test {
     case .equal: return areEqual(first, second)
     case .ordered(let inequality):
-      return bind(first, second) { first, second in
+      return bind(asRead(first), asRead(second)) { first, second in
         let types = ValueType.allCases.filter { $0.isOrderedWhenComputed && first.mayBe($0) && second.mayBe($0) }
         let shareType = MongoValue.or(types.map { .and([isOfType($0, first), isOfType($0, second)]) })
         return .and([shareType, .compare(first.value, inequality, second.value)])
@@ -83,7 +83,11 @@ extension ExpressionWriter {
     let isGranted = context.some(.op("$objectToArray", acl)) { entry in
       .and([.op("$in", entry.field("k"), names), entry.field("v").field("read").equals(true)])
     }
-    return .and([isListed, .when(acl.hasBSONType("object"), isGranted, else: .not(acl.isNotNil))])
+    let isReadable = MongoValue.and([isListed, .when(acl.hasBSONType("object"), isGranted, else: .not(acl.isNotNil))])
+    guard storage.isDefault else { return isReadable }
+    // Nor may its class permissions and protected keys be lost with a schema that was forgotten.
+    let stop = context.stop(because: "a document is in Parse's storage form, and no schema was given")
+    return .when(isReadable, .when(row.value(of: "_created_at").hasBSONType("date"), stop, else: true), else: false)
   }
 
   /// The field test of one bound value that a path found.
@@ -137,7 +141,7 @@ extension ExpressionWriter {
       case .file(let name, _): MongoValue(literal: .string(name))
       default: MongoValue(literal: options.fold(bound))
       }
-    return bind(bound.type == .string ? folded(term, by: options) : term) { term in
+    return bind(bound.type == .string ? folded(asRead(term), by: options) : asRead(term)) { term in
       .and([isOfType(bound.type, term), .compare(orderedPart(of: term.value, as: bound.type), inequality, limit)])
     }
   }

@@ -3,13 +3,13 @@ import WhereforeCore
 // The types of values, and what follows from them: equality and order.
 extension ExpressionWriter {
   /// The `__type` of each kind of value that Parse Server keeps as a document.
-  private static let tags: [(type: ValueType, name: String)] = [
+  private static let taggedTypes: [(type: ValueType, name: String)] = [
     (.pointer, "Pointer"), (.file, "File"), (.point, "GeoPoint"), (.polygon, "Polygon"),
   ]
 
   /// The `__type` of each kind of stored document in which a path cannot read a key: `"File"` for `name`.
   static func tags(hiding key: ExactString) -> [MongoValue] {
-    tags.filter { ValueType.hiddenKeys[key]?.contains($0.type) == true }.map { .string($0.name) }
+    taggedTypes.filter { ValueType.hiddenKeys[key]?.contains($0.type) == true }.map { .string($0.name) }
   }
 
   func isOfType(_ type: ValueType, _ term: Term) -> MongoValue {
@@ -24,10 +24,10 @@ extension ExpressionWriter {
     case .bytes: return term.value.hasBSONType("binData")
     case .object, .null:
       guard storage.isParse else { return term.value.hasBSONType("object") }
-      let names = MongoValue.array(Self.tags.map { .string($0.name) })
+      let names = MongoValue.array(Self.taggedTypes.map { .string($0.name) })
       return bind(term) { .and([$0.value.hasBSONType("object"), .not(.op("$in", $0.value.field("__type"), names))]) }
     case .pointer, .file, .point, .polygon:
-      guard storage.isParse, let tag = Self.tags.first(where: { $0.type == type }) else { return false }
+      guard storage.isParse, let tag = Self.taggedTypes.first(where: { $0.type == type }) else { return false }
       return bind(term) { $0.value.field("__type").equals(.string(tag.name)) }
     }
   }
@@ -48,29 +48,36 @@ extension ExpressionWriter {
 
   func isStorable(_ constant: QueryValue) -> Bool {
     if constant.holds(where: { $0.object?.contains { $0.key.utf8.contains(0) } ?? false }) {
-      context.refuse("MongoDB can hold no key with a NUL in it.", code: .unsupportedKey)
+      refuseKeyWithNUL()
       return false
     }
     guard !storage.isParse else { return true }
-    for (type, _) in Self.tags where constant.holds(where: { $0.type == type }) {
+    for (type, _) in Self.taggedTypes where constant.holds(where: { $0.type == type }) {
       context.refuse(Storage.needsParse("Equality with \(type.phrase)").message)
       return false
     }
     return true
   }
 
+  func refuseKeyWithNUL() { context.refuse("MongoDB can hold no key with a NUL in it.", code: .unsupportedKey) }
+
   func areEqual(_ left: Term, _ right: Term) -> MongoValue {
     if left.type?.hasOneSpelling == true || right.type?.hasOneSpelling == true {
-      return withIdAsText(left).value.orNull.equals(withIdAsText(right).value.orNull)
+      return asRead(left).value.orNull.equals(asRead(right).value.orNull)
     }
     return identity(of: left).equals(identity(of: right))
   }
 
-  /// A value with its text in the place of an ObjectId, which a plain collection may have wherever it has text.
-  func withIdAsText(_ term: Term) -> Term {
+  /// A value as a result has it. A plain collection may hold an ObjectId for text, and a Decimal128 for a double.
+  func asRead(_ term: Term) -> Term {
     let isConstant = term.value.reference == nil && !term.value.isContainer
-    guard !storage.isParse, term.mayBe(.string), !isConstant else { return term }
-    return term.with(context.bind(term.value) { .when($0.hasBSONType("objectId"), .op("$toString", $0), else: $0) })
+    guard !storage.isParse, term.mayBe(.string) || term.mayBe(.number), !isConstant else { return term }
+    let value = context.bind(term.value) { value in
+      let asText = (term.mayBe(.string) ? value.hasBSONType("objectId") : false, MongoValue.op("$toString", value))
+      let asDouble = (term.mayBe(.number) ? value.hasBSONType("decimal") : false, value.converted(to: "double"))
+      return .first(of: [asText, asDouble], else: value)
+    }
+    return term.with(value)
   }
 
   /// A value that is the same for equal terms, whatever the order of their keys, and differs for all others.
@@ -78,7 +85,7 @@ extension ExpressionWriter {
   /// An expression cannot recurse, so an array or an object is listed level by level. Each container appears as its
   /// size or its sorted keys, and its children follow in the next level.
   func identity(of term: Term) -> MongoValue {
-    guard term.type?.isScalar != true else { return withIdAsText(term).value.orNull }
+    guard term.type?.isScalar != true else { return asRead(term).value.orNull }
     return context.bind(term.value) { value in
       // A level takes at least five bytes.
       let mostLevels = MongoValue.op("$toInt", .op("$divide", .op("$bsonSize", ["v": value]), 5))
@@ -88,13 +95,13 @@ extension ExpressionWriter {
       }
       let isContainer = MongoValue.op("$in", .op("$type", value), ["object", "array"])
       return .when(
-        isContainer, context.bind(listed) { $0.field("levels") }, else: withIdAsText(Term(value)).value.orNull)
+        isContainer, context.bind(listed) { $0.field("levels") }, else: asRead(Term(value)).value.orNull)
     }
   }
 
   /// A document that MongoDB orders as Wherefore orders values: by the rank of the type, and then by the value.
   func rank(of term: Term) -> MongoValue {
-    bind(withIdAsText(term)) { term in
+    bind(asRead(term)) { term in
       let branches = ValueType.allCases.filter { $0 != .null }.map { type in
         (isOfType(type, term), MongoValue.rank(type.sortRank, orderedPart(of: term.value, as: type)))
       }
@@ -124,7 +131,7 @@ extension ExpressionWriter {
         ["head": ["keys": $0.field("k")], "children": context.map($0) { $0.field("v") }]
       }
       let array: MongoValue = ["head": ["size": .op("$size", value)], "children": value]
-      let scalar: MongoValue = ["head": withIdAsText(Term(value)).value, "children": []]
+      let scalar: MongoValue = ["head": asRead(Term(value)).value, "children": []]
       return .when(value.hasBSONType("object"), object, else: .when(.op("$isArray", value), array, else: scalar))
     }
     return context.bind(opened) { opened in

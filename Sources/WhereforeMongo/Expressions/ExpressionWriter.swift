@@ -78,7 +78,7 @@ struct ExpressionWriter {
 
   /// A value as a collection: nil is empty, and any other single value is its one element.
   func members(of term: Term) -> MongoValue {
-    if term.type == .array { return term.value.or([]) }
+    if term.type == .array { return term.value.ifNil([]) }
     return bind(term) { .when(isOfType(.array, $0), $0.value, else: .when($0.value.isNotNil, [$0.value], else: [])) }
   }
 

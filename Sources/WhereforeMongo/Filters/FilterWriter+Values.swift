@@ -13,7 +13,7 @@ extension FilterWriter {
       return .any(of: [.path(name, isAmong: stored), notInArray(.path(name, isAmong: booleans), at: name)])
     case .ordered(let inequality, let bound, let options):
       guard bound.type.isScalar, options.isEmpty || bound.type != .string else { return nil }
-      let bounds = MongoValue.spellings(of: bound, in: storage) ?? []
+      let bounds = MongoValue.bounds(inequality, bound, in: storage)
       // An ObjectId is in the order of its text, but only another ObjectId can bound it.
       guard !subject.isIdentifier || bound.type != .string || bounds.count > 1 else { return nil }
       return .any(of: bounds.map { .test(name, inequality.mongoOperator, $0) })

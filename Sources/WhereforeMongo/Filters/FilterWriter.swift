@@ -23,6 +23,8 @@ struct FilterWriter {
     case .value(_, .grantsRead(let readers), _): return grantsRead(to: readers, condition)
     case .value(.path(let path), .within(let region, _), let origin) where path.element == nil:
       return context.at(origin) { onePoint(at: path, passes: .within(region), origin: origin) }
+    case .some(.path(let path), let level, let body, _):
+      return someElement(at: path, level: level, passes: body) ?? computed(condition)
     case let other: return computed(other)
     }
   }
@@ -44,24 +46,38 @@ struct FilterWriter {
     return storage.isParse ? isListed : computed(condition)
   }
 
-  /// A bound on a distance. The field test finds its documents by an index, but also those with an array of points.
+  /// A bound on a distance, which an index serves as it does the field test. That also looks inside an array.
   private func onePoint(at path: ResolvedPath, passes test: ValueTest, origin: Origin) -> Filter {
     if path.type == .geoPoint { return fieldTest(test, at: path, origin: origin) }
-    let exact = computed(.value(.path(path), test, origin))
-    return storage.isParse ? exact : .all(of: [fieldTest(test, at: path, origin: origin), exact])
+    let outline = subject(at: path).flatMap { geoFilter(for: test, of: $0) }
+    return .all(of: [outline ?? .constant(true), computed(.value(.path(path), test, origin))])
+  }
+
+  /// `ANY tags == 'a'` as the field test that says the same, which an index can serve. Nil if there is none.
+  private func someElement(at path: ResolvedPath, level: Int, passes body: ResolvedCondition) -> Filter? {
+    guard case .value(.path(let element), let test, let origin) = body, element.isElement(level),
+      test.passesOnlyScalars, path.keys.allSatisfy({ $0.arrayIndex == nil }),
+      let subject = subject(at: path), isAsNested(subject)
+    else { return nil }
+    // Only a key that is not known to be an array takes 1 for true.
+    return context.at(origin) {
+      fieldTest(test, at: ResolvedPath(path.path, column: path.column ?? .array), origin: origin)
+    }
+  }
+
+  /// Nil if a filter cannot name the path.
+  private func subject(at path: ResolvedPath) -> FilterSubject? {
+    guard path.element == nil, let key = path.keys.first, path.keys.allSatisfy(\.isFieldName),
+      path.keys.count < CommandLimits.levels, let field = try? storage.field(key, of: expressions.row.className)
+    else { return nil }
+    return FilterSubject(path, in: field)
   }
 
   private func fieldTest(_ test: ValueTest, at path: ResolvedPath, origin: Origin) -> Filter {
     let whole = ResolvedCondition.field(path, test, origin)
-    guard let key = path.keys.first, path.keys.allSatisfy(\.isFieldName) else { return computed(whole) }
-    guard path.keys.count < CommandLimits.levels else {
-      context.refuse(CommandLimits.tooDeep.message, code: .targetLimit)
-      return .constant(false)
-    }
-    guard let field = context.field(key, of: expressions.row.className), expressions.isStorable(test) else {
-      return .constant(false)
-    }
-    let subject = FilterSubject(path, in: field)
+    // An expression says the rest, or says why it cannot.
+    guard let subject = subject(at: path) else { return computed(whole) }
+    guard expressions.isStorable(test) else { return .constant(false) }
     if let exact = exactFilter(for: test, of: subject) { return exact }
     let outline = outline(of: test, of: subject).map { minding(pointersIn: subject, $0, for: test) }
     return .all(of: [outline ?? .constant(true), computed(whole)])
@@ -69,7 +85,11 @@ struct FilterWriter {
 
   /// Nil if MongoDB's operators cannot say the test.
   private func exactFilter(for test: ValueTest, of subject: FilterSubject) -> Filter? {
-    if let geo = geoFilter(for: test, of: subject) { return geo }
+    if let geo = geoFilter(for: test, of: subject) {
+      // To `$geoWithin`, anything that starts with two numbers is a point, and so is a line that lies inside.
+      if case .within = test, subject.type == nil { return nil }
+      return geo
+    }
     if case .inSubquery(let subquery) = test { return membership(in: subquery, of: subject) }
     guard isAsNested(subject) else { return convertedFilter(for: test, of: subject) }
     guard let filter = nestedFilter(for: test, of: subject) else { return nil }
@@ -79,6 +99,7 @@ struct FilterWriter {
   /// A test that an index can serve, and that every match of a computed one passes.
   private func outline(of test: ValueTest, of subject: FilterSubject) -> Filter? {
     if case .within(.polygon(let ring), _) = test { return geoFilter(for: .within(.box(around: ring)), of: subject) }
+    if case .within = test { return geoFilter(for: test, of: subject) }
     guard isAsNested(subject), !subject.isIdentifier, let prefix = MongoPattern.start(of: test) else { return nil }
     return .test(subject.name, "$eq", prefix)
   }
@@ -129,34 +150,14 @@ struct FilterWriter {
   }
 }
 
-/// What a field test looks at: a path, and how its first key is stored.
-struct FilterSubject {
-  let path: ResolvedPath
-  let field: StoredField
-
-  init(_ path: ResolvedPath, in field: StoredField) {
-    self.path = path
-    self.field = field
-  }
-
-  /// The dotted path, as it is stored.
-  var name: String { name(ofFirst: path.keys.count) }
-
-  func name(ofFirst count: Int) -> String {
-    ([field.name] + path.keys[1..<count].map(\.text)).joined(separator: ".")
-  }
-
-  /// The type of the value at the whole path, if the schema gives it.
-  var type: ValueType? { path.keys.count == 1 ? field.type?.valueType : nil }
-
-  var isIdentifier: Bool { if case .identifier = field.form { path.keys.count == 1 } else { false } }
-
-  /// Whether the path cannot go through an array.
-  var isDirect: Bool { path.keys.count == 1 || path.keys.count == 2 && field.type == .object }
-
-  /// The positions of the keys that are read from a value which could be a pointer.
-  var keysAfterUnknownValues: [Int] {
-    guard field.type?.valueType.isScalar != true else { return [] }
-    return Array(path.keys.indices.dropFirst(field.type == .object ? 2 : 1))
+extension ValueTest {
+  /// Whether neither nil nor a whole array can pass, so that a field test is passed only by an element.
+  fileprivate var passesOnlyScalars: Bool {
+    switch self {
+    case .oneOf: namesValues
+    case .ordered(_, let bound, _): bound.type.isOrderedWhenComputed
+    case .text, .regex: true
+    case .exists, .contains, .hasElementOutside, .within, .encloses, .inSubquery, .related, .search, .grantsRead: false
+    }
   }
 }

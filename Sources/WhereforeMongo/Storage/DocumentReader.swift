@@ -57,7 +57,7 @@ struct DocumentReader: Sendable {
       }
       return try value(ofEmbedded: QueryObject(members), at: .unknown)
     // The rules for the rest are those of their Extended JSON.
-    case .double, .date, .binary, .objectId, .regex:
+    case .double, .decimal, .date, .binary, .objectId, .regex:
       return try value(of: JSONReader.read(data: SourceText(bson.json), limits: limits))
     }
   }
@@ -78,12 +78,23 @@ struct DocumentReader: Sendable {
       throw QueryError(.schemaNeeded, "The document is in Parse's storage form, and the command was not; \(remedy).")
     }
     var object = QueryObject(document.filter { !$0.key.withBytes(ParseStorage.isSecret) }.map { ($0.key, $0.value) })
+    for (key, type) in storage.catalog?.fields(of: className) ?? [:] where type == .geoPoint || type == .polygon {
+      if let stored = object[key.text] { object[key.text] = try place(in: stored, as: type) }
+    }
     guard storage.idField != "objectId", let id = document[storage.idField] else { return object }
     guard id.string != nil else {
       throw QueryError(.malformedRow, "The id in \(storage.idField.quoted) is \(id.type.phrase), and not text.")
     }
     object["objectId"] = id
+    if !ProjectionTree(projection).keeps(ExactString(storage.idField)) { object[storage.idField] = nil }
     return object
+  }
+
+  /// The point or polygon that GeoJSON or a pair stands for. Any other value stays as it is.
+  private func place(in stored: QueryValue, as type: FieldType) throws(QueryError) -> QueryValue {
+    let pair = stored.object?["type"] == "Point" ? stored.object?["coordinates"] : nil
+    let read = try ParseStorage(fields: ["place": type]).restObject(from: ["place": pair ?? stored], limits: limits)
+    return read["place"] ?? stored
   }
 
   private func parseObject(from document: QueryObject, of className: String, shape: ProjectionTree) throws(QueryError)

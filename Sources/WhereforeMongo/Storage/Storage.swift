@@ -28,6 +28,9 @@ struct Storage: Sendable {
       name = prefix + className
     } else if className.utf8.first == UInt8(ascii: "_") {
       throw Self.needsParse("The class \(className.quoted)")
+    } else if isDefault, className.hasSuffix("__User") || className.hasSuffix("__Session") {
+      // These are Parse's, after a prefix such as `app_`.
+      throw Self.needsParse("The class \(className.quoted)")
     }
     guard name.utf8.count <= 200, !name.utf8.contains(where: { $0 == "$" || $0 == 0 }),
       name.utf8.first != UInt8(ascii: "."),
@@ -38,8 +41,12 @@ struct Storage: Sendable {
 
   /// How a top-level key is stored, for a test or an order to read it.
   func field(_ key: ExactString, of className: String) throws(Refusal) -> StoredField {
-    guard key.isFieldName, !isParse || key.text.utf8.first != UInt8(ascii: "_") else {
+    guard key.isFieldName else {
       throw Refusal(code: .unsupportedKey, message: "MongoDB cannot be asked about a key named \(key.text.quoted).")
+    }
+    guard !isParse || key.text.utf8.first != UInt8(ascii: "_") else {
+      let remedy = "name keys as REST does, such as 'objectId' for '_id' and 'team' for '_p_team'"
+      throw Refusal(code: .unsupportedKey, message: "\(key.text.quoted) is Parse Server's own; \(remedy).")
     }
     guard !isSecret(key, of: className) else {
       throw Refusal(
@@ -74,7 +81,7 @@ struct Storage: Sendable {
   }
 
   static func needsParse(_ subject: String) -> Refusal {
-    Refusal(message: "\(subject) exists only in Parse's storage form; give the schema of the Parse database.")
+    Refusal(message: "\(subject) exists only in Parse's storage form, which needs a schema and the layout 'parse'.")
   }
 
   private func isSecret(_ key: ExactString, of className: String) -> Bool {

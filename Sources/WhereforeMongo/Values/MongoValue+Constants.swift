@@ -50,7 +50,11 @@ extension MongoValue {
   static func spellings(of value: QueryValue, in storage: Storage) -> [MongoValue]? {
     switch value {
     case .string(let text): return [.string(text)] + (storage.isParse ? [] : identifiers(spelled: text))
-    case .null, .bool, .integer, .double, .date, .bytes, .pointer: return [Self(nested: value)]
+    case .double(let number):
+      let digits = DecimalDigits(number)
+      let differs = !storage.isParse && digits.excess ?? 0 != 0
+      return [Self(number: number)] + (differs ? [.decimal(digits.whole, exponent: digits.exponent)] : [])
+    case .null, .bool, .integer, .date, .bytes, .pointer: return [Self(nested: value)]
     case .array(let elements): return combinations(of: elements, in: storage)?.map(Self.array)
     case .object, .point:
       guard let object = value.restObject, object.count <= 4, !value.hasOddKey,
@@ -61,6 +65,17 @@ extension MongoValue {
     // A file may have any URL, and a ring may be closed or open.
     default: return nil
     }
+  }
+
+  /// The stored values that stand for a constant in an ordering, one for each type that is compared by itself.
+  ///
+  /// The double 19.99 lies just below the Decimal128 19.99, which counts as equal to it. So `<=` needs the decimal.
+  static func bounds(_ inequality: Inequality, _ value: QueryValue, in storage: Storage) -> [MongoValue] {
+    let spellings = spellings(of: value, in: storage) ?? []
+    guard case .double(let number) = value, spellings.count > 1 else { return spellings }
+    let needsGreater = inequality == .greater || inequality == .lessOrEqual
+    let doubleIsGreater = DecimalDigits(number).excess ?? 0 > 0
+    return [spellings[needsGreater == doubleIsGreater ? 0 : 1]]
   }
 
   /// The spellings of all of a list's values. Nil if one has none.

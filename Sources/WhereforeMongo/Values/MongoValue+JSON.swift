@@ -45,6 +45,7 @@ extension MongoValue: CustomStringConvertible {
       guard !number.isFinite else { return number.description }
       let name = number.isNaN ? "NaN" : number < 0 ? "-Infinity" : "Infinity"
       return #"{"$numberDouble":"\#(name)"}"#
+    case .decimal(let digits, let exponent): return #"{"$numberDecimal":"\#(Self.decimal(digits, exponent))"}"#
     case .string(let text): return Self.quoted(text)
     case .date(let date):
       let isFrom1970To9999 = (0..<253_402_300_800_000).contains(date.milliseconds)
@@ -55,6 +56,13 @@ extension MongoValue: CustomStringConvertible {
     case .regex(let pattern, let options):
       return #"{"$regularExpression":{"pattern":\#(Self.quoted(pattern)),"options":\#(Self.quoted(options))}}"#
     }
+  }
+
+  /// `19.99` where the point lies among the digits, and otherwise such as `5E-3`.
+  private static func decimal(_ digits: Int64, _ exponent: Int) -> String {
+    guard exponent < 0, exponent > -String(digits.magnitude).count else { return "\(digits)E\(exponent)" }
+    let text = String(digits)
+    return text.dropLast(-exponent) + "." + text.suffix(-exponent)
   }
 
   private static func quoted(_ text: String) -> String { QueryValue.string(text).json }

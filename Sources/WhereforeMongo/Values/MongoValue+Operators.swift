@@ -46,9 +46,14 @@ extension MongoValue {
   }
 
   /// Null in the place of a missing value, which MongoDB takes to be less than null.
-  var orNull: MongoValue { or(.null) }
+  var orNull: MongoValue { ifNil(.null) }
 
-  func or(_ fallback: MongoValue) -> MongoValue { .op("$ifNull", self, fallback) }
+  func ifNil(_ fallback: MongoValue) -> MongoValue { .op("$ifNull", self, fallback) }
+
+  /// The value as another type of BSON, or null if it cannot be one.
+  func converted(to type: String) -> MongoValue {
+    ["$convert": ["input": self, "to": .string(type), "onError": .null]]
+  }
 
   var isNotNil: MongoValue { .op("$gt", self, .null) }
   var isEmptyArray: MongoValue { equals([]) }

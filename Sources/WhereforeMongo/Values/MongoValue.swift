@@ -29,6 +29,8 @@ public enum MongoValue: Sendable {
   case integer(Int64)
   /// A double: `.double(4.5)`.
   case double(Double)
+  /// A Decimal128, which only a plain collection is asked about: 19.99 is `.decimal(1999, exponent: -2)`.
+  case decimal(Int64, exponent: Int)
   /// Text: `.string("Sean")`.
   case string(String)
   /// An instant: `.date(Timestamp(milliseconds: 0))`.

@@ -11,6 +11,11 @@ package final class Access: Sendable {
     package let isShown: ResolvedCondition
   }
 
+  /// The classes that Parse Server opens only to the master key, whatever their permissions say.
+  private static let serverClasses: Set<ExactString> = [
+    "_JobStatus", "_PushStatus", "_Hooks", "_GlobalConfig", "_JobSchedule", "_Idempotency",
+  ]
+
   private let viewer: Viewer
   /// The ACL entries that apply, or nil if ACLs are ignored.
   package let readers: [ExactString]?
@@ -43,6 +48,11 @@ package final class Access: Sendable {
 
   /// Whether anything may be kept from the viewer.
   static func isNeeded(for viewer: Viewer, isRestricted: Bool) -> Bool { isRestricted || !viewer.ignoresACLs }
+
+  /// Whether a class has rules for a viewer by its name alone, with or without a schema.
+  package static func guards(_ className: String) -> Bool {
+    ["_User", "_Session", "_Installation"].contains(className) || serverClasses.contains(ExactString(className))
+  }
 
   package var appliesACLs: Bool { readers != nil }
 
@@ -140,6 +150,9 @@ package final class Access: Sendable {
 
   /// The condition that the class's own permissions put on its objects. Nil if they refuse the viewer outright.
   private func permission(of className: String, for operation: Operation) -> ResolvedCondition? {
+    if appliesACLs, Self.serverClasses.contains(ExactString(className)) { return nil }
+    // A device may get its own installation by id, but nobody may list the push tokens.
+    if appliesACLs, className == "_Installation", operation != .get { return nil }
     let listed = listedPermission(of: className, for: operation)
     guard className == "_Session", appliesACLs else { return listed }
     // Whatever the schema says, Parse Server shows a session only to its own user.

@@ -153,3 +153,12 @@ extension Double {
     return (Int64(exactly: whole) ?? 0, exponent - significandWidth)
   }
 }
+
+extension DecimalDigits {
+  /// Whether every SQLite reads the decimal as this double. Some round twice, which goes wrong for a decimal that lies
+  /// almost halfway between two doubles.
+  var isReadAlike: Bool {
+    guard let excess else { return false }
+    return abs(excess) <= abs(number).nextDown.ulp * 31 / 64
+  }
+}

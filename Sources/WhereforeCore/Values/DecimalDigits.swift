@@ -1,12 +1,10 @@
-import WhereforeCore
-
 /// The shortest decimal that stands for a finite double, as a whole number and a power of ten.
 ///
 ///     DecimalDigits(9.99)  // whole: 999, exponent: -2
 package struct DecimalDigits {
   package let whole: Int64
   package let exponent: Int
-  private let number: Double
+  package let number: Double
 
   package init(_ number: Double) {
     // The description is such as "9.99" or "1.5e-07".
@@ -26,17 +24,15 @@ package struct DecimalDigits {
   }
 
   /// Whether both parts are doubles themselves, so that one product or quotient gives the number.
-  var isShort: Bool { whole.magnitude < 1_000_000_000_000_000 && exponent.magnitude <= 22 }
+  package var isShort: Bool { whole.magnitude < 1_000_000_000_000_000 && exponent.magnitude <= 22 }
 
-  /// Whether every SQLite reads the decimal as this double. Some round twice, which goes wrong for a decimal that lies
-  /// almost halfway between two doubles.
-  var isReadAlike: Bool {
-    guard isShort else { return false }
+  /// How far the double lies above the decimal. Nil unless that is short.
+  package var excess: Double? {
+    guard isShort else { return nil }
     var scale = 1.0
     for _ in 0..<exponent.magnitude { scale *= 10 }
     let digits = Double(whole)
-    // A fused multiply-add gives the distance from the decimal to the double without rounding the product.
-    let error = exponent < 0 ? (-digits).addingProduct(number, scale) / scale : (-number).addingProduct(digits, scale)
-    return abs(error) <= abs(number).nextDown.ulp * 31 / 64
+    // A fused multiply-add gives the distance without rounding the product.
+    return exponent < 0 ? (-digits).addingProduct(number, scale) / scale : number.addingProduct(-digits, scale)
   }
 }
