@@ -113,8 +113,8 @@ import WhereforeTestSupport
       catalog: catalog, operators: Set(AccessPolicy.Operator.allCases))
     func fails(_ format: String) throws -> Bool {
       let query = try ObjectQuery("Player").where(Condition(parsing: format)).restricted(by: policy)
-      return try (try? database.run(query.mongoCommand(as: .anonymous, options: database.world.options).document))
-        == nil
+      let command = try query.mongoCommand(as: .anonymous, options: database.world.options)
+      return (try? database.run(command.document)) == nil
     }
     let failing = "team IN query('Team', regex(name, '^(a+)+c|bc'))"
     #expect(try fails("word BEGINSWITH 'sec' AND \(failing)") == fails("word BEGINSWITH 'sed' AND \(failing)"))
