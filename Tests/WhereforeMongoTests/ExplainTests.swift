@@ -79,6 +79,11 @@ import WhereforeTestSupport
     #expect(try shards("score == 7") == 2)
   }
 
+  @Test func aSubquerysResultsGoStraightToTheRouter() throws {
+    let explanation = try league(on: .sharded).explanation(of: players("team IN query('Team', wins > 37)"))
+    #expect(explanation.values(under: "mergeType") == ["mongos"])
+  }
+
   @Test(arguments: [false, true]) func aSubqueryRunsOnceAndItsValuesSearchAnIndex(isSharded: Bool) throws {
     let database = try league(on: isSharded ? .sharded : .alone)
     /// How often each shard has scanned a collection, in all.

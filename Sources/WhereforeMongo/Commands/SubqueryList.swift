@@ -23,7 +23,10 @@ struct SubqueryList {
   /// The stages that make the carrier out of nothing. If it were a stored document, whether a sub-query runs, and can
   /// fail, would tell of documents that the viewer may not read.
   static var carrier: [MongoValue] {
-    [["$match": Filter.constant(false).document], ["$facet": ["carrier": [["$limit": 1]]]]]
+    // No id can be a regular expression, and the index says so at once. Since this asks every shard, the rest runs on
+    // the router. A plain false would go to one shard, and all the results would take a detour through that.
+    let nothing: MongoValue = ["_id": ["$type": "regex"]]
+    return [["$match": nothing], ["$facet": ["carrier": [["$limit": 1]]]]]
   }
 
   /// The stages that put the sets on the carrier.
