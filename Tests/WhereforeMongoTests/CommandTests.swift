@@ -37,6 +37,10 @@ struct MongoCommandTests {
     ("ANY tags IN {'a', 1}", #"{"tags":{"$in":["a",1]}}"#),
     ("ANY items.qty > 3", #"{"items.qty":{"$gt":3}}"#),
     ("n == 19.99 OR m == 0.5", #"{"$or":[{"n":{"$in":[19.99,{"$numberDecimal":"19.99"}]}},{"m":0.5}]}"#),
+    (
+      "n <= 1e23 AND m <= 5e-324", #"{"n":{"$lte":{"$numberDecimal":"1E23"}},"m":{"$lte":{"$numberDecimal":"5E-324"}}}"#
+    ),
+    ("n == 1.23456789012345e18", #"{"n":{"$numberLong":"1234567890123450112"}}"#),
     ("FALSEPREDICATE", #"{"_id":{"$in":[]}}"#),
   ])
   func aPlainFilterIsAsADeveloperWouldWriteIt(format: String, filter: String) throws {

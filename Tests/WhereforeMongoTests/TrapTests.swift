@@ -85,7 +85,8 @@ import WhereforeTestSupport
     }
   }
 
-  @Test(arguments: [19.99, 9.99, -0.07, 0.005, 4.5]) func aDecimal128IsItsNearestDouble(number: Double) throws {
+  @Test(arguments: [19.99, 9.99, -0.07, 0.005, 4.5, 1e-30, -7e-30, 3e40, 0.30000000000000004, -0.3333333333333333])
+  func aDecimal128IsItsNearestDouble(number: Double) throws {
     let digits = DecimalDigits(number)
     let decimal = MongoValue.decimal(digits.whole, exponent: digits.exponent)
     let values: [MongoValue] = [decimal, .double(number), .double(number.nextUp), .double(number.nextDown)]

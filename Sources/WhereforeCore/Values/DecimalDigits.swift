@@ -36,3 +36,12 @@ package struct DecimalDigits {
     return exponent < 0 ? (-digits).addingProduct(number, scale) / scale : number.addingProduct(-digits, scale)
   }
 }
+
+extension Double {
+  /// This number as a whole number times a power of two, which no parser can misread.
+  package var binary: (whole: Int64, exponent: Int) {
+    guard isFinite, !isZero else { return (0, 0) }
+    let whole = Double(sign: sign, exponent: significandWidth, significand: significand)
+    return (Int64(exactly: whole) ?? 0, exponent - significandWidth)
+  }
+}

@@ -75,9 +75,10 @@ struct SubqueryWriter {
   private func withOtherSpellings(_ values: MongoValue) -> MongoValue {
     guard !context.storage.isParse else { return values }
     let others = context.map(values) { value in
-      let decimal = value.converted(to: "decimal")
-      let isShort = MongoValue.and([value.hasBSONType("double"), decimal.converted(to: "double").equals(value)])
-      return .when(isShort, decimal, else: value.converted(to: "objectId").ifNil(value))
+      // This is the value's `DecimalTwin`. Converted directly, a double would keep only 15 digits.
+      let twin = value.converted(to: "string").converted(to: "decimal")
+      let hasTwin = MongoValue.and([value.hasBSONType("double"), .not(value.converted(to: "long").equals(value))])
+      return .when(hasTwin, twin, else: value.converted(to: "objectId").ifNil(value))
     }
     return .op("$setUnion", values, others)
   }

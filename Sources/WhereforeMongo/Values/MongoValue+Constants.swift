@@ -51,9 +51,8 @@ extension MongoValue {
     switch value {
     case .string(let text): return [.string(text)] + (storage.isParse ? [] : identifiers(spelled: text))
     case .double(let number):
-      let digits = DecimalDigits(number)
-      let differs = !storage.isParse && digits.excess ?? 0 != 0
-      return [Self(number: number)] + (differs ? [.decimal(digits.whole, exponent: digits.exponent)] : [])
+      guard !storage.isParse, let twin = DecimalTwin(of: number) else { return [Self(number: number)] }
+      return [Self(number: number), twin.value]
     case .null, .bool, .integer, .date, .bytes, .pointer: return [Self(nested: value)]
     case .array(let elements): return combinations(of: elements, in: storage)?.map(Self.array)
     case .object, .point:
@@ -71,11 +70,11 @@ extension MongoValue {
   ///
   /// The double 19.99 lies just below the Decimal128 19.99, which counts as equal to it. So `<=` needs the decimal.
   static func bounds(_ inequality: Inequality, _ value: QueryValue, in storage: Storage) -> [MongoValue] {
-    let spellings = spellings(of: value, in: storage) ?? []
-    guard case .double(let number) = value, spellings.count > 1 else { return spellings }
+    guard case .double(let number) = value, !storage.isParse, let twin = DecimalTwin(of: number) else {
+      return spellings(of: value, in: storage) ?? []
+    }
     let needsGreater = inequality == .greater || inequality == .lessOrEqual
-    let doubleIsGreater = DecimalDigits(number).excess ?? 0 > 0
-    return [spellings[needsGreater == doubleIsGreater ? 0 : 1]]
+    return [needsGreater == twin.isGreater ? twin.value : Self(number: number)]
   }
 
   /// The spellings of all of a list's values. Nil if one has none.

@@ -145,15 +145,6 @@ extension SQLite {
   }
 }
 
-extension Double {
-  /// This number as a whole number times a power of two, which no parser can misread.
-  fileprivate var binary: (whole: Int64, exponent: Int) {
-    guard isFinite, !isZero else { return (0, 0) }
-    let whole = Double(sign: sign, exponent: significandWidth, significand: significand)
-    return (Int64(exactly: whole) ?? 0, exponent - significandWidth)
-  }
-}
-
 extension DecimalDigits {
   /// Whether every SQLite reads the decimal as this double. Some round twice, which goes wrong for a decimal that lies
   /// almost halfway between two doubles.
