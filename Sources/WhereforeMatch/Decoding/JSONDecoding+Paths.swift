@@ -62,6 +62,8 @@ extension JSONDecoding {
   func leaves(ofArrayAt position: inout Position, along path: Cell.Steps, work: inout Int, in arena: inout Arena)
     -> Cell?
   {
+    // An index picks one element, and gives nil from an empty array.
+    guard path.first?.mayBeIndex == false else { return nil }
     position += 1
     var leaves = ArenaList<Cell>(capacity: 8, in: &arena)
     while position.advanceToItem() {
