@@ -276,6 +276,12 @@ import WhereforeDatabaseSupport
     #expect(try SQLLayout(json: layout.json).mappings == layout.mappings)
   }
 
+  @Test func theTextInAMixedColumnIsNeverReadAsANumbersJSON() throws {
+    let tables = try Tables(
+      .sqlite, "CREATE TABLE t (id integer PRIMARY KEY, c)", "INSERT INTO t VALUES (1, 'a'), (2, 2.5), (3, NULL)")
+    #expect(try tables.ids("NOT (ANY c.b.@count < 3) OR objectId == '1'") == "1,3")
+  }
+
   @Test(arguments: [
     (#"{"classes":{"t":{"keys":{"a":{"type":"unix-second"}}}}}"#, "unix-seconds"),
     (#"{"classes":{"t":{"keys":{"a":{"type":"text","notnull":true}}}}}"#, "notNull"),

@@ -80,7 +80,9 @@ struct ColumnReader: ContextWriter {
     if dialect.nativeTypes != nil { context.refuse("Only SQLite has columns of mixed types.", as: .unsupportedKey) }
     let text = SQLValue.string(dialect.withoutCollation(dialect.cast(column, to: .text)))
     let isText = dialect.equal(.primary("typeof(\(column))"), toNonNull: "'text'")
-    return .choice(isText, text, otherwise: .scalar(Scalar(column, .number, .anyNumber)))
+    var number = Scalar(column, .number, .anyNumber)
+    number.isBesideText = true
+    return .choice(isText, text, otherwise: .scalar(number))
   }
 
   private func value(inArray column: Fragment, of storage: Storage) -> SQLValue {

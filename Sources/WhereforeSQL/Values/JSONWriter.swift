@@ -107,7 +107,9 @@ struct JSONWriter: ContextWriter {
       let className = values.className(of: read) ?? .null
       return tagged("'Pointer'", [("'className'", string(className)), ("'objectId'", string(sql))])
     case .null, .boolean, .number, .string, .point, .polygon, .array, .object:
-      return dialect.json(of: Scalar(sql, read.scalar.type, read.scalar.storage))
+      var scalar = Scalar(sql, read.scalar.type, read.scalar.storage)
+      scalar.isBesideText = read.scalar.isBesideText
+      return dialect.json(of: scalar)
     }
   }
 

@@ -61,6 +61,8 @@ struct Scalar {
   var mayOverflow = false
   /// Whether this is a timestamp that others wrote.
   var hasMicroseconds = false
+  /// Whether this is a number from a column that has text too. SQLite may compute it even for the rows with text.
+  var isBesideText = false
 
   init(_ sql: Fragment, _ type: ValueType, _ storage: Storage = .text, className: String? = nil) {
     self.sql = sql

@@ -113,6 +113,7 @@ extension SQLite {
   func json(of scalar: Scalar) -> Fragment {
     switch scalar.type {
     case .boolean: "CASE \(scalar.sql) WHEN 1 THEN 'true' WHEN 0 THEN 'false' END"
+    case .number where scalar.isBesideText: json(ofNumber: "iif(typeof(\(scalar.sql)) = 'text', NULL, \(scalar.sql))")
     case .number: json(ofNumber: scalar.sql)
     case .null, .string, .date, .bytes, .file, .pointer, .point, .polygon, .array, .object:
       .primary("json_quote(\(scalar.sql.grouped) || '')")
