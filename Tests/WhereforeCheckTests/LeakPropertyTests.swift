@@ -13,7 +13,7 @@ import WhereforeTestSupport
 
   @Test func whatAViewerMayNotReadChangesNothing() throws {
     var answered = 0
-    let seeds = 1...max(24, Self.worlds)
+    let seeds = 1...max(27, Self.worlds)
     for seed in seeds { answered += try compareWorlds(seed: seed) }
     #expect(answered > seeds.count * Self.queriesPerWorld / 3)
   }

@@ -176,6 +176,9 @@ package struct StoreReader {
       let objects = fetches ? select(.columns("doc")) : nil
       let count = counts ? select(.count) : nil
       if let refusal = found.diagnostics.first(where: { $0.severity == .error }) {
+        // Inferred types shape the SQL, and come from objects that a viewer may not be able to read.
+        let mayTell = viewer.ignoresACLs || directory.catalog != nil
+        guard mayTell else { return compiled }
         log.report(.matchedRowByRow, "\(refusal.message) Every object of the class is tested in memory instead.")
       } else {
         log.add(found.diagnostics)
