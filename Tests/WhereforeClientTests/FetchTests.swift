@@ -76,6 +76,8 @@ import WhereforeTestSupport
       try query("team IN query('Team', wins > captain.level) OR level > rating"),
       try query("team IN query('Team', TRUEPREDICATE, order('-wins,objectId'), limit(3))"),
       try query("relatedTo(pointer('Post', 's45'), 'likes')", in: "_User"),
+      try query("NOT (level IN select('score', query('Player', level < nil)))"),
+      try query("NOT (name IN select('items', query('Player', TRUEPREDICATE)))"),
     ]
     for query in queries {
       #expect(

@@ -24,6 +24,10 @@ extension WhereWriter {
     if let reason = behavior.obstacle(selecting: selected, for: path) { return refuse(reason, at: here) }
     let mayHoldArray = selected.type == nil || selected.type?.valueType == .array
     if path.keys.count > 1, mayHoldArray { assume(selected, "holds no pointers", at: here) }
+    if selected.type == .array, path.column != .array {
+      // Outside an Array, the server rejects a selected object, and reads a file as its name.
+      assume(selected, "holds no objects or files", at: here)
+    }
     guard selected.keys.count > 1 else {
       let condition = visibleRows(of: query, at: here.entering(query))
       return select(selected.path, where: condition, in: query, for: path, at: here)

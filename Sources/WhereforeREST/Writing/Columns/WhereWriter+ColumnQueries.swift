@@ -27,6 +27,7 @@ extension WhereWriter {
       return refuseColumn("does not match a selected nil with a nil; \(remedy)", at: here)
     }
     let condition = Clause.all(of: [visibleRows(of: query, at: inside), isNull(selected, at: inside).negated])
+    if case .constant(false) = condition { return condition }
     return select(selected.path, where: condition, in: query, for: path, at: here)
   }
 
