@@ -76,13 +76,24 @@ import WhereforeTestSupport
       try query("team IN query('Team', wins > captain.level) OR level > rating"),
       try query("team IN query('Team', TRUEPREDICATE, order('-wins,objectId'), limit(3))"),
       try query("relatedTo(pointer('Post', 's45'), 'likes')", in: "_User"),
-      try query("NOT (level IN select('score', query('Player', level < nil)))"),
-      try query("NOT (name IN select('items', query('Player', TRUEPREDICATE)))"),
     ]
     for query in queries {
       #expect(
         try await server.client(as: "u7").fetch(query).ids == query.expected(as: .user("u7")).ids, "\(query.condition)")
     }
+  }
+
+  @Test(
+    arguments: ParseDatabase.allCases,
+    [
+      "NOT (level IN select('score', query('Player', level < nil)))",
+      "NOT (name IN select('items', query('Player', TRUEPREDICATE)))",
+      "items < pointer('Team', 't01') OR items > pointer('Team', 't01')",
+    ])
+  func whatTheServerWouldRejectOrMisreadIsNotSent(on database: ParseDatabase, format: String) async throws {
+    let server = try ScriptedServer(database)
+    let query = try query(format)
+    #expect(try await server.client(as: "u7").fetch(query).ids == query.expected(as: .user("u7")).ids)
   }
 
   @Test(arguments: ParseDatabase.allCases) func withNoSchemaNoTypeIsTakenOnTrust(on database: ParseDatabase)

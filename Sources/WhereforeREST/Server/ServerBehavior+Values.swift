@@ -54,6 +54,9 @@ extension ServerBehavior {
     }
   }
 
+  /// Whether a bound would also be compared with values of other types: in an Array, a pointer is just an object.
+  func misorders(_ bound: QueryValue, in column: FieldType?) -> Bool { bound.type == .pointer && column == .array }
+
   /// Whether the server reads a value rightly as an item of `$in` on a path.
   func takesInList(_ value: QueryValue, on path: ResolvedPath) -> Bool {
     !flattensInList(value.type) && takesUnderOperator(value, on: path)

@@ -117,6 +117,9 @@ struct StoredKey {
     guard !placeholders.contains(value) else { return nil }
     if let fault = fieldTypeFault(value, name) { return fault }
     guard let name, name != "$all" else { return nil }
+    if Inequality(parseOperator: name) != nil, behavior.misorders(value, in: column) {
+      return .misread("orders a Pointer against every object in an Array")
+    }
     if value.type == .point, type != .array, name == "$in" || name == "$nin", behavior.flattensInList(.point) {
       return .misread("flattens a GeoPoint inside a list")
     }

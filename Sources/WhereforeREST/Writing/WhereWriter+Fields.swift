@@ -58,7 +58,7 @@ extension WhereWriter {
       guard options.isEmpty else {
         return refuse("orders strings by their bytes, and cannot ignore case or diacritics", at: here)
       }
-      guard behavior.takesUnderOperator(bound, on: path) else {
+      guard behavior.takesUnderOperator(bound, on: path), !behavior.misorders(bound, in: path.column) else {
         return refuse("cannot order \(path.path.quoted) against \(bound.type.phrase)", at: here)
       }
       if let refusal = refusal(ofConstant: bound, at: here) { return refusal }
