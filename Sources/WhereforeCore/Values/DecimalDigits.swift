@@ -25,16 +25,6 @@ package struct DecimalDigits {
 
   /// Whether both parts are doubles themselves, so that one product or quotient gives the number.
   package var isShort: Bool { whole.magnitude < 1_000_000_000_000_000 && exponent.magnitude <= 22 }
-
-  /// How far the double lies above the decimal. Nil unless that is short.
-  package var excess: Double? {
-    guard isShort else { return nil }
-    var scale = 1.0
-    for _ in 0..<exponent.magnitude { scale *= 10 }
-    let digits = Double(whole)
-    // A fused multiply-add gives the distance without rounding the product.
-    return exponent < 0 ? (-digits).addingProduct(number, scale) / scale : number.addingProduct(-digits, scale)
-  }
 }
 
 extension Double {

@@ -107,8 +107,8 @@ struct JSONWriter: ContextWriter {
       let className = values.className(of: read) ?? .null
       return tagged("'Pointer'", [("'className'", string(className)), ("'objectId'", string(sql))])
     case .null, .boolean, .number, .string, .point, .polygon, .array, .object:
-      var scalar = Scalar(sql, read.scalar.type, read.scalar.storage)
-      scalar.isBesideText = read.scalar.isBesideText
+      var scalar = read.scalar
+      scalar.sql = sql
       return dialect.json(of: scalar)
     }
   }

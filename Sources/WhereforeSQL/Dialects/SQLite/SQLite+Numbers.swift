@@ -149,7 +149,12 @@ extension DecimalDigits {
   /// Whether every SQLite reads the decimal as this double. Some round twice, which goes wrong for a decimal that lies
   /// almost halfway between two doubles.
   var isReadAlike: Bool {
-    guard let excess else { return false }
-    return abs(excess) <= abs(number).nextDown.ulp * 31 / 64
+    guard isShort else { return false }
+    var scale = 1.0
+    for _ in 0..<exponent.magnitude { scale *= 10 }
+    let digits = Double(whole)
+    // A fused multiply-add gives the distance from the decimal to the double without rounding the product.
+    let error = exponent < 0 ? (-digits).addingProduct(number, scale) / scale : (-number).addingProduct(digits, scale)
+    return abs(error) <= abs(number).nextDown.ulp * 31 / 64
   }
 }
