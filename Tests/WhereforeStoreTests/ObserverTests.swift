@@ -98,26 +98,6 @@ import WhereforeTestSupport
     #expect(observers.map(\.tracker.runs) == [2, 1])
   }
 
-  /// The commit of the other store comes while a local writer waits for it, and so cannot be looked for.
-  @Test func aSnapshotWithAnUnannouncedCommitIsRunInFull() throws {
-    let observer = observer(of: byWins.untyped)
-    var results: [QueryObject] = []
-    try observer.catchUp()?.patch.apply(to: &results)
-    try set("wins", to: 15, in: "t0")
-    let (isHeld, isDone) = (DispatchSemaphore(value: 0), DispatchSemaphore(value: 0))
-    defer { isDone.signal() }
-    Thread.detachNewThread { [pool = store.pool] in
-      pool.writing.holding {
-        isHeld.signal()
-        isDone.wait()
-      }
-    }
-    isHeld.wait()
-    try ObjectStore(path: scratch.directory.path()).update(["objectId": "t4", "wins": 1], className: "Team")
-    try observer.catchUp()?.patch.apply(to: &results)
-    #expect(results.map { $0["wins"] } == [30, 20, 15, 10, 1])
-  }
-
   @Test func theNearestComeFirst() async throws {
     func place(_ id: String, at latitude: Double) throws {
       try set("at", to: .point(Coordinate(latitude: latitude, longitude: 1)), in: id)

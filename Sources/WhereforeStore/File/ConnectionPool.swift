@@ -117,22 +117,23 @@ package final class ConnectionPool: @unchecked Sendable {
       defer {
         open = nil
         log = nil
-        otherWriters.areShutOut = false
+        otherWriters.writeLock = .notHeld
         loan.connection.setBusyTimeout(configuration.busyTimeout)
         writerLoan = loan.connection.isInTransaction ? nil : loan
       }
       func publish(commit: () throws -> Void) throws {
         try feed.publish(log) {
-          otherWriters.areShutOut = false
+          otherWriters.writeLock = .notHeld
           try commit()
         }
       }
+      otherWriters.writeLock = .requested
       return try loan.connection.transaction(writes: true, committing: publish) {
         otherWriters.look(through: loan.connection)
-        otherWriters.areShutOut = true
+        otherWriters.writeLock = .held
         log = feed.isObserved ? ChangeLog() : nil
         do { return try body(loan) } catch {
-          otherWriters.areShutOut = false
+          otherWriters.writeLock = .notHeld
           throw error
         }
       }

@@ -3,6 +3,15 @@ import WhereforeCSQLite
 
 /// Notices the commits of other processes, and of other stores on the same file, and tells the observers.
 final class OtherWriters: @unchecked Sendable {
+  /// How far a transaction of this store has come with SQLite's write lock.
+  enum WriteLock {
+    case notHeld
+    /// It has asked for the lock, and may be waiting for another process.
+    case requested
+    /// It has the lock, and has looked since it got it. So no other commit is unannounced.
+    case held
+  }
+
   /// Something that changes with each such commit.
   private enum Sign: Equatable {
     /// SQLite's count of the commits that did not come through one connection.
@@ -16,17 +25,16 @@ final class OtherWriters: @unchecked Sendable {
   private var lastSign: Sign?
   private weak var lastConnection: Connection?
   private let lock = Lock()
-  private var isLockedOut = false
+  private var guardedWriteLock = WriteLock.notHeld
 
   init(of file: StoreFile, telling feed: ChangeFeed) {
     self.file = file
     self.feed = feed
   }
 
-  /// Whether a transaction here has looked, and since then has held SQLite's write lock.
-  var areShutOut: Bool {
-    get { lock.holding { isLockedOut } }
-    set { lock.holding { isLockedOut = newValue } }
+  var writeLock: WriteLock {
+    get { lock.holding { guardedWriteLock } }
+    set { lock.holding { guardedWriteLock = newValue } }
   }
 
   /// The caller has the store's turn to write, and gives the connection that all writes go through if there is one.
@@ -56,10 +64,15 @@ extension ConnectionPool {
   }
 
   /// Whether the observers are sure to have been told of all that other processes have committed so far.
+  ///
+  /// A thread that keeps this one from looking is about to let go, or to hold the write lock, however long it waits for
+  /// a core. Only one that has asked for that lock may be stuck behind another process, so only those tries count.
   private func hasPublishedOtherWriters() -> Bool {
-    // Both fail only for the microseconds in which a transaction starts or ends, or while it waits for another process.
-    for _ in 0..<10 {
-      if otherWriters.areShutOut || lookForOtherWriters() { return true }
+    var triesLeft = 10
+    while triesLeft > 0 {
+      let writeLock = otherWriters.writeLock
+      if writeLock == .held || lookForOtherWriters() { return true }
+      if writeLock == .requested { triesLeft -= 1 }
       usleep(20)
     }
     return false
