@@ -86,23 +86,25 @@ import WhereforeTestSupport
     #expect(try await server.client().fetch(one).ids == ["t01"])
   }
 
-  @Test(.timeLimit(.minutes(4))) func aTimeOutIsTriedAgain() async throws {
+  @Test(.timeLimit(.minutes(20))) func aTimeOutIsTriedAgain() async throws {
     let server = try ScriptedServer()
     var client = try server.client()
     client.configuration.timeout = .seconds(Int64.max)
     #expect(try await client.fetch(one).ids == ["t01"])
     client.configuration.timeout = .milliseconds(1500)
     client.configuration.retries = 1
-    try await server.always(["sleep": 600])
+    try await server.always(["sleep": 3600])
     #expect(try await error { try await client.fetch(one) }.code == 124)
     #expect(try await server.log().requests.count == 2)
   }
 
-  /// Neither the request nor the wait would end by itself within the test's time limit.
-  @Test(.timeLimit(.minutes(4)), arguments: [["sleep": 600], reply(503)])
+  /// Neither the request nor the wait would end by itself within the test's time limit. That is long, because it also
+  /// counts the minutes in which other tests have the threads.
+  @Test(.timeLimit(.minutes(20)), arguments: [["sleep": 3600], reply(503)])
   func cancellingATaskStopsItsRequestAndItsWait(step: QueryValue) async throws {
     let server = try ScriptedServer()
     var client = try server.client()
+    client.configuration.timeout = .seconds(3600)
     client.configuration.retryDelay = .seconds(30)
     client.configuration.retries = 100
     try await server.always(step)
