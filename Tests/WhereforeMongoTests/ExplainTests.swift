@@ -56,6 +56,30 @@ import WhereforeTestSupport
     }
   }
 
+  /// Each of these also has a branch for the ObjectIds and UUIDs that could pass.
+  @Test func textInAPlainCollectionUsesAnIndex() throws {
+    let database = try MongoDatabase(World(objects: [:]))
+    let ids = (1000..<1400).map { "65a1f0c2e4b0a1b2c3d4\($0)" }
+    let documents = ids.map { id -> MongoValue in
+      ["_id": .objectId(id), "code": .string(String(id.suffix(4))), "kind": .string("k\(id.suffix(1))")]
+    }
+    try database.run(["insert": "Item", "documents": .array(documents)])
+    for keys: MongoValue in [["code": 1], ["kind": 1, "code": 1]] { try database.addIndex(keys) }
+    func items(_ format: String) throws -> ObjectQuery { try ObjectQuery("Item").where(Condition(parsing: format)) }
+    let tests: [(query: ObjectQuery, read: Int)] = [
+      (try items("code BEGINSWITH '112'"), 10), (try items("code >= '1120' AND code < '1130'"), 10),
+      (try items("kind == 'k1' AND code BETWEEN {'1100', '1150'}"), 5),
+      (try items("code > '1200'").order(by: .ascending("code")).limit(3), 3),
+      (try items("_id > '\(ids[200])'").order(by: .ascending("_id")).limit(3), 3),
+    ]
+    for test in tests {
+      let explanation = try database.explanation(of: test.query)
+      let format = test.query.condition.formatString
+      #expect((test.read...2 * test.read).contains(total("totalDocsExamined", in: explanation)), "\(format)")
+      #expect(total("totalKeysExamined", in: explanation) <= test.read + 5, "\(format)")
+    }
+  }
+
   @Test(arguments: [true, false]) func aBoundOnADistanceUsesTheGeoIndex(isParse: Bool) throws {
     let places = (0..<200).map { Coordinate(latitude: Double($0) / 4, longitude: 10) }
     let items = places.map { place -> QueryObject in

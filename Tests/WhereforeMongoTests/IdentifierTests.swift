@@ -18,7 +18,8 @@ import WhereforeTestSupport
       let uuid = [0xAB, 0xCD, 0xEF, 0, 0, 0, 0x40, 0, 0x80, 0, 0, 0, 0, 0, 0, UInt8(position + 1)]
       return [
         "_id": .objectId(ids[position]), "n": .integer(Int64(position)), "same": 1, "parent": parents[position],
-        "line": [parents[position]], "uuid": .binary(uuid, subtype: 4),
+        "line": [parents[position]], "uuid": .binary(uuid, subtype: 4), "twin": .binary(uuid, subtype: 4),
+        "uuidText": .string(uuids[position].lowercased()), "bytes": .binary(uuid + [0], subtype: 0),
       ]
     }
     try database.run(["insert": "Item", "documents": .array(documents)])
@@ -51,6 +52,50 @@ import WhereforeTestSupport
   ])
   func anObjectIdJoinsWithAnotherOrWithItsText(text: String, expected: [Int]) throws {
     #expect(try positions(text.hasPrefix("{") ? Condition(parseWhere: text) : Condition(parsing: text)) == expected)
+  }
+
+  /// Each is run with no schema, and with one that says that these keys hold text.
+  private func answers(to format: String) throws -> [Result<[String], any Error>] {
+    let keys = ["parent", "uuid", "twin", "uuidText"].map { ($0, FieldType.string) }
+    let query = try items.where(Condition(parsing: format))
+    return [nil, SchemaCatalog(["Item": Dictionary(uniqueKeysWithValues: keys)])].map { catalog in
+      Result {
+        let options = CompileOptions(catalog: catalog).silent
+        let command = try query.mongoCommand(layout: .plain(id: "_id"), as: .ignoringACLs, options: options)
+        return try database.run(command.document).compactMap { try command.object(fromJSON: $0).objectId }.sorted()
+      }
+    }
+  }
+
+  @Test(arguments: [
+    ("parent BEGINSWITH '65a1'", [0, 1, 2]), ("NOT parent ENDSWITH[c] 'F1'", [2]), ("parent CONTAINS 'e5f1'", [0, 1]),
+    ("parent MATCHES '[0-9a-f]+1'", [0, 1]), ("parent LIKE '65*a*1'", [0, 1]), ("ANY line BEGINSWITH '6'", [0, 1, 2]),
+    ("parent > '6' AND parent < '65a1f0c2e4b0a1b2c3d4e5f2'", [0, 1]), ("parent <[c] 'K'", [0, 1, 2]),
+    ("parent ==[c] '65A1F0C2E4B0A1B2C3D4E5F1'", [0, 1]), ("parent.length == 24", [0, 1, 2]),
+    ("parent.intValue == 65", [0, 1, 2]), ("uppercase(parent) ENDSWITH 'F1'", [0, 1]),
+    ("SELF.objectId BEGINSWITH SELF.parent", [0]), ("SELF.parent ==[c] SELF.objectId", [0]),
+    ("uuid ==[c] 'ABCDEF00-0000-4000-8000-000000000002'", [1]), ("uuid BEGINSWITH 'x' OR uuid > 'g'", []),
+    ("uuid > 'abcdef00-0000-4000-8000-000000000001'", [1, 2]), ("SELF.uuid ==[c] SELF.twin", [0, 1, 2]),
+    ("uuid IN select('twin', query('Item', n < 2))", [0, 1]), ("uuid BEGINSWITH 'abc' AND uuid < 'b'", [0, 1, 2]),
+    ("uuidText IN select('uuidText', query('Item', n < 2))", [0, 1]), ("SELF.absent CONTAINS SELF.uuid", []),
+    ("bytes > 'abcdef00-0000-4000-8000-000000000001' OR bytes BEGINSWITH 'a'", []),
+  ])
+  func eachIsTextToEveryTest(format: String, expected: [Int]) throws {
+    for answer in try answers(to: format) { #expect(try answer.get() == expected.map { ids[$0] }) }
+  }
+
+  @Test func aUUIDIsNotBytes() throws { #expect(try positions(Condition(parsing: "uuid > bytes('AA==')")) == []) }
+
+  @Test(arguments: [
+    "uuid CONTAINS 'abc'", "uuid MATCHES '[a-f].*'", "uuid.length == 36", "SELF.uuidText BEGINSWITH SELF.uuid",
+    "SELF.uuid <= SELF.uuidText", "SELF.uuid == SELF.uuidText", "{uuid} == {uuidText}",
+    "uuid IN select('uuidText', query('Item', n < 2))", "uuidText IN select('uuid', query('Item', n < 2))",
+    "NOT uuidText IN select('uuid', query('Item', n < 2))", "max({uuid, 'z'}) == 'z'",
+  ])
+  func aCommandThatNeedsAUUIDsTextStops(format: String) throws {
+    for answer in try answers(to: format) {
+      #expect { try answer.get() } throws: { ($0 as? MongoFailure)?.isStop == true }
+    }
   }
 
   private func secondPage(by key: String) throws -> [String?] {

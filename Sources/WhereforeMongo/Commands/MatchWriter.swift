@@ -58,6 +58,7 @@ struct MatchWriter {
           let entry = SubqueryWriter(context: context).entry(for: part, in: query.className)
         {
           matches.entry = entry
+          SubqueryWriter(context: context).checkUUIDs(of: entry, in: query.className) { writer.filter(for: part) }
           continue
         }
         let earlierReads = scope.reads

@@ -80,13 +80,11 @@ struct OrderWriter {
 
   /// A cursor has a UUID as its text, and no expression can compare that with the stored bytes.
   private func minding(uuid value: QueryValue, _ place: MongoValue) -> MongoValue {
-    guard value.type == .string, case .binary = MongoValue.spellings(of: value, in: context.storage)?.last else {
+    guard !context.storage.isParse, let text = value.string, Identifier.uuid.value(spelled: text) != nil else {
       return place
     }
     let stop = context.stop(because: "a cursor's key holds UUIDs, and no schema or model says that it is text")
-    return context.bind(place) {
-      .when($0.field("rank").equals(.integer(Int64(ValueType.bytes.sortRank))), stop, else: $0)
-    }
+    return context.bind(place) { .when(expressions.isUUID(Term($0.field("value"))), stop, else: $0) }
   }
 }
 

@@ -6,6 +6,7 @@ struct SubqueryWriter {
   struct Entry {
     let field: String
     let set: String
+    let mayHoldUUIDs: Bool
   }
 
   let context: MongoContext
@@ -25,7 +26,27 @@ struct SubqueryWriter {
     let form = field.setForm(key, of: className)
     let searchesElements = field.type?.valueType == .array && subquery.valueType?.hasOneSpelling == true
     guard form != nil || searchesElements else { return nil }
-    return Entry(field: field.name, set: context.at(origin) { set(of: subquery, form: form ?? .nested) })
+    let mayHoldUUIDs = !context.storage.isParse && [.string, .array].contains(field.type?.valueType)
+    let set = context.at(origin) { self.set(of: subquery, form: form ?? .nested) }
+    return Entry(field: field.name, set: set, mayHoldUUIDs: mayHoldUUIDs)
+  }
+
+  /// An entry passes over a document that has one of its set's UUIDs in the other form. This runs the entry's own test,
+  /// which stops there, on those that could. It reads no document unless the set has a UUID.
+  func checkUUIDs(of entry: Entry, in className: String, by test: () -> Filter) {
+    guard entry.mayHoldUUIDs else { return }
+    let stage = lookup(into: context.freshName("check")) {
+      context.subqueries.reads.append(entry.set)
+      let candidates = ExpressionWriter.UUIDForm.allCases.map { form -> Filter in
+        let stored: Filter =
+          form == .text ? .test(entry.field, "$eq", ExpressionWriter.uuidText) : .test(entry.field, "$type", "binData")
+        return .all(of: [.expression(.isIn(.string("$$" + entry.set), form.other.mark)), stored])
+      }
+      let scope = Scope(className, in: context)
+      scope.add(["$count": "count"])
+      return Matches(scope: scope, filter: .all(of: [.any(of: candidates), test()]))
+    }
+    context.subqueries.stages.append(stage)
   }
 
   /// The `$lookup` that runs a pipeline once, with the sets that it reads.
@@ -65,7 +86,8 @@ struct SubqueryWriter {
     guard let stage else { return name }
     // MongoDB would search for null if `localField` were empty, so each set has a member that equals no value.
     let found = MongoValue.op("$first", .string("$\(name).values")).ifNil([])
-    let values = MongoValue.op("$concatArrays", withOtherSpellings(found), [["__wherefore": "nothing"]])
+    let values = MongoValue.op(
+      "$concatArrays", withOtherSpellings(found), [["__wherefore": "nothing"]])
     context.subqueries.stages += [stage, ["$set": [name: values]]]
     context.subqueries.names[key] = name
     return name
@@ -107,6 +129,9 @@ struct SubqueryWriter {
       case .stored(let key, let className): stored(value, of: subquery, under: key, of: className, writer)
       }
     scope.add(["$group": ["_id": .null, "values": ["$addToSet": member]]])
+    if writer.mayHoldUUID(value) {
+      scope.add(["$set": ["values": .op("$concatArrays", "$values", writer.marks(for: "$values"))]])
+    }
   }
 
   /// A value as a field would hold it, or missing if the field can hold nothing equal.
@@ -116,7 +141,10 @@ struct SubqueryWriter {
     guard let field = context.field(key, of: className), let type = field.type?.valueType else { return .missing }
     guard case .pointer(let target, _) = field.form else {
       if value.type == type { return value.value.orNull }
-      return writer.bind(value) { .when(writer.isOfType(type, $0), $0.value, else: $0.nullIfNil) }
+      return writer.bind(value) {
+        .when(
+          .or([writer.isOfType(type, $0), type == .string ? writer.isUUID($0) : false]), $0.value, else: $0.nullIfNil)
+      }
     }
     let start = MongoValue(literal: .string(target + "$"))
     if subquery.value == nil, ExactString(subquery.query.className) == ExactString(target) {
@@ -139,7 +167,7 @@ extension StoredField {
   /// The form of a set that this field is searched for in as it stands. Nil if it must be converted or opened first.
   func setForm(_ key: ExactString, of className: String) -> SubqueryList.Form? {
     switch form {
-    case .pointer, .value, .identifier: isScalar ? .stored(key, className: className) : nil
+    case .pointer, .value: isScalar ? .stored(key, className: className) : nil
     case .renamed, .file, .point, .polygon, .relation: nil
     }
   }

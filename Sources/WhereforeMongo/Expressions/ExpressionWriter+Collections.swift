@@ -88,7 +88,12 @@ extension ExpressionWriter {
     let value = context.bind(context.filter(members, \.isNotNil)) { present in
       context.bind(context.map(present) { rank(of: collection.member($0)) }) { ranks in
         let best = MongoValue.op(direction == .less ? "$min" : "$max", ranks)
-        return MongoValue.op("$arrayElemAt", present, .op("$indexOfArray", ranks, best)).orNull
+        let found = MongoValue.op("$arrayElemAt", present, .op("$indexOfArray", ranks, best)).orNull
+        guard mayBeIdentifier(collection.member(present)) else { return found }
+        // A UUID has its place only among UUIDs.
+        let hasUUID = context.some(present) { isUUID(Term($0)) }
+        let hasString = context.some(ranks) { $0.field("value").hasBSONType("string") }
+        return .when(.and([hasUUID, hasString]), uuidStop, else: found)
       }
     }
     return collection.member(value)
@@ -109,7 +114,8 @@ extension ExpressionWriter {
   {
     context.bind(.op("$concatArrays", left, right)) { values in
       let identities =
-        member.type?.hasOneSpelling == true ? values : context.map(values) { identity(of: member.with($0)) }
+        member.type?.hasOneSpelling == true && storage.isParse
+        ? values : context.map(values) { identity(of: member.with($0)) }
       return context.bind(identities, .op("$size", left)) { identities, leftCount in
         let kept = context.filter(.op("$range", 0, .op("$size", values))) { position in
           let own = MongoValue.op("$arrayElemAt", identities, position)
@@ -121,7 +127,8 @@ extension ExpressionWriter {
             .op("$lt", position, leftCount), ifInLeft, else: .bool(function.keeps(inLeft: false, inRight: true)))
           return .and([MongoValue.op("$indexOfArray", identities, own).equals(position), isKept])
         }
-        return context.map(kept) { .op("$arrayElemAt", values, $0) }
+        return unlessFormsMix(
+          in: identities, context.map(kept) { .op("$arrayElemAt", values, $0) })
       }
     }
   }

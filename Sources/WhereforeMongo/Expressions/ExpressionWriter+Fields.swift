@@ -20,7 +20,6 @@ extension ExpressionWriter {
     let stored = row.value(of: field.name)
     switch field.form {
     case .value, .relation: return term.with(stored)
-    case .identifier: return asRead(term.with(stored))
     case .renamed(let original):
       return term.with(.when(stored.hasBSONType("missing"), row.value(of: original), else: stored))
     case .pointer(let target, let nullName):

@@ -44,8 +44,9 @@ extension ExpressionWriter {
         let isInside = MongoValue.and([.op("$gte", index, 0), .op("$lt", index, .op("$size", collection.value))])
         return .when(isInside, .op("$arrayElemAt", collection.value, index), else: .null)
       }
-      let other = MongoValue.when(
-        isOfType(.string, position), member(named: position.value, of: collection), else: .null)
+      let other = bind(asText(position)) { key in
+        .when(isOfType(.string, key), member(named: key.value, of: collection), else: .null)
+      }
       return .when(isOfType(.array, collection), element, else: other)
     }
     return position.type == .number || collection.type == .array ? collection.member(value) : Term(value)
@@ -105,12 +106,12 @@ extension ExpressionWriter {
     case .capitalizedString, .floatValue, .stringValue:
       context.refuse("MongoDB has nothing that gives the same as '\(accessor.rawValue)'.")
       return .null
-    case .uuidString where !storage.isParse, .objectiveCUUIDString where !storage.isParse:
-      // A stored UUID already equals its text.
+    case .uuidString, .objectiveCUUIDString, .absoluteString:
+      // A stored UUID already stands for its text.
       return Term(
-        bind(term) { .when(.op("$in", .op("$type", $0.value), ["string", "binData"]), $0.value, else: .null) })
+        bind(asRead(term)) { .when(.or([isOfType(.string, $0), isUUID($0)]), $0.value, else: .null) }, .string)
     default:
-      let value = bind(term) { term in
+      let value = bind(accessor.owners.contains(.string) ? asText(term) : term) { term in
         accessor.owners.reduce(MongoValue.null) { other, type in
           .when(isOfType(type, term), result(of: accessor, on: term.value, of: type, now: now), else: other)
         }
@@ -123,7 +124,7 @@ extension ExpressionWriter {
   private func result(of accessor: Accessor, on value: MongoValue, of type: ValueType, now: Timestamp?) -> MongoValue {
     switch (accessor, type) {
     case (.count, _): return .op("$size", value)
-    case (.uuidString, _), (.objectiveCUUIDString, _), (.absoluteString, _), (.doubleValue, .number): return value
+    case (.doubleValue, .number): return value
     case (_, .date):
       let epoch = accessor == .timeIntervalSince1970 ? 0 : Timestamp.startOf2001
       let start = accessor == .timeIntervalSinceNow ? now?.milliseconds ?? epoch : epoch

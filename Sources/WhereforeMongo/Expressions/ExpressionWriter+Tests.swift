@@ -38,7 +38,7 @@ extension ExpressionWriter {
     case .inSubquery(let subquery):
       let isSpelledOnce = term.type?.hasOneSpelling == true || subquery.valueType?.hasOneSpelling == true
       let set = SubqueryWriter(context: context).variable(for: subquery, form: isSpelledOnce ? .nested : .identities)
-      return .isIn(set, isSpelledOnce ? asRead(term).value.orNull : identity(of: term))
+      return isIn(set, term.with(isSpelledOnce ? asRead(term).value.orNull : identity(of: term)))
     case .encloses:
       if term.mayBe(.polygon) { context.refuse("MongoDB can test what a polygon encloses only in a field of its own.") }
     case .search: context.refuse("Only Parse Server can run a text search, since it needs the server's index.")
@@ -54,7 +54,7 @@ extension ExpressionWriter {
     switch test {
     case .equal: return areEqual(first, second)
     case .ordered(let inequality):
-      return bind(asRead(first), asRead(second)) { first, second in
+      return asTexts(first, second) { first, second in
         let types = ValueType.allCases.filter { $0.isOrderedWhenComputed && first.mayBe($0) && second.mayBe($0) }
         let shareType = MongoValue.or(types.map { .and([isOfType($0, first), isOfType($0, second)]) })
         return .and([shareType, .compare(first.value, inequality, second.value)])
@@ -62,9 +62,9 @@ extension ExpressionWriter {
     case .contains:
       return bind(first, second) { first, second in
         let isElement = context.some(first.value) { areEqual(folded(first.member($0), by: options), second) }
-        return .when(isOfType(.array, first), isElement, else: finds(second, in: first, test))
+        return .when(isOfType(.array, first), isElement, else: asTexts(first, second) { finds($1, in: $0, test) })
       }
-    case .beginsWith, .endsWith: return bind(first, second) { finds($1, in: $0, test) }
+    case .beginsWith, .endsWith: return asTexts(first, second) { finds($1, in: $0, test) }
     case .like, .matches:
       context.refuse("MongoDB cannot take the pattern of LIKE or MATCHES from a document.")
       return false
@@ -125,9 +125,17 @@ extension ExpressionWriter {
       }
       if !containers.isEmpty {
         let identities = context.map(MongoValue(literal: .array(containers))) { identity(of: Term($0)) }
-        tests.append(.op("$in", identity(of: term), identities))
+        tests.append(isAmong(identities, identity(of: term)))
       }
       return .or(tests)
+    }
+  }
+
+  private func isAmong(_ identities: MongoValue, _ identity: MongoValue) -> MongoValue {
+    guard !storage.isParse else { return .op("$in", identity, identities) }
+    return context.bind(identities, identity) { identities, identity in
+      let all = MongoValue.op("$concatArrays", identities, [identity])
+      return .when(.op("$in", identity, identities), true, else: unlessFormsMix(in: all, false))
     }
   }
 
@@ -141,8 +149,10 @@ extension ExpressionWriter {
       case .file(let name, _): MongoValue(literal: .string(name))
       default: MongoValue(literal: options.fold(bound))
       }
-    return bind(bound.type == .string ? folded(asRead(term), by: options) : asRead(term)) { term in
+    func passes(_ term: Term) -> MongoValue {
       .and([isOfType(bound.type, term), .compare(orderedPart(of: term.value, as: bound.type), inequality, limit)])
     }
+    guard bound.type == .string else { return bind(asRead(term), passes) }
+    return reading(term, for: .ordered(inequality, bound, options)) { bind(folded($0, by: options), passes) }
   }
 }

@@ -4,6 +4,10 @@ import WhereforeCore
 extension ExpressionWriter {
   /// Whether a value is a string that passes a `text` or a `regex` test.
   func matches(_ term: Term, _ test: ValueTest) -> MongoValue {
+    reading(term, for: test) { isString($0, passing: test) }
+  }
+
+  private func isString(_ term: Term, passing test: ValueTest) -> MongoValue {
     var subject = term
     var patterns = MongoPattern.all(for: test)
     if patterns == nil, case .regex(let regex) = test {
@@ -44,8 +48,9 @@ extension ExpressionWriter {
   /// A string without the differences that options ignore. Any other value stays as it is.
   func folded(_ term: Term, by options: TextOptions) -> Term {
     guard !options.isEmpty, term.mayBe(.string) else { return term }
+    // The text of an ObjectId or a UUID is folded already.
     return term.with(
-      bind(term) { term in
+      bind(mayBeIdentifier(term) ? Term(term.value) : term) { term in
         var text = replacingScalars(
           of: term.value, by: .folding(options), ascii: options.contains(.caseInsensitive) ? "$toLower" : nil)
         if options.contains(.diacriticInsensitive) {
@@ -59,7 +64,7 @@ extension ExpressionWriter {
   }
 
   func apply(_ function: TextFunction, to term: Term) -> Term {
-    let value = bind(term) { term in
+    let value = bind(asText(term)) { term in
       let result: MongoValue =
         switch function {
         case .length: .op("$strLenCP", term.value)

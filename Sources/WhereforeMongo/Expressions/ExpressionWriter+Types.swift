@@ -21,7 +21,7 @@ extension ExpressionWriter {
     case .boolean: return term.value.hasBSONType("bool")
     case .string: return term.value.hasBSONType("string")
     case .date: return term.value.hasBSONType("date")
-    case .bytes: return term.value.hasBSONType("binData")
+    case .bytes: return bind(term) { .and([$0.value.hasBSONType("binData"), .not(isUUID($0))]) }
     case .object, .null:
       guard storage.isParse else { return term.value.hasBSONType("object") }
       let names = MongoValue.array(Self.taggedTypes.map { .string($0.name) })
@@ -62,16 +62,16 @@ extension ExpressionWriter {
   func refuseKeyWithNUL() { context.refuse("MongoDB can hold no key with a NUL in it.", code: .unsupportedKey) }
 
   func areEqual(_ left: Term, _ right: Term) -> MongoValue {
-    if left.type?.hasOneSpelling == true || right.type?.hasOneSpelling == true {
-      return asRead(left).value.orNull.equals(asRead(right).value.orNull)
-    }
-    return identity(of: left).equals(identity(of: right))
+    let isSpelledOnce = left.type?.hasOneSpelling == true || right.type?.hasOneSpelling == true
+    let first = isSpelledOnce ? asRead(left).value.orNull : identity(of: left)
+    let second = isSpelledOnce ? asRead(right).value.orNull : identity(of: right)
+    guard mayHoldUUID(left), mayHoldUUID(right) else { return first.equals(second) }
+    return context.bind(first, second) { .when($0.equals($1), true, else: unlessFormsMix(in: [$0, $1], false)) }
   }
 
   /// A value as a result has it. A plain collection may hold an ObjectId for text, and a Decimal128 for a double.
   func asRead(_ term: Term) -> Term {
-    let isConstant = term.value.reference == nil && !term.value.isContainer
-    guard !storage.isParse, term.mayBe(.string) || term.mayBe(.number), !isConstant else { return term }
+    guard !storage.isParse, term.mayBe(.string) || term.mayBe(.number), !term.isConstant else { return term }
     let value = context.bind(term.value) { value in
       let asText = (term.mayBe(.string) ? value.hasBSONType("objectId") : false, MongoValue.op("$toString", value))
       let asDouble = (term.mayBe(.number) ? value.hasBSONType("decimal") : false, value.converted(to: "double"))
@@ -106,7 +106,7 @@ extension ExpressionWriter {
         (isOfType(type, term), MongoValue.rank(type.sortRank, orderedPart(of: term.value, as: type)))
       }
       let ofNil = MongoValue.rank(ValueType.null.sortRank, .null)
-      // Any other type of BSON, such as a regular expression, is ordered as MongoDB orders it.
+      // A UUID, or any other type of BSON such as a regular expression, is ordered as MongoDB orders it.
       let other = MongoValue.when(term.value.isNotNil, .rank(ValueType.string.sortRank, term.value), else: ofNil)
       return .first(of: branches, else: other)
     }

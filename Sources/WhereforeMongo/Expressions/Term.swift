@@ -21,6 +21,8 @@ struct Term {
 
   static var null: Term { Term(.null, .null) }
 
+  var isConstant: Bool { value.reference == nil && !value.isContainer }
+
   func mayBe(_ type: ValueType) -> Bool { self.type == nil || self.type == type }
 
   /// Another expression of which the same is known.

@@ -12,6 +12,18 @@ enum Filter: Junction {
   indirect case unindexed(Filter)
   /// An aggregation expression, which no index serves.
   case expression(MongoValue)
+  /// A plain test, or for the documents in which it could miss an ObjectId or a UUID, the exact one.
+  indirect case plain(Filter, unless: Holding, then: Filter)
+
+  /// A path that has one of some types. Unlike an expression, an index serves this.
+  struct Holding: Hashable {
+    let path: ExactString
+    let types: [Identifier]
+
+    var filter: Filter {
+      types.isEmpty ? .constant(false) : .test(path.text, "$type", .array(types.map(\.bsonType)))
+    }
+  }
 
   var truth: Bool? { if case .constant(let truth) = self { truth } else { nil } }
   var partsOfAll: [Filter]? { if case .all(let parts) = self { parts } else { nil } }
@@ -23,11 +35,25 @@ enum Filter: Junction {
     return values.isEmpty ? .constant(false) : .test(path, "$in", .array(values))
   }
 
+  /// Joins the plain tests of one path, so that an index is searched between both bounds of a range.
+  static func merging(_ parts: [Filter], inAll: Bool) -> [Filter] {
+    func join(_ parts: [Filter]) -> Filter { inAll ? .all(of: parts) : .any(of: parts) }
+    var tests: [Holding: [(plain: Filter, exact: Filter)]] = [:]
+    for case .plain(let plain, let holding, let exact) in parts { tests[holding, default: []].append((plain, exact)) }
+    return parts.compactMap { part in
+      guard case .plain(_, let holding, _) = part else { return part }
+      return tests.removeValue(forKey: holding).map { tests in
+        .plain(
+          join(tests.map(\.plain)), unless: holding, then: join(tests.map(\.exact)))
+      }
+    }
+  }
+
   var negated: Filter {
     switch self {
     case .constant(let truth): .constant(!truth)
     case .not(let inner): inner
-    case .all, .any, .test, .unindexed, .expression: .not(self)
+    case .all, .any, .test, .unindexed, .expression, .plain: .not(self)
     }
   }
 
@@ -63,6 +89,7 @@ enum Filter: Junction {
     case .unindexed(let inner): .init("$nor", [["$nor": [inner.document]]])
     case .any(let parts): .init("$or", .array(parts.map(\.document)))
     case .expression(let expression): .init("$expr", expression)
+    case .plain(let plain, let holding, let exact): Filter.any(of: [plain, .all(of: [holding.filter, exact])]).field
     // A bare document could be read as operators.
     case .test(let path, "$eq", let value) where value.fields == nil: .init(path, value)
     case .test(let path, let name, let value): .init(path, [name: value])

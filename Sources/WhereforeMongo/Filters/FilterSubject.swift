@@ -20,8 +20,6 @@ struct FilterSubject {
   /// The type of the value at the whole path, if the schema gives it.
   var type: ValueType? { path.keys.count == 1 ? field.type?.valueType : nil }
 
-  var isIdentifier: Bool { if case .identifier = field.form { path.keys.count == 1 } else { false } }
-
   /// Whether the path cannot go through an array.
   var isDirect: Bool { path.keys.count == 1 || path.keys.count == 2 && field.type == .object }
 

@@ -8,19 +8,16 @@ extension FilterWriter {
     switch test {
     case .exists: return .test(name, "$exists", true)
     case .oneOf(let values, let options):
-      guard options.isEmpty || !subject.isIdentifier, let stored = spellings(of: values, options) else { return nil }
+      guard let stored = spellings(of: values, options) else { return nil }
       let booleans = subject.path.isUntypedKey ? test.spelledBooleans.map(MongoValue.init(nested:)) : []
       return .any(of: [.path(name, isAmong: stored), notInArray(.path(name, isAmong: booleans), at: name)])
     case .ordered(let inequality, let bound, let options):
       guard bound.type.isScalar, options.isEmpty || bound.type != .string else { return nil }
-      let bounds = MongoValue.bounds(inequality, bound, in: storage)
-      // An ObjectId is in the order of its text, but only another ObjectId can bound it.
-      guard !subject.isIdentifier || bound.type != .string || bounds.count > 1 else { return nil }
-      return .any(of: bounds.map { .test(name, inequality.mongoOperator, $0) })
+      // It would take a UUID for bytes.
+      guard bound.type != .bytes || storage.isParse || subject.type == .bytes else { return nil }
+      return .test(name, inequality.mongoOperator, .bound(inequality, bound, in: storage))
     case .text, .regex:
-      guard !subject.isIdentifier, let patterns = MongoPattern.all(for: test), patterns.allSatisfy(\.isBounded) else {
-        return nil
-      }
+      guard let patterns = MongoPattern.all(for: test), patterns.allSatisfy(\.isBounded) else { return nil }
       return .path(name, isAmong: patterns.map(\.value))
     case .contains(let needle, let options, _):
       return subject.isDirect ? contains(needle, options, in: subject) : nil
@@ -82,5 +79,6 @@ extension FilterWriter {
       return nil
     }
     return stored + patterns.map(\.value)
+      + texts.flatMap { MongoValue.identifiers(spelled: options.fold($0), in: storage) }
   }
 }

@@ -20,6 +20,9 @@ struct Storage: Sendable {
   /// Only Parse's form has pointers, files and Relations. Elsewhere a document with a `__type` is just a document.
   var isParse: Bool { if case .parse = layout.form { true } else { false } }
 
+  /// The types that are read as text. Parse Server stores neither.
+  var identifiers: [Identifier] { isParse ? [] : Identifier.allCases }
+
   var idField: String { if case .plain(let id) = layout.form { id } else { "_id" } }
 
   func collection(of className: String) throws(Refusal) -> String {
@@ -116,7 +119,7 @@ struct Storage: Sendable {
     case .pointer, .pointers, .relation, .file: throw Self.needsParse("The type of \(key.text.quoted)")
     case .geoPoint: return StoredField(name, .point, type)
     case .polygon: return StoredField(name, .polygon, type)
-    default: return StoredField(name, name == "_id" ? .identifier : .value, type)
+    default: return StoredField(name, .value, type)
     }
   }
 }

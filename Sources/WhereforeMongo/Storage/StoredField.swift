@@ -5,8 +5,6 @@ struct StoredField {
   enum Form {
     /// As it would be inside an Array or an Object.
     case value
-    /// The `_id` of a plain collection, where an ObjectId counts as its text.
-    case identifier
     /// A value that Parse Server creates under its own key, and updates under another name.
     case renamed(from: String)
     /// `"Team$t01"`. One that was created as null has that null under its own key.
@@ -23,7 +21,7 @@ struct StoredField {
     /// Whether a filter can look into the field as it does into a nested value.
     var isAsNested: Bool {
       switch self {
-      case .value, .identifier: true
+      case .value: true
       case .renamed, .pointer, .file, .point, .polygon, .relation: false
       }
     }
@@ -43,7 +41,7 @@ struct StoredField {
   /// Every field that may hold the value.
   var names: [String] {
     switch form {
-    case .value, .identifier, .file, .point, .polygon: [name]
+    case .value, .file, .point, .polygon: [name]
     case .renamed(let other), .pointer(_, let other): [name, other]
     case .relation: []
     }
@@ -52,7 +50,7 @@ struct StoredField {
   /// Whether it holds one value that MongoDB compares and sorts as Wherefore does.
   var isScalar: Bool {
     switch form {
-    case .value, .identifier: type?.valueType.isScalar == true
+    case .value: type?.valueType.isScalar == true
     case .pointer, .file: true
     case .renamed, .point, .polygon, .relation: false
     }

@@ -49,7 +49,7 @@ extension MongoValue {
   /// An object has one for each order of its keys. Nil if there are too many, or they cannot be listed.
   static func spellings(of value: QueryValue, in storage: Storage) -> [MongoValue]? {
     switch value {
-    case .string(let text): return [.string(text)] + (storage.isParse ? [] : identifiers(spelled: text))
+    case .string(let text): return [.string(text)] + identifiers(spelled: text, in: storage)
     case .double(let number):
       guard !storage.isParse, let twin = DecimalTwin(of: number) else { return [Self(number: number)] }
       return [Self(number: number), twin.value]
@@ -66,15 +66,15 @@ extension MongoValue {
     }
   }
 
-  /// The stored values that stand for a constant in an ordering, one for each type that is compared by itself.
+  /// The stored value that stands for a scalar in an ordering.
   ///
   /// The double 19.99 lies just below the Decimal128 19.99, which counts as equal to it. So `<=` needs the decimal.
-  static func bounds(_ inequality: Inequality, _ value: QueryValue, in storage: Storage) -> [MongoValue] {
+  static func bound(_ inequality: Inequality, _ value: QueryValue, in storage: Storage) -> MongoValue {
     guard case .double(let number) = value, !storage.isParse, let twin = DecimalTwin(of: number) else {
-      return spellings(of: value, in: storage) ?? []
+      return Self(nested: value)
     }
     let needsGreater = inequality == .greater || inequality == .lessOrEqual
-    return [needsGreater == twin.isGreater ? twin.value : Self(number: number)]
+    return needsGreater == twin.isGreater ? twin.value : Self(number: number)
   }
 
   /// The spellings of all of a list's values. Nil if one has none.
@@ -83,13 +83,9 @@ extension MongoValue {
     return lists.count == values.count ? lists.flatMap(\.self) : nil
   }
 
-  /// The ObjectId or the UUID that has this text. A UUID is read in lower case, but Foundation writes it in upper.
-  private static func identifiers(spelled text: String) -> [MongoValue] {
-    guard [24, 36].contains(text.utf8.count) else { return [] }
-    let groups = text.parts(separatedBy: "-")
-    guard let bytes = [UInt8](hex: groups.joined()) else { return [] }
-    if groups.map(\.utf8.count) == [24], text == text.lowercased() { return [.objectId(text)] }
-    return groups.map(\.utf8.count) == [8, 4, 4, 4, 12] ? [.binary(bytes, subtype: 4)] : []
+  /// The ObjectId or the UUID that has this text, if the layout reads them as text.
+  static func identifiers(spelled text: String, in storage: Storage) -> [MongoValue] {
+    storage.identifiers.compactMap { $0.value(spelled: text) }
   }
 
   private static func combinations(of values: [QueryValue], in storage: Storage) -> [[MongoValue]]? {
