@@ -80,6 +80,18 @@ import WhereforeTestSupport
     }
   }
 
+  @Test func aJoinOnTextInAPlainCollectionReadsOnlyItsMatches() throws {
+    let items = (0..<400).map { number -> QueryObject in ["n": number.queryValue, "code": .string("a\(number)")] }
+    let database = try MongoDatabase(items: items)
+    for key in ["n", "code"] { try database.addIndex([key: 1]) }
+    let query = try ObjectQuery("Item").where(Condition(parsing: "code IN select('code', query('Item', n < 5))"))
+    let options = CompileOptions(catalog: SchemaCatalog(["Item": ["n": .number, "code": .string]]))
+    let command = try query.mongoCommand(layout: .plain(), as: .ignoringACLs, options: options)
+    let text = try database.run(["explain": command.document, "verbosity": "executionStats"]).joined()
+    #expect(total("totalDocsExamined", in: try QueryValue(json: text)) == 10)
+    #expect(total("totalKeysExamined", in: try QueryValue(json: text)) <= 25)
+  }
+
   @Test(arguments: [true, false]) func aBoundOnADistanceUsesTheGeoIndex(isParse: Bool) throws {
     let places = (0..<200).map { Coordinate(latitude: Double($0) / 4, longitude: 10) }
     let items = places.map { place -> QueryObject in

@@ -3,6 +3,8 @@ import Testing
 import Wherefore
 import WhereforeTestSupport
 
+@testable import WhereforeMongo
+
 /// The ObjectIds and UUIDs of plain collections, which a query and its results have as text.
 @Suite(.needsMongoDB) struct MongoIdentifierTests {
   private let ids = (1...3).map { "65a1f0c2e4b0a1b2c3d4e5f\($0)" }
@@ -55,13 +57,14 @@ import WhereforeTestSupport
   }
 
   /// Each is run with no schema, and with one that says that these keys hold text.
-  private func answers(to format: String) throws -> [Result<[String], any Error>] {
+  private func answers(to format: String, as viewer: Viewer = .ignoringACLs) throws -> [Result<[String], any Error>] {
     let keys = ["parent", "uuid", "twin", "uuidText"].map { ($0, FieldType.string) }
     let query = try items.where(Condition(parsing: format))
-    return [nil, SchemaCatalog(["Item": Dictionary(uniqueKeysWithValues: keys)])].map { catalog in
+    let fields = Dictionary(uniqueKeysWithValues: keys)
+    return [nil, SchemaCatalog(["Item": fields, "Other": fields])].map { catalog in
       Result {
         let options = CompileOptions(catalog: catalog).silent
-        let command = try query.mongoCommand(layout: .plain(id: "_id"), as: .ignoringACLs, options: options)
+        let command = try query.mongoCommand(layout: .plain(id: "_id"), as: viewer, options: options)
         return try database.run(command.document).compactMap { try command.object(fromJSON: $0).objectId }.sorted()
       }
     }
@@ -92,9 +95,17 @@ import WhereforeTestSupport
     "uuid IN select('uuidText', query('Item', n < 2))", "uuidText IN select('uuid', query('Item', n < 2))",
     "NOT uuidText IN select('uuid', query('Item', n < 2))", "max({uuid, 'z'}) == 'z'",
   ])
-  func aCommandThatNeedsAUUIDsTextStops(format: String) throws {
+  func aCommandThatNeedsAUUIDsTextStopsUnlessThatIsHidden(format: String) throws {
     for answer in try answers(to: format) {
       #expect { try answer.get() } throws: { ($0 as? MongoFailure)?.isStop == true }
+    }
+    try database.run(["update": "Item", "updates": [["q": [:], "u": ["$set": ["ACL": [:]]], "multi": true]]])
+    // These are not hidden, and have the UUID of one that is.
+    let uuid = try #require(Identifier.uuid.value(spelled: uuids[0]))
+    let visible: [MongoValue] = [["n": 0, "uuid": uuid], ["n": 0, "uuidText": .string(uuids[0].lowercased())]]
+    try database.run(["insert": "Other", "documents": .array(visible)])
+    for answer in try answers(to: format.replacing("'Item'", with: "'Other'"), as: .anonymous) {
+      #expect(try answer.get() == [])
     }
   }
 

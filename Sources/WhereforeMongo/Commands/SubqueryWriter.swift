@@ -31,22 +31,26 @@ struct SubqueryWriter {
     return Entry(field: field.name, set: set, mayHoldUUIDs: mayHoldUUIDs)
   }
 
-  /// An entry passes over a document that has one of its set's UUIDs in the other form. This runs the entry's own test,
-  /// which stops there, on those that could. It reads no document unless the set has a UUID.
+  /// An entry passes over a document that has one of its set's UUIDs in the other form. So if the set has any, this
+  /// runs the entry's own test, which stops there, on the documents that have that other form.
   func checkUUIDs(of entry: Entry, in className: String, by test: () -> Filter) {
     guard entry.mayHoldUUIDs else { return }
-    let stage = lookup(into: context.freshName("check")) {
-      context.subqueries.reads.append(entry.set)
-      let candidates = ExpressionWriter.UUIDForm.allCases.map { form -> Filter in
-        let stored: Filter =
-          form == .text ? .test(entry.field, "$eq", ExpressionWriter.uuidText) : .test(entry.field, "$type", "binData")
-        return .all(of: [.expression(.isIn(.string("$$" + entry.set), form.other.mark)), stored])
+    for form in UUIDForm.allCases {
+      let stage = lookup(into: context.freshName("check")) {
+        context.subqueries.reads.append(entry.set)
+        let search = Matches(
+          scope: Scope(className, in: context), filter: .all(of: [form.other.filter(on: entry.field), test()]))
+        search.scope.add(["$count": "count"])
+        // The search would read documents even under a test that is false for all, so a carrier of its own starts it.
+        let gate = Scope(className, in: context)
+        SubqueryList.carrier.forEach(gate.add)
+        gate.add(matching: .expression(.isIn(.string("$$" + entry.set), form.mark)))
+        let collection = context.collection(of: className)
+        gate.add(["$lookup": ["from": collection, "pipeline": .array(search.stages), "as": "found"]])
+        return Matches(scope: gate, filter: .constant(true))
       }
-      let scope = Scope(className, in: context)
-      scope.add(["$count": "count"])
-      return Matches(scope: scope, filter: .all(of: [.any(of: candidates), test()]))
+      context.subqueries.stages.append(stage)
     }
-    context.subqueries.stages.append(stage)
   }
 
   /// The `$lookup` that runs a pipeline once, with the sets that it reads.
@@ -86,8 +90,7 @@ struct SubqueryWriter {
     guard let stage else { return name }
     // MongoDB would search for null if `localField` were empty, so each set has a member that equals no value.
     let found = MongoValue.op("$first", .string("$\(name).values")).ifNil([])
-    let values = MongoValue.op(
-      "$concatArrays", withOtherSpellings(found), [["__wherefore": "nothing"]])
+    let values = MongoValue.op("$concatArrays", withOtherSpellings(found), [["__wherefore": "nothing"]])
     context.subqueries.stages += [stage, ["$set": [name: values]]]
     context.subqueries.names[key] = name
     return name
@@ -141,9 +144,9 @@ struct SubqueryWriter {
     guard let field = context.field(key, of: className), let type = field.type?.valueType else { return .missing }
     guard case .pointer(let target, _) = field.form else {
       if value.type == type { return value.value.orNull }
-      return writer.bind(value) {
-        .when(
-          .or([writer.isOfType(type, $0), type == .string ? writer.isUUID($0) : false]), $0.value, else: $0.nullIfNil)
+      return writer.bind(value) { value in
+        let isUUID = type == .string ? writer.isUUID(value) : false
+        return .when(.or([writer.isOfType(type, value), isUUID]), value.value, else: value.nullIfNil)
       }
     }
     let start = MongoValue(literal: .string(target + "$"))

@@ -113,9 +113,8 @@ extension ExpressionWriter {
     -> MongoValue
   {
     context.bind(.op("$concatArrays", left, right)) { values in
-      let identities =
-        member.type?.hasOneSpelling == true && storage.isParse
-        ? values : context.map(values) { identity(of: member.with($0)) }
+      let isSpelledOnce = member.type?.hasOneSpelling == true && storage.isParse
+      let identities = isSpelledOnce ? values : context.map(values) { identity(of: member.with($0)) }
       return context.bind(identities, .op("$size", left)) { identities, leftCount in
         let kept = context.filter(.op("$range", 0, .op("$size", values))) { position in
           let own = MongoValue.op("$arrayElemAt", identities, position)
@@ -127,8 +126,7 @@ extension ExpressionWriter {
             .op("$lt", position, leftCount), ifInLeft, else: .bool(function.keeps(inLeft: false, inRight: true)))
           return .and([MongoValue.op("$indexOfArray", identities, own).equals(position), isKept])
         }
-        return unlessFormsMix(
-          in: identities, context.map(kept) { .op("$arrayElemAt", values, $0) })
+        return unlessFormsMix(in: identities, context.map(kept) { .op("$arrayElemAt", values, $0) })
       }
     }
   }

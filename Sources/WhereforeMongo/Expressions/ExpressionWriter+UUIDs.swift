@@ -3,18 +3,6 @@ import WhereforeCore
 // The UUIDs of a plain collection. A query has one as text, but MongoDB 7 cannot turn it into text, nor text into one.
 // So it is compared as bytes where that gives the same, and otherwise the command stops.
 extension ExpressionWriter {
-  /// A way to store the same UUID.
-  enum UUIDForm: String, CaseIterable {
-    case bytes, text
-
-    var other: UUIDForm { self == .bytes ? .text : .bytes }
-
-    /// The member, equal to no value, by which a sub-query's set says that it has a UUID in this form.
-    var mark: MongoValue { ["__wherefore": .string(rawValue)] }
-  }
-
-  static var uuidText: MongoValue { .regex(#"^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\z"#, options: "") }
-
   var uuidStop: MongoValue { context.stop(because: "the answer depends on a UUID's text, which MongoDB cannot give") }
 
   /// Whether a bound term is a UUID.
@@ -93,7 +81,8 @@ extension ExpressionWriter {
   private func has(_ form: UUIDForm, among scalars: MongoValue) -> MongoValue {
     context.some(scalars) { value in
       guard form == .text else { return isUUID(Term(value)) }
-      return .when(value.hasBSONType("string"), ["$regexMatch": ["input": value, "regex": Self.uuidText]], else: false)
+      return .when(
+        value.hasBSONType("string"), ["$regexMatch": ["input": value, "regex": UUIDForm.textPattern]], else: false)
     }
   }
 }

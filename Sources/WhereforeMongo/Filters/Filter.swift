@@ -18,7 +18,7 @@ enum Filter: Junction {
   /// A path that has one of some types. Unlike an expression, an index serves this.
   struct Holding: Hashable {
     let path: ExactString
-    let types: [Identifier]
+    var types: [Identifier]
 
     var filter: Filter {
       types.isEmpty ? .constant(false) : .test(path.text, "$type", .array(types.map(\.bsonType)))
@@ -43,8 +43,7 @@ enum Filter: Junction {
     return parts.compactMap { part in
       guard case .plain(_, let holding, _) = part else { return part }
       return tests.removeValue(forKey: holding).map { tests in
-        .plain(
-          join(tests.map(\.plain)), unless: holding, then: join(tests.map(\.exact)))
+        .plain(join(tests.map(\.plain)), unless: holding, then: join(tests.map(\.exact)))
       }
     }
   }

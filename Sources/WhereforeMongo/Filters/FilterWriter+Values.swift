@@ -78,7 +78,7 @@ extension FilterWriter {
     guard patterns.count == texts.count, let stored = MongoValue.spellings(ofAll: others, in: storage) else {
       return nil
     }
-    return stored + patterns.map(\.value)
-      + texts.flatMap { MongoValue.identifiers(spelled: options.fold($0), in: storage) }
+    let identifiers = texts.flatMap { MongoValue.identifiers(spelled: options.fold($0), in: storage) }
+    return stored + patterns.map(\.value) + identifiers
   }
 }

@@ -103,8 +103,7 @@ struct FilterWriter {
     if case .within(.polygon(let ring), _) = test { return geoFilter(for: .within(.box(around: ring)), of: subject) }
     if case .within = test { return geoFilter(for: test, of: subject) }
     guard isAsNested(subject), let prefix = MongoPattern.start(of: test) else { return nil }
-    let others = Filter.Holding(path: ExactString(subject.name), types: identifiers(in: subject, thatMayPass: test))
-    return .any(of: [.test(subject.name, "$eq", prefix), others.filter])
+    return .any(of: [.test(subject.name, "$eq", prefix), identifiers(in: subject, thatMayPass: test).filter])
   }
 
   /// Whether the path stays in the document, and meets values in the form of ``MongoValue/init(nested:)``.
@@ -121,30 +120,6 @@ struct FilterWriter {
     }
     let set = SubqueryWriter(context: context).variable(for: subquery, form: form)
     return guarded { expressions.isIn(set, Term(MongoValue.string("$" + subject.name).orNull, subject.type)) }
-  }
-
-  private func identifiers(in subject: FilterSubject, thatMayPass test: ValueTest) -> [Identifier] {
-    [nil, .string, .array].contains(subject.type) ? storage.identifiers.filter { $0.mayPass(test) } : []
-  }
-
-  /// To a filter's patterns and bounds, an ObjectId or a UUID is no text. An expression judges the documents with one.
-  private func minding(identifiersIn subject: FilterSubject, _ filter: Filter, for test: ValueTest, exact: () -> Filter)
-    -> Filter
-  {
-    var types = identifiers(in: subject, thatMayPass: test)
-    var plain = filter
-    // A bound that spells one, as a cursor's does, is searched for in the index.
-    if case .ordered(let inequality, .string(let text), _) = test {
-      for type in types {
-        guard let bound = type.value(spelled: text) else { continue }
-        // Longer bytes are beyond every UUID.
-        let check = type == .uuid ? exact() : .constant(true)
-        plain = .any(of: [plain, .all(of: [.test(subject.name, inequality.mongoOperator, bound), check])])
-        types.removeAll { $0 == type }
-      }
-    }
-    return types.isEmpty
-      ? plain : .plain(plain, unless: .init(path: ExactString(subject.name), types: types), then: exact())
   }
 
   /// A filter cannot follow a pointer that lies in an Array or an Object. Where one could change the answer, the
