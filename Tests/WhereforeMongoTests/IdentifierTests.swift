@@ -22,6 +22,7 @@ import WhereforeTestSupport
         "_id": .objectId(ids[position]), "n": .integer(Int64(position)), "same": 1, "parent": parents[position],
         "line": [parents[position]], "uuid": .binary(uuid, subtype: 4), "twin": .binary(uuid, subtype: 4),
         "uuidText": .string(uuids[position].lowercased()), "bytes": .binary(uuid + [0], subtype: 0),
+        "upper": .string(ids[position].uppercased()), "legacy": .binary(uuid, subtype: 3),
       ]
     }
     try database.run(["insert": "Item", "documents": .array(documents)])
@@ -81,10 +82,25 @@ import WhereforeTestSupport
     ("uuid > 'abcdef00-0000-4000-8000-000000000001'", [1, 2]), ("SELF.uuid ==[c] SELF.twin", [0, 1, 2]),
     ("uuid IN select('twin', query('Item', n < 2))", [0, 1]), ("uuid BEGINSWITH 'abc' AND uuid < 'b'", [0, 1, 2]),
     ("uuidText IN select('uuidText', query('Item', n < 2))", [0, 1]), ("SELF.absent CONTAINS SELF.uuid", []),
+    ("regex(uuid, '^abc')", [0, 1, 2]), ("SELF.uuid <= SELF.twin", [0, 1, 2]),
+    ("parent IN select('upper', query('Item', TRUEPREDICATE))", []),
     ("bytes > 'abcdef00-0000-4000-8000-000000000001' OR bytes BEGINSWITH 'a'", []),
   ])
   func eachIsTextToEveryTest(format: String, expected: [Int]) throws {
     for answer in try answers(to: format) { #expect(try answer.get() == expected.map { ids[$0] }) }
+  }
+
+  @Test func aLegacyUUIDIsBytes() throws {
+    let legacy = try #require(objects(items.where(Field("n") == 1)).first?["legacy"])
+    #expect(try legacy.type == .bytes && positions(Field("legacy") == legacy) == [1])
+  }
+
+  @Test func eachNamesAReader() throws {
+    let readers: MongoValue = ["$set": ["_rperm": ["$_id", "$uuid"]]]
+    try database.run(["update": "Item", "updates": [["q": [:], "u": [readers], "multi": true]]])
+    for (user, expected) in [(ids[1], [ids[1]]), (uuids[2].lowercased(), [ids[2]]), (uuids[2], [])] {
+      #expect(try database.objects(items, as: .user(user), layout: .plain(id: "_id")).map(\.objectId) == expected)
+    }
   }
 
   @Test func aUUIDIsNotBytes() throws { #expect(try positions(Condition(parsing: "uuid > bytes('AA==')")) == []) }

@@ -32,7 +32,7 @@ struct SubqueryWriter {
   }
 
   /// An entry passes over a document that has one of its set's UUIDs in the other form. So if the set has any, this
-  /// runs the entry's own test, which stops there, on the documents that have that other form.
+  /// runs the entry's own test, which stops there, on the documents that have that other form. Nothing reads the result.
   func checkUUIDs(of entry: Entry, in className: String, by test: () -> Filter) {
     guard entry.mayHoldUUIDs else { return }
     for form in UUIDForm.allCases {
@@ -103,7 +103,9 @@ struct SubqueryWriter {
       // This is the value's `DecimalTwin`. Converted directly, a double would keep only 15 digits.
       let twin = value.converted(to: "string").converted(to: "decimal")
       let hasTwin = MongoValue.and([value.hasBSONType("double"), .not(value.converted(to: "long").equals(value))])
-      return .when(hasTwin, twin, else: value.converted(to: "objectId").ifNil(value))
+      // Digits in upper case convert too, but are no ObjectId's text.
+      let id = value.converted(to: "objectId")
+      return .when(hasTwin, twin, else: .when(id.converted(to: "string").equals(value), id, else: value))
     }
     return .op("$setUnion", values, others)
   }

@@ -54,7 +54,7 @@ extension ExpressionWriter {
     switch test {
     case .equal: return areEqual(first, second)
     case .ordered(let inequality):
-      return asTexts(first, second) { first, second in
+      return asTexts(first, second, ifUUIDs: { .compare($0, inequality, $1) }) { first, second in
         let types = ValueType.allCases.filter { $0.isOrderedWhenComputed && first.mayBe($0) && second.mayBe($0) }
         let shareType = MongoValue.or(types.map { .and([isOfType($0, first), isOfType($0, second)]) })
         return .and([shareType, .compare(first.value, inequality, second.value)])
@@ -75,7 +75,13 @@ extension ExpressionWriter {
   func grantsRead(to readers: [ExactString]) -> MongoValue {
     let listed = row.value(of: "_rperm")
     let names = MongoValue(literal: .array(readers.map { .string($0.text) }))
-    let isShared = MongoValue.when(.op("$isArray", listed), context.some(listed) { .op("$in", $0, names) }, else: false)
+    // Unlike a query's constant, a reader's name counts only as it is spelled.
+    let ids = readers.map(\.text).filter { $0 == $0.lowercased() }.flatMap {
+      MongoValue.identifiers(spelled: $0, in: storage)
+    }
+    let stored = ids.isEmpty ? names : .op("$concatArrays", names, .array(ids))
+    let isShared = MongoValue.when(
+      .op("$isArray", listed), context.some(listed) { .op("$in", $0, stored) }, else: false)
     let isListed = MongoValue.when(listed.isNotNil, isShared, else: true)
     guard !storage.isParse else { return isListed }
     // A plain collection has its ACLs as REST does. One that is Parse's after all must not pass for public.

@@ -16,12 +16,16 @@ extension ExpressionWriter {
     return term.with(bind(term) { .when(isUUID($0), uuidStop, else: asRead($0).value) })
   }
 
-  /// The same for an operator on two bound values, which needs that only if both are text.
-  func asTexts(_ first: Term, _ second: Term, _ body: (Term, Term) -> MongoValue) -> MongoValue {
+  /// The same for an operator on two values, which needs that only if both are text. `ifUUIDs` may answer for two UUIDs.
+  func asTexts(
+    _ first: Term, _ second: Term, ifUUIDs: ((MongoValue, MongoValue) -> MongoValue)? = nil,
+    _ body: (Term, Term) -> MongoValue
+  ) -> MongoValue {
     bind(asRead(first), asRead(second)) { first, second in
-      let hasUUID = MongoValue.or([isUUID(first), isUUID(second)])
+      let areUUIDs = [isUUID(first), isUUID(second)]
       let areTexts = [first, second].map { MongoValue.or([isOfType(.string, $0), isUUID($0)]) }
-      return .when(.and([hasUUID] + areTexts), uuidStop, else: body(first, second))
+      let answer = MongoValue.when(.and([.or(areUUIDs)] + areTexts), uuidStop, else: body(first, second))
+      return ifUUIDs.map { .when(.and(areUUIDs), $0(first.value, second.value), else: answer) } ?? answer
     }
   }
 
@@ -29,8 +33,9 @@ extension ExpressionWriter {
   func reading(_ term: Term, for test: ValueTest, _ passes: (Term) -> MongoValue) -> MongoValue {
     guard mayBeIdentifier(term) else { return bind(term, passes) }
     return bind(term) { term in
-      // A schema's word that it is text does not make it a string.
-      let text = Term(Identifier.objectId.mayPass(test) ? asRead(Term(term.value, .string)).value : term.value)
+      let value = Identifier.objectId.mayPass(test) ? asRead(Term(term.value, .string)).value : term.value
+      // It gets no type, so that `passes` makes sure of a string whatever the schema says.
+      let text = Term(value)
       guard Identifier.uuid.mayPass(test) else { return bind(text, passes) }
       let isPassingUUID = Identifier.uuid.range(passing: test).map(term.value.isBetween)
       return .or([isPassingUUID ?? .when(isUUID(term), uuidStop, else: false), bind(text, passes)])

@@ -13,10 +13,10 @@ enum Filter: Junction {
   /// An aggregation expression, which no index serves.
   case expression(MongoValue)
   /// A plain test, or for the documents in which it could miss an ObjectId or a UUID, the exact one.
-  indirect case plain(Filter, unless: Holding, then: Filter)
+  indirect case textTest(Filter, unless: TypeTest, then: Filter)
 
   /// A path that has one of some types. Unlike an expression, an index serves this.
-  struct Holding: Hashable {
+  struct TypeTest: Hashable {
     let path: ExactString
     var types: [Identifier]
 
@@ -38,12 +38,14 @@ enum Filter: Junction {
   /// Joins the plain tests of one path, so that an index is searched between both bounds of a range.
   static func merging(_ parts: [Filter], inAll: Bool) -> [Filter] {
     func join(_ parts: [Filter]) -> Filter { inAll ? .all(of: parts) : .any(of: parts) }
-    var tests: [Holding: [(plain: Filter, exact: Filter)]] = [:]
-    for case .plain(let plain, let holding, let exact) in parts { tests[holding, default: []].append((plain, exact)) }
+    var tests: [TypeTest: [(plain: Filter, exact: Filter)]] = [:]
+    for case .textTest(let plain, let typeTest, let exact) in parts {
+      tests[typeTest, default: []].append((plain, exact))
+    }
     return parts.compactMap { part in
-      guard case .plain(_, let holding, _) = part else { return part }
-      return tests.removeValue(forKey: holding).map { tests in
-        .plain(join(tests.map(\.plain)), unless: holding, then: join(tests.map(\.exact)))
+      guard case .textTest(_, let typeTest, _) = part else { return part }
+      return tests.removeValue(forKey: typeTest).map { tests in
+        .textTest(join(tests.map(\.plain)), unless: typeTest, then: join(tests.map(\.exact)))
       }
     }
   }
@@ -52,7 +54,7 @@ enum Filter: Junction {
     switch self {
     case .constant(let truth): .constant(!truth)
     case .not(let inner): inner
-    case .all, .any, .test, .unindexed, .expression, .plain: .not(self)
+    case .all, .any, .test, .unindexed, .expression, .textTest: .not(self)
     }
   }
 
@@ -68,7 +70,7 @@ enum Filter: Junction {
         fields.append(field)
         continue
       }
-      if let merged = Self.merging(fields[position], field) {
+      if let merged = Self.sideBySide(fields[position], field) {
         fields[position].value = merged
       } else {
         clashing.append(.document([field]))
@@ -88,7 +90,8 @@ enum Filter: Junction {
     case .unindexed(let inner): .init("$nor", [["$nor": [inner.document]]])
     case .any(let parts): .init("$or", .array(parts.map(\.document)))
     case .expression(let expression): .init("$expr", expression)
-    case .plain(let plain, let holding, let exact): Filter.any(of: [plain, .all(of: [holding.filter, exact])]).field
+    case .textTest(let plain, let typeTest, let exact):
+      Filter.any(of: [plain, .all(of: [typeTest.filter, exact])]).field
     // A bare document could be read as operators.
     case .test(let path, "$eq", let value) where value.fields == nil: .init(path, value)
     case .test(let path, let name, let value): .init(path, [name: value])
@@ -100,7 +103,7 @@ enum Filter: Junction {
   }
 
   /// The operators of two tests on one path, side by side. Nil if they cannot stand so.
-  private static func merging(_ first: MongoValue.Field, _ second: MongoValue.Field) -> MongoValue? {
+  private static func sideBySide(_ first: MongoValue.Field, _ second: MongoValue.Field) -> MongoValue? {
     guard !first.name.hasPrefix("$"), !first.value.isRegex, let added = second.value.fields?.only else { return nil }
     let operators = (first.value.fields ?? [.init("$eq", first.value)]) + [added]
     guard first.value[added.name] == nil, !operators.contains(where: { $0.name.hasPrefix("$geo") }) else { return nil }

@@ -32,7 +32,7 @@ enum Identifier: CaseIterable {
   func mayPass(_ test: ValueTest) -> Bool {
     switch test {
     case .text(let pattern): mayFit(pattern)
-    case .regex(let regex): regex.outline.map(mayFit) ?? true
+    case .regex(let regex): regex.wildcards?.contains(where: mayFit) ?? regex.outline.map(mayFit) ?? true
     case .contains(let needle, let options, _): ValueTest.substring(needle, options).map(mayPass) ?? false
     case .ordered: [least, greatest].contains(where: passesBound(of: test))
     default: false
@@ -47,6 +47,7 @@ enum Identifier: CaseIterable {
       let last = passes(greatest) ? greatest : farthest(from: least, by: Self.digits.reversed(), thatPasses: passes)
       return [first, last].compactMap(value(spelled:))
     }
+    if case .regex(let regex) = test { return regex.wildcards?.only.flatMap { range(passing: .text($0)) } }
     guard case .text(let pattern) = test, case .literal(let start) = pattern.folded.pieces.first,
       pattern.folded.pieces.dropFirst().allSatisfy({ $0 == .anyRun })
     else { return nil }
@@ -86,9 +87,10 @@ enum Identifier: CaseIterable {
 
   private func passesBound(of test: ValueTest) -> ([UInt8]) -> Bool {
     guard case .ordered(let inequality, .string(let text), let options) = test else { return { _ in false } }
+    // A bound that spells a UUID means it in either case.
     let bound = Array((value(spelled: text) == nil ? options.fold(text) : text.lowercased()).utf8)
-    return { text in
-      inequality.admits(isLess: text.lexicographicallyPrecedes(bound), isGreater: bound.lexicographicallyPrecedes(text))
+    return {
+      inequality.admits(isLess: $0.lexicographicallyPrecedes(bound), isGreater: bound.lexicographicallyPrecedes($0))
     }
   }
 

@@ -53,6 +53,9 @@ extension MongoValue {
     case .double(let number):
       guard !storage.isParse, let twin = DecimalTwin(of: number) else { return [Self(number: number)] }
       return [Self(number: number), twin.value]
+    // A legacy UUID and an MD5 have subtypes of their own, and are read as bytes.
+    case .bytes(let bytes) where bytes.count == 16 && !storage.isParse:
+      return [0, 3, 5].map { .binary(bytes, subtype: $0) }
     case .null, .bool, .integer, .date, .bytes, .pointer: return [Self(nested: value)]
     case .array(let elements): return combinations(of: elements, in: storage)?.map(Self.array)
     case .object, .point:

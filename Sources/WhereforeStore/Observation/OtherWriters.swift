@@ -66,7 +66,7 @@ extension ConnectionPool {
   /// Whether the observers are sure to have been told of all that other processes have committed so far.
   ///
   /// A thread that keeps this one from looking is about to let go, or to hold the write lock, however long it waits for
-  /// a core. Only one that has asked for that lock may be stuck behind another process, so only those tries count.
+  /// a core. Only one that has asked for that lock waits for another's transaction, so only those tries count.
   private func hasPublishedOtherWriters() -> Bool {
     var triesLeft = 10
     while triesLeft > 0 {
