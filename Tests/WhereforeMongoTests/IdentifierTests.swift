@@ -135,6 +135,38 @@ import WhereforeTestSupport
     #expect(try secondPage(by: key) == [ids[2]])
   }
 
+  /// MongoDB puts the string first. Its text is the greatest, so no later page would have the ObjectIds.
+  @Test func aCursorOnTextThatIsStoredInTwoWaysStops() throws {
+    let options = CompileOptions(catalog: SchemaCatalog(["Item": ["parent": .string, "uuid": .string]]))
+    func secondPage(by key: String, as viewer: Viewer = .ignoringACLs) throws -> [String?] {
+      func page(_ query: ObjectQuery) throws -> [QueryObject] {
+        let command = try query.mongoCommand(layout: .plain(id: "_id"), as: viewer, options: options)
+        return try database.run(command.document).map(command.object(fromJSON:))
+      }
+      let first = items.order(by: .ascending(key)).after(nil).limit(1)
+      return try page(first.after(first.cursor(after: #require(page(first).last))).limit(5)).map(\.objectId)
+    }
+    #expect(try secondPage(by: "uuid") == [ids[1], ids[2]])
+    #expect { try secondPage(by: "parent") } throws: { ($0 as? MongoFailure)?.isStop == true }
+    try database.run(["update": "Item", "updates": [["q": ["n": 2], "u": ["$set": ["ACL": [:]]]]]])
+    #expect(try secondPage(by: "parent", as: .anonymous) == [ids[1]])
+  }
+
+  @Test(arguments: [
+    "a == bytes('AQI=')", "NOT a IN {1, bytes('AQI=')}", "a CONTAINS bytes('AQI=')", "b[0] == bytes('AQI=')",
+  ])
+  func bytesOfAnotherSubtypeStop(format: String) throws {
+    let query = try ObjectQuery("Blob").where(Condition(parsing: format))
+    func insert(_ value: MongoValue) throws {
+      try database.run(["insert": "Blob", "documents": [["a": [value], "b": [value]]]])
+    }
+    try insert(.binary([1, 2], subtype: 0))
+    try insert(.binary([1, 2, 3], subtype: 128))
+    #expect(try objects(query).count == 1)
+    try insert(.binary([1, 2], subtype: 128))
+    #expect { try objects(query) } throws: { ($0 as? MongoFailure)?.isStop == true }
+  }
+
   @Test func aCursorOnUntypedUUIDsStops() {
     #expect { try secondPage(by: "uuid") } throws: { ($0 as? MongoFailure)?.isStop == true }
   }

@@ -21,6 +21,7 @@ struct MatchWriter {
   /// The matches, in order and cut to the page.
   func page(of query: ResolvedQuery) -> Matches {
     _ = context.log.attempt { () throws(QueryError) in try query.requirePortableCursor() }
+    SubqueryWriter(context: context).checkCursor(of: query)
     var query = query.startingByCondition { OrderWriter.holdsOneType($0, of: query.className, in: context.storage) }
     let page = query.shape.page
     // To MongoDB, a limit of 0 is none.

@@ -31,30 +31,8 @@ struct SubqueryWriter {
     return Entry(field: field.name, set: set, mayHoldUUIDs: mayHoldUUIDs)
   }
 
-  /// An entry passes over a document that has one of its set's UUIDs in the other form. So if the set has any, this
-  /// runs the entry's own test, which stops there, on the documents that have that other form. Nothing reads the result.
-  func checkUUIDs(of entry: Entry, in className: String, by test: () -> Filter) {
-    guard entry.mayHoldUUIDs else { return }
-    for form in UUIDForm.allCases {
-      let stage = lookup(into: context.freshName("check")) {
-        context.subqueries.reads.append(entry.set)
-        let search = Matches(
-          scope: Scope(className, in: context), filter: .all(of: [form.other.filter(on: entry.field), test()]))
-        search.scope.add(["$count": "count"])
-        // The search would read documents even under a test that is false for all, so a carrier of its own starts it.
-        let gate = Scope(className, in: context)
-        SubqueryList.carrier.forEach(gate.add)
-        gate.add(matching: .expression(.isIn(.string("$$" + entry.set), form.mark)))
-        let collection = context.collection(of: className)
-        gate.add(["$lookup": ["from": collection, "pipeline": .array(search.stages), "as": "found"]])
-        return Matches(scope: gate, filter: .constant(true))
-      }
-      context.subqueries.stages.append(stage)
-    }
-  }
-
   /// The `$lookup` that runs a pipeline once, with the sets that it reads.
-  private func lookup(into name: String, _ write: () -> Matches) -> MongoValue {
+  func lookup(into name: String, _ write: () -> Matches) -> MongoValue {
     let outerReads = context.subqueries.reads
     context.subqueries.reads = []
     defer { context.subqueries.reads = outerReads }

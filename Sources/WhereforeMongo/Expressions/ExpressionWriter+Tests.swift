@@ -133,6 +133,10 @@ extension ExpressionWriter {
         let identities = context.map(MongoValue(literal: .array(containers))) { identity(of: Term($0)) }
         tests.append(isAmong(identities, identity(of: term)))
       }
+      let hasOtherSubtype = MongoValue.or(
+        SubtypeRange.all(besides: simple, in: storage).map { $0.contains(term.value) })
+      tests.append(
+        .when(hasOtherSubtype, context.stop(because: "bytes meet binary data of another subtype"), else: false))
       return .or(tests)
     }
   }

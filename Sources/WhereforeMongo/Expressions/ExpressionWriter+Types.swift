@@ -38,13 +38,7 @@ extension ExpressionWriter {
   }
 
   /// Whether the layout can hold the constants of a test. If not, that is reported.
-  func isStorable(_ test: ValueTest) -> Bool {
-    switch test {
-    case .oneOf(let values, _), .hasElementOutside(let values): values.allSatisfy(isStorable)
-    case .ordered(_, let value, _), .contains(let value, _, _): isStorable(value)
-    case .exists, .text, .regex, .within, .encloses, .inSubquery, .related, .search, .grantsRead: true
-    }
-  }
+  func isStorable(_ test: ValueTest) -> Bool { test.constants.allSatisfy(isStorable) }
 
   func isStorable(_ constant: QueryValue) -> Bool {
     if constant.holds(where: { $0.object?.contains { $0.key.utf8.contains(0) } ?? false }) {

@@ -79,7 +79,8 @@ struct FilterWriter {
     guard let subject = subject(at: path) else { return computed(whole) }
     guard expressions.isStorable(test) else { return .constant(false) }
     if let exact = exactFilter(for: test, of: subject) {
-      return minding(identifiersIn: subject, exact, for: test) { computed(whole) }
+      let filter = minding(identifiersIn: subject, exact, for: test) { computed(whole) }
+      return minding(subtypesIn: subject, filter, for: test) { computed(whole) }
     }
     let outline = outline(of: test, of: subject).map { minding(pointersIn: subject, $0, for: test) }
     return .all(of: [outline ?? .constant(true), computed(whole)])
@@ -122,6 +123,17 @@ struct FilterWriter {
     return guarded { expressions.isIn(set, Term(MongoValue.string("$" + subject.name).orNull, subject.type)) }
   }
 
+  /// Leaves binary data of another subtype to an expression, which stops there.
+  private func minding(subtypesIn subject: FilterSubject, _ filter: Filter, for test: ValueTest, exact: () -> Filter)
+    -> Filter
+  {
+    let ranges = SubtypeRange.all(besides: test.constants, in: storage)
+    guard !ranges.isEmpty else { return filter }
+    // To a filter, such an element is outside every list.
+    if case .hasElementOutside = test { return .all(of: [filter, exact()]) }
+    return .any(of: [filter, .all(of: [.any(of: ranges.map { $0.filter(on: subject.name) }), exact()])])
+  }
+
   /// A filter cannot follow a pointer that lies in an Array or an Object. Where one could change the answer, the
   /// command stops.
   private func minding(pointersIn subject: FilterSubject, _ filter: Filter, for test: ValueTest) -> Filter {
@@ -153,6 +165,15 @@ struct FilterWriter {
 }
 
 extension ValueTest {
+  /// The values that are compared whole.
+  var constants: [QueryValue] {
+    switch self {
+    case .oneOf(let values, _), .hasElementOutside(let values): values
+    case .ordered(_, let value, _), .contains(let value, _, _): [value]
+    case .exists, .text, .regex, .within, .encloses, .inSubquery, .related, .search, .grantsRead: []
+    }
+  }
+
   /// Whether neither nil nor a whole array can pass, so that a field test is passed only by an element.
   fileprivate var passesOnlyScalars: Bool {
     switch self {
