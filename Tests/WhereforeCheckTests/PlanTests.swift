@@ -5,6 +5,11 @@ import WhereforeDatabaseSupport
 @Suite struct PlanTests {
   @Test(arguments: [
     ("level > 3 AND score > rating", "level > 3", "score > rating"),
+    // The server would take a File in the Array for its name.
+    (
+      "level > 3 AND name IN select('items', query('Player', level > 1))", "level > 3",
+      "name IN select('items', query('Player', level > 1))"
+    ),
     ("level > 3 OR score > rating", "TRUEPREDICATE", "level > 3 OR score > rating"),
     ("NOT (level > 3 OR score > rating)", "NOT (level > 3)", "NOT (score > rating)"),
     (

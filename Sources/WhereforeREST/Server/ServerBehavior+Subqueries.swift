@@ -15,6 +15,9 @@ extension ServerBehavior {
     if selected.keys[0].isTimestampKey { return "selects \(selected.path.quoted) as a string, which equals no date" }
     if selected.column == .array, selected.keys.count > 1 { return "does not select from the elements of an array" }
     if selected.type == .array, path == .objectId { return "does not open selected arrays for objectId" }
+    if selected.type == .array, path.column != .array, path.type == nil || path.type == .string {
+      return "would take a File in a selected Array for its name"
+    }
     if selected.type?.valueType == .pointer, path.keys.count > 1, missesOnDottedKey(.pointer) {
       return "cannot find selected pointers under a nested key"
     }

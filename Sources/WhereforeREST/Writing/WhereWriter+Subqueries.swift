@@ -25,8 +25,8 @@ extension WhereWriter {
     let mayHoldArray = selected.type == nil || selected.type?.valueType == .array
     if path.keys.count > 1, mayHoldArray { assume(selected, "holds no pointers", at: here) }
     if selected.type == .array, path.column != .array {
-      // Outside an Array, the server rejects a selected object, and reads a file as its name.
-      assume(selected, "holds no objects or files", at: here)
+      // Outside an Array, the server rejects a selected object.
+      assume(selected, "holds no objects", at: here)
     }
     guard selected.keys.count > 1 else {
       let condition = visibleRows(of: query, at: here.entering(query))
