@@ -51,8 +51,7 @@ extension Cell {
   private static func binary(_ base64: Bytes, subtype: Bytes?, in arena: inout Arena) throws(ValueFault) -> Cell {
     guard let bytes = Base64.decode(base64, in: &arena) else { throw .bytes }
     guard bytes.count == 16, subtype.flatMap({ Int($0.text, radix: 16) }) == uuidSubtype else { return .bytes(bytes) }
-    let groups = [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { Array(bytes[$0]).hex.lowercased() }
-    return .string(arena.store(text: groups.joined(separator: "-")))
+    return .string(arena.store(text: Array(bytes).uuidString.lowercased()))
   }
 }
 

@@ -25,7 +25,10 @@ enum Identifier: CaseIterable {
   /// The value that has this text. A UUID is read in lower case, but Foundation writes it in upper.
   func value(spelled text: String) -> MongoValue? {
     guard text.utf8.count == (self == .objectId ? 24 : 36) else { return nil }
-    return value(spelled: Array((self == .uuid ? text.lowercased() : text).utf8))
+    switch self {
+    case .objectId: return text.utf8.allSatisfy(Self.digits.contains) ? .objectId(text) : nil
+    case .uuid: return [UInt8](uuid: text).map { .binary($0, subtype: 4) }
+    }
   }
 
   /// Whether the text of some value could pass a pattern, a bound or a test for a substring.
@@ -55,11 +58,7 @@ enum Identifier: CaseIterable {
     return [least, greatest].compactMap { value(spelled: prefix + $0.dropFirst(prefix.count)) }
   }
 
-  private func value(spelled text: [UInt8]) -> MongoValue? {
-    guard text.count == least.count, fits(text, at: 0) else { return nil }
-    let hex = String(decoding: text.filter { $0 != "-" }, as: UTF8.self)
-    return self == .objectId ? .objectId(hex) : [UInt8](hex: hex).map { .binary($0, subtype: 4) }
-  }
+  private func value(spelled text: [UInt8]) -> MongoValue? { value(spelled: String(decoding: text, as: UTF8.self)) }
 
   private func mayFit(_ pattern: TextPattern) -> Bool {
     let length = least.count
